@@ -1,0 +1,1 @@
+"""The rules engine: pure Python, with no database and no clock. Dice are passed in."""

@@ -1,0 +1,25 @@
+"""Exact chances for the game's own rolls."""
+
+from functools import lru_cache
+
+import icepool
+
+
+@lru_cache(maxsize=4096)
+def chance_at_most(count: int, target: int) -> float:
+    """The chance that `count` d6 come to `target` or less."""
+    return float((count @ icepool.d(6)).probability("<=", target))
+
+
+def chance_on_d20(needed: int) -> float:
+    """The chance that a d20 shows `needed` or more."""
+    return min(20, max(0, 21 - needed)) / 20
+
+
+def percent(chance: float) -> str:
+    """A chance in whole percent. Only a certainty shows as 0% or 100%."""
+    if 1e-12 < chance < 0.005:
+        return "<1%"
+    if 0.995 <= chance < 1 - 1e-12:
+        return ">99%"
+    return f"{abs(chance):.0%}"
