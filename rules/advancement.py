@@ -1,0 +1,186 @@
+"""Levels, hit dice, skill points, XP and field experience. Each rule returns the changes that it makes."""
+
+from typing import Literal
+
+from rules.dice import Dice
+from rules.errors import RuleError
+from rules.facts import MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
+from rules.rulebook import Path
+from rules.sheet import Sheet
+
+# "given" covers creation, XP and the referee's grant; "steps" is a Specialist level made of skill successes.
+Source = Literal["given", "training", "steps"]
+
+SAVE_COST_ON_D20 = 2
+
+
+def why_no_level(sheet: Sheet, path: Path) -> str:
+    """Why the character cannot take another level in the path; empty if they can."""
+    if sheet.level >= MAX_LEVEL:
+        return f"Level {MAX_LEVEL} is the highest."
+    if path not in sheet.levels:
+        if path.retired:
+            return f"{path.name} has been retired."
+        if sheet.level and not sheet.book.ruleset.mixes_classes:
+            return f"A {sheet.book.ruleset.name} character has one class."
+    return ""
+
+
+def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "given") -> list[Change]:
+    """One level in a path, with all that it brings. Without dice, hit points are flat."""
+    if reason := why_no_level(sheet, path):
+        raise RuleError(reason)
+    options, tally = sheet.book.options, sheet.tally
+    reached = sheet.levels.get(path, 0) + 1
+    changes = [Change(Kind.LEVEL, path.key, 1, f"{path.name} {reached}")]
+    if source != "given" and options.saves == "field" and reached > 1:
+        changes.append(Change(Kind.UNSAVED, path.key, 1))
+    if reached > tally.get(Kind.PEAK, path.key):
+        changes.append(Change(Kind.PEAK, path.key, 1))
+        points = path.first_points if reached == 1 else path.later_points
+        if points and source != "steps":
+            note = f"{points * THIRDS // sheet.point_size} skill points"
+            changes.append(Change(Kind.POINTS, str(reached), points * THIRDS, note))
+    if sheet.level + 1 > tally.get(Kind.PEAK):
+        changes.append(Change(Kind.PEAK, "", 1))
+        if source != "given" and options.hit_dice == "by_hand":
+            changes.append(Change(Kind.OWED_DIE, f"{path.key}:{sheet.level + 1}", 1))
+        else:
+            changes.append(_hit_die(sheet, path, sheet.level + 1, dice))
+    return changes
+
+
+def lose_level(sheet: Sheet, path: Path) -> list[Change]:
+    """Hit points and skills stay, as winning the level back brings none."""
+    if path not in sheet.levels:
+        raise RuleError(f"There is no {path.name} level to lose.")
+    held = sheet.levels[path]
+    changes = [Change(Kind.LEVEL, path.key, -1, f"{path.name} {held} lost")]
+    if sheet.tally.get(Kind.UNSAVED, path.key) > 0:
+        changes.append(Change(Kind.UNSAVED, path.key, -1))
+    # Otherwise the XP would buy the level straight back.
+    surplus = sheet.tally.get(Kind.XP) - sheet.xp_needed(sheet.level - 1)
+    if sheet.book.options.advancement == "experience" and surplus > 0:
+        changes.append(Change(Kind.XP, "", -surplus, f"{-surplus:+,} XP"))
+    return changes
+
+
+def level_0_hit_points(sheet: Sheet, dice: Dice | None) -> Change:
+    rolled, working = _roll_hit_die(sheet, sheet.book.numbers["level_0_die"], dice)
+    return Change(Kind.HIT_POINTS, "", max(1, rolled), f"+{max(1, rolled)} hp ({working})")
+
+
+def award_hit_die(sheet: Sheet, dice: Dice | None) -> list[Change]:
+    """The lowest hit die that training left for the referee to award."""
+    owed = [key.rpartition(":") for key, count in sheet.tally.of(Kind.OWED_DIE).items() if count > 0]
+    if not owed:
+        raise RuleError("No level is waiting for its hit die.")
+    path, _, level = min(owed, key=lambda parts: int(parts[2]))
+    gain = _hit_die(sheet, sheet.book.paths[path], int(level), dice)
+    return [Change(Kind.OWED_DIE, f"{path}:{level}", -1), gain]
+
+
+def _hit_die(sheet: Sheet, path: Path, level: int, dice: Dice | None) -> Change:
+    if path.late_hit_points is not None and level >= sheet.book.numbers["late_hit_points_from"]:
+        modifier = sheet.modifier(sheet.book.ruleset.hardiness) if path.late_modifier else 0
+        gain, working = max(1, path.late_hit_points + modifier), f"fixed at level {level}"
+    elif level == 1:
+        # The class counts already, for a Dwarf's better modifier.
+        classed = sheet if sheet.level else sheet.after([Change(Kind.LEVEL, path.key, 1)])
+        rolled, working = _roll_hit_die(classed, path.first_die, dice)
+        if rolled < path.least_first_hit_points:
+            working += f", at least {path.least_first_hit_points}"
+        gain = max(0, max(1, rolled, path.least_first_hit_points) - sheet.max_hit_points)
+        if sheet.max_hit_points:
+            working += f", in place of the {sheet.max_hit_points} of level 0"
+    else:
+        rolled, working = _roll_hit_die(sheet, path.die, dice)
+        gain = max(1, rolled)
+    return Change(Kind.HIT_POINTS, "", gain, f"+{gain} hp ({working})")
+
+
+def _roll_hit_die(sheet: Sheet, sides: int, dice: Dice | None) -> tuple[int, str]:
+    ruleset = sheet.book.ruleset
+    face = dice.roll(1, sides)[0] if dice else sides // 2
+    working = f"{face} on a d{sides}" if dice else f"half a d{sides}"
+    if modifier := sheet.modifier(ruleset.hardiness):
+        working += f", {modifier:+} {ruleset.attributes[ruleset.hardiness]}"
+    return face + modifier, working
+
+
+def raise_skill(sheet: Sheet, key: str, thirds: int) -> Change:
+    """Raise a skill from where it stands, which for a demihuman may be above what is stored."""
+    held = sheet.skill(key)
+    reached = min(MAX_THIRDS, held.thirds + thirds)
+    change = Change(Kind.SKILL, held.stored_as, reached - sheet.tally.get(Kind.SKILL, held.stored_as))
+    raised = sheet.after([change])
+    if sheet.book.d20_skills:
+        before, after = (f"{each.d20_number(key).value}+" for each in (sheet, raised))
+    else:
+        before, after = str(held.level), str(raised.skill(key).level)
+    return change._replace(note=f"{held.skill.name} {before} → {after}")
+
+
+def spend_on_skill(sheet: Sheet, key: str) -> list[Change]:
+    """One skill point, from the lowest Specialist level whose cap on that skill allows it."""
+    held, size = sheet.skill(key), sheet.point_size
+    name = held.skill.name
+    if held.skill.retired:
+        raise RuleError(f"{name} is not in use in this campaign.")
+    if held.thirds >= MAX_THIRDS or (held.bonus > 0 and held.level >= MAX_SKILL):
+        raise RuleError(f"{name} is already at {MAX_SKILL}.")
+    cap = sheet.book.numbers["points_per_skill"] * THIRDS
+    for grant in _grants_with(sheet, size):
+        spent_key = f"{grant}:{held.stored_as}"
+        if sheet.tally.get(Kind.SPENT, spent_key) + size <= cap:
+            gain = raise_skill(sheet, key, size * 2 if held.skill.hobby else size)
+            return [Change(Kind.SPENT, spent_key, size), gain]
+    raise RuleError(f"One level puts at most {cap // size} points on {name}.")
+
+
+def spend_on_save(sheet: Sheet, save: str) -> list[Change]:
+    allowed = sheet.book.numbers["save_bonuses_per_level"]
+    if not allowed:
+        raise RuleError(f"In {sheet.book.ruleset.name}, skill points do not buy saves.")
+    cost = SAVE_COST_ON_D20 if sheet.book.d20_skills else THIRDS
+    for grant in _grants_with(sheet, cost):
+        bought = [
+            thirds for key, thirds in sheet.tally.of(Kind.SPENT).items() if key.startswith(f"{grant}:save/")
+        ]
+        if sum(max(1, thirds // cost) for thirds in bought) < allowed:
+            return [Change(Kind.SPENT, f"{grant}:save/{save}", cost), _better_save(sheet, save)]
+    raise RuleError(f"One level buys at most {allowed} save bonus.")
+
+
+def _grants_with(sheet: Sheet, thirds: int) -> list[str]:
+    grants = [grant for grant, left in sheet.unspent.items() if left >= thirds]
+    if not grants:
+        raise RuleError("There are not enough skill points left.")
+    return grants
+
+
+def _better_save(sheet: Sheet, save: str) -> Change:
+    before = sheet.saves[save]
+    change = Change(Kind.SAVE, save, 1)
+    return change._replace(note=f"{before.name} {before.value} → {sheet.after([change]).saves[save].value}")
+
+
+def mark_save(sheet: Sheet, save: str, *, made: bool) -> list[Change]:
+    """Field experience: a save both made and failed in real danger improves, and its marks clear."""
+    if sheet.book.options.saves != "field" or sheet.book.options.advancement == "experience":
+        raise RuleError("In this campaign saves follow level, not field experience.")
+    result, opposite = ("made", "failed") if made else ("failed", "made")
+    if sheet.tally.get(Kind.MARK, f"{save}:{opposite}") > 0:
+        return [Change(Kind.MARK, f"{save}:{opposite}", -1), _better_save(sheet, save)]
+    if sheet.tally.get(Kind.MARK, f"{save}:{result}") > 0:
+        return []
+    return [Change(Kind.MARK, f"{save}:{result}", 1, f"{sheet.saves[save].name} {result} in danger")]
+
+
+def award_xp(sheet: Sheet, xp: int) -> list[Change]:
+    if sheet.xp + xp < 0:
+        raise RuleError(f"That would take {sheet.xp:,} XP below 0.")
+    changes = [Change(Kind.XP, "", xp, f"{xp:+,} XP")]
+    if owed := sheet.xp - sheet.tally.get(Kind.XP):
+        changes.insert(0, Change(Kind.XP, "", owed, f"XP raised to that of level {sheet.level}"))
+    return changes

@@ -1,0 +1,97 @@
+"""What is known of a character: changes that add up to a tally, from which the sheet is derived.
+
+Every change is an amount added under a kind and a key. Sums do not depend on order, so voiding any
+change needs no replay.
+"""
+
+from collections.abc import Iterable, Mapping
+from enum import StrEnum
+from typing import NamedTuple
+
+THIRDS = 3  # skills are stored in thirds of a level, which are the d20 option's points
+MAX_THIRDS = 15
+MAX_SKILL = 6
+MAX_LEVEL = 20
+LOWEST_SCORE = -10
+HIGHEST_SCORE = 99
+
+
+class Kind(StrEnum):
+    SCORE = "score"  # key: attribute
+    BOOST = "boost"  # a score changed for a time; key: attribute:last day, or attribute: if open-ended
+    LEVEL = "level"  # key: path
+    PEAK = "peak"  # highest level ever held; key: path, or empty for the character's level
+    UNSAVED = "unsaved"  # levels that leave the saves alone; key: path
+    OWED_DIE = "owed_die"  # hit dice left for the referee to award; key: path:character level
+    HIT_POINTS = "hit_points"  # the maximum
+    WOUNDS = "wounds"
+    DEATH = "death"  # by decree, whatever the hit points
+    SKILL = "skill"  # thirds above level 1; key: skill
+    STEPS = "steps"  # training successes towards the next Specialist level
+    POINTS = "points"  # thirds granted; key: the Specialist level that brought them
+    SPENT = "spent"  # thirds spent; key: level:skill, or level:save/save
+    SAVE = "save"  # a bonus; key: save
+    MARK = "mark"  # field experience; key: save:made or save:failed
+    ADJUST = "adjust"  # the referee's correction; key: a combat figure
+    SPELL = "spell"  # key: spell
+    BOOK = "book"  # key: topic
+    INVESTED = "invested"  # copper; key: the investment's name
+    XP = "xp"
+    COIN = "coin"  # copper
+
+
+class Change(NamedTuple):
+    kind: Kind
+    key: str
+    amount: int
+    note: str = ""  # what the history shows, such as "Stealth 3 → 4"; empty for bookkeeping
+
+
+Totals = dict[str, dict[str, int]]
+
+
+class Tally:
+    """Changes summed by kind and key. Immutable, and without zero entries."""
+
+    __slots__ = ("totals",)
+
+    def __init__(self, totals: Totals | None = None) -> None:
+        self.totals: Totals = totals or {}
+
+    def get(self, kind: Kind, key: str = "") -> int:
+        amounts = self.totals.get(kind)
+        return amounts.get(key, 0) if amounts else 0
+
+    def of(self, kind: Kind) -> Mapping[str, int]:
+        return self.totals.get(kind) or {}
+
+    def plus(self, changes: Iterable[Change]) -> "Tally":
+        totals = dict(self.totals)
+        for kind, key, amount, _ in changes:
+            amounts = dict(totals.pop(kind, ()))
+            if total := amounts.pop(key, 0) + amount:
+                amounts[key] = total
+            if amounts:
+                totals[kind.value] = amounts
+        return Tally(totals)
+
+
+def rests_on(later: Change, earlier: Change) -> bool:
+    """Whether a later change makes no sense once an earlier gain is taken back."""
+    if earlier.amount <= 0:
+        return False
+    if earlier.kind is Kind.POINTS:
+        return later.kind is Kind.SPENT and later.key.partition(":")[0] == earlier.key
+    if earlier.kind in (Kind.LEVEL, Kind.PEAK, Kind.SKILL):
+        return later[:2] == earlier[:2]
+    if earlier.kind in (
+        Kind.OWED_DIE,
+        Kind.STEPS,
+        Kind.MARK,
+        Kind.BOOST,
+        Kind.BOOK,
+        Kind.INVESTED,
+        Kind.DEATH,
+    ):
+        return later[:2] == earlier[:2] and later.amount < 0
+    return earlier.kind is Kind.SPELL and later[:2] == earlier[:2]

@@ -1,0 +1,45 @@
+"""A derived number together with its working."""
+
+from typing import NamedTuple
+
+
+class Figure(NamedTuple):
+    name: str
+    value: int
+    base: int | None
+    terms: tuple[tuple[int, str], ...]
+    signed: bool = False
+
+    @property
+    def shown(self) -> str:
+        return f"{self.value:+}" if self.signed else str(self.value)
+
+    @property
+    def working(self) -> str:
+        """Such as `Fortitude 11 = 14 - 1 Toughness - 2 Warrior`."""
+        parts = [] if self.base is None else [str(self.base)]
+        for amount, label in self.terms:
+            sign = "-" if amount < 0 else "+"
+            parts.append(f"{sign} {abs(amount)} {label}" if parts else f"{amount} {label}")
+        unbounded = (self.base or 0) + sum(amount for amount, _ in self.terms)
+        bound = ""
+        if unbounded != self.value:
+            bound = f", but never {'under' if unbounded < self.value else 'over'} {self.value}"
+        return f"{self.name} {self.shown} = {' '.join(parts) or 0}{bound}"
+
+
+def figure(
+    name: str,
+    base: int | None,
+    *terms: tuple[int, str],
+    least: int | None = None,
+    most: int | None = None,
+    signed: bool = False,
+) -> Figure:
+    counted = tuple(term for term in terms if term[0])
+    value = (base or 0) + sum(amount for amount, _ in counted)
+    if least is not None:
+        value = max(value, least)
+    if most is not None:
+        value = min(value, most)
+    return Figure(name, value, base, counted, signed)

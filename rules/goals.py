@@ -1,0 +1,203 @@
+"""What a character can train, at what odds, and what a success gives."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from rules.advancement import gain_level, raise_skill, why_no_level
+from rules.dice import Dice
+from rules.errors import RuleError
+from rules.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
+from rules.odds import chance_at_most
+from rules.rulebook import Path, Rulebook
+from rules.sheet import Sheet
+
+Step = Literal["combat", "casting", "level", "new_class", "skill", "spell"]
+
+
+class Goal(NamedTuple):
+    """A class (or tradition), skill or spell. What a class goal means depends on the level held."""
+
+    kind: str
+    key: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}:{self.key}"
+
+
+class Aid(NamedTuple):
+    name: str
+    bonus: int
+    fee: int = 0  # copper an attempt
+
+
+class Quote(NamedTuple):
+    """The next attempt at a goal."""
+
+    goal: Goal
+    name: str
+    step: Step
+    held: int  # the level that the ability stands at
+    dice: int
+    attribute: str  # its label
+    score: int
+    days: int
+    aids: tuple[Aid, ...] = ()
+    barred: str = ""  # why no bonus could open this goal
+
+    @property
+    def target(self) -> int:
+        return self.score + sum(aid.bonus for aid in self.aids)
+
+    @property
+    def closed(self) -> str:
+        """Why it cannot be attempted; empty if it can."""
+        if not self.barred and self.dice > self.target:
+            return f"{self.dice}d6 cannot come to {self.target} or less, so the chance is 0."
+        return self.barred
+
+    @property
+    def chance(self) -> float:
+        return 0.0 if self.barred else chance_at_most(self.dice, self.target)
+
+    @property
+    def title(self) -> str:
+        if self.step == "spell":
+            return f"Learn {self.name}"
+        return f"{self.name} → {self.held + 1}"
+
+    @property
+    def working(self) -> str:
+        aids = "".join(
+            f" {'-' if a.bonus < 0 else '+'} {abs(a.bonus)} {a.name}" for a in self.aids if a.bonus
+        )
+        return f"{self.attribute} {self.score}{aids}"
+
+
+def parse_goal(book: Rulebook, text: str) -> Goal:
+    kind, _, key = text.partition(":")
+    lists = {"class": book.paths.keys(), "skill": book.skills.keys(), "spell": book.spells.keys()}
+    if key not in lists.get(kind, ()):
+        raise RuleError(f"“{text[:60]}” is not a class, skill or spell of this campaign.")
+    return Goal(kind, key)
+
+
+def goal_name(book: Rulebook, goal: Goal) -> str:
+    if goal.kind == "class":
+        return book.paths[goal.key].name
+    return (book.skills[goal.key] if goal.kind == "skill" else book.spells[goal.key]).name
+
+
+def quote(sheet: Sheet, goal: Goal, aids: tuple[Aid, ...] = (), attribute: str = "") -> Quote:
+    """`attribute` replaces a skill's own."""
+    if goal.kind == "skill":
+        plain = _quote_skill(sheet, goal, attribute)
+    else:
+        plain = _quote_class(sheet, goal) if goal.kind == "class" else _quote_spell(sheet, goal)
+    return plain._replace(aids=aids) if aids else plain
+
+
+def quotes(sheet: Sheet) -> Iterator[Quote]:
+    """Every goal worth showing, open or closed. Spells are those within the character's reach."""
+    book = sheet.book
+    for path in book.paths.values():
+        if path in sheet.levels or not why_no_level(sheet, path):
+            yield quote(sheet, Goal("class", path.key))
+    for skill in book.offered_skills:
+        yield quote(sheet, Goal("skill", skill.key))
+    if book.options.learn_spells and sheet.spells_per_day:
+        for spell in book.spells.values():
+            if not spell.retired and sheet.paths_that_cast(spell) and not sheet.knows(spell):
+                yield quote(sheet, Goal("spell", spell.key))
+
+
+def succeed(sheet: Sheet, goal: Goal, hit_dice: Dice | None) -> list[Change]:
+    """What a successful attempt gives. Without dice, hit points are flat."""
+    book = sheet.book
+    if goal.kind == "class":
+        return gain_level(sheet, book.paths[goal.key], hit_dice, "training")
+    if goal.kind == "spell":
+        return [Change(Kind.SPELL, goal.key, 1, f"Learnt {book.spells[goal.key].name}")]
+    changes = [raise_skill(sheet, goal.key, THIRDS)]
+    specialist = next((path for path in sheet.levels if path.role == "specialist"), None)
+    if specialist and not book.skills[goal.key].hobby:
+        changes.append(Change(Kind.STEPS, "", 1))
+        needed = book.numbers["steps_per_specialist_level"]
+        if sheet.tally.get(Kind.STEPS) + 1 >= needed and not why_no_level(sheet, specialist):
+            changes += [Change(Kind.STEPS, "", -needed), *gain_level(sheet, specialist, hit_dice, "steps")]
+    return changes
+
+
+def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
+    options, held = sheet.book.options, sheet.skill(goal.key)
+    name = held.skill.name
+    barred = ""
+    if options.advancement != "training":
+        barred = "In this campaign, skills come with levels."
+    elif held.skill.retired:
+        barred = f"{name} is no longer in use."
+    elif not options.skills_open_to_all and not sheet.role_level("specialist"):
+        barred = "Training a skill needs a Specialist level."
+    elif held.level >= MAX_SKILL or held.thirds >= MAX_THIRDS:
+        barred = f"{name} can go no higher."
+    label, score = _score(sheet, attribute or held.skill.attribute)
+    shown = held.trained + held.bonus
+    return Quote(goal, name, "skill", shown, held.trained + 1, label, score, options.skill_days, (), barred)
+
+
+def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
+    book, options = sheet.book, sheet.book.options
+    path = book.paths[goal.key]
+    held = sheet.levels.get(path, 0)
+    barred = why_no_level(sheet, path)
+    attribute, dice = path.attribute, sheet.class_level(path) + 1
+    step = _class_step(sheet, path)
+    if step == "new_class":
+        dice = 1
+    elif step == "combat" and held >= path.combat_limit:
+        barred = barred or f"Combat training ends at {path.name} {path.combat_limit}."
+    elif step == "casting":
+        attribute, dice = path.casting_attribute, max(1, len(book.slots(path, held + 1)))
+        if held >= book.chart_end(path):
+            barred = barred or "The spell chart goes no further."
+    elif step == "level" and options.advancement == "training" and path.role == "specialist":
+        barred = (
+            f"A {path.name} level comes with every {book.numbers['steps_per_specialist_level']} skill steps."
+        )
+    if options.advancement == "experience":
+        barred = "In this campaign, levels come from XP."
+    days = getattr(options, f"{step}_days")
+    return Quote(goal, path.name, step, held, dice, *_score(sheet, attribute), days, (), barred)
+
+
+def _class_step(sheet: Sheet, path: Path) -> Step:
+    if path not in sheet.levels:
+        return "new_class"
+    if sheet.book.options.advancement == "training":
+        if path.role == "warrior":
+            return "combat"
+        if path.chart:
+            return "casting"
+    return "level"
+
+
+def _quote_spell(sheet: Sheet, goal: Goal) -> Quote:
+    book, spell = sheet.book, sheet.book.spells[goal.key]
+    attributes = [path.casting_attribute for path in sheet.paths_that_cast(spell)]
+    known = sheet.knows(spell)
+    barred = ""
+    if not book.options.learn_spells:
+        barred = "In this campaign, spells are not learnt by training."
+    elif known:
+        barred = f"{spell.name} is already known."
+    elif spell.retired:
+        barred = f"{spell.name} is no longer in use."
+    elif not attributes:
+        barred = f"{spell.name} needs a caster of its list who has level {spell.level} spells."
+    label, score = _score(sheet, max(attributes, key=sheet.score)) if attributes else ("", 0)
+    return Quote(
+        goal, spell.name, "spell", int(known), spell.level, label, score, book.options.spell_days, (), barred
+    )
+
+
+def _score(sheet: Sheet, attribute: str) -> tuple[str, int]:
+    return sheet.book.ruleset.attributes[attribute], sheet.score(attribute)

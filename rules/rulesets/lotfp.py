@@ -1,0 +1,52 @@
+from typing import TYPE_CHECKING
+
+from rules.facts import Kind
+from rules.figures import Figure, figure
+from rules.rulesets.interface import Ruleset
+
+if TYPE_CHECKING:
+    from rules.sheet import Sheet
+
+
+def _save(sheet: "Sheet", key: str) -> Figure:
+    table = sheet.book.tables["saves"]
+    row = table[0]  # level 0, which also serves a class that the table leaves out
+    for path in sheet.levels:
+        level = max(1, sheet.save_level(path))
+        reached = [r for r in table if r["class"] == path.class_key and int(r["from_level"]) <= level]
+        row = reached[-1] if reached else row
+    attribute = "int" if key == "magic" else "wis"
+    return figure(
+        LOTFP.saves[key],
+        int(row[key]),
+        (-sheet.modifier(attribute), LOTFP.attributes[attribute]),
+        (-sheet.tally.get(Kind.SAVE, key), "bonus"),
+        least=2,
+    )
+
+
+def _combat(sheet: "Sheet") -> dict[str, Figure]:
+    table = sheet.book.tables["attack_bonus"]
+    row = table[min(sheet.level, len(table) - 1)]
+    bonus = (int(row["fighter" if sheet.role_level("warrior") else "all_others"]), sheet.class_line)
+    attack = figure("Attack", None, bonus, sheet.correction("attack"), signed=True)
+
+    def modifier(key: str, attribute: str) -> Figure:
+        own = (sheet.modifier(attribute), LOTFP.attributes[attribute])
+        return figure(key.title(), None, (attack.value, "Attack"), own, sheet.correction(key), signed=True)
+
+    return {"attack": attack, "melee": modifier("melee", "str"), "missile": modifier("missile", "dex")}
+
+
+LOTFP = Ruleset(
+    key="lotfp",
+    name="LotFP",
+    attributes={key: key.upper() for key in ("str", "dex", "con", "int", "wis", "cha")},
+    saves={key: key.title() for key in ("paralyze", "poison", "breath", "device", "magic")},
+    hardiness="con",
+    mixes_classes=False,
+    skill_variants=False,
+    armour_protects=False,
+    save=_save,
+    combat=_combat,
+)
