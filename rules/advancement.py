@@ -144,9 +144,7 @@ def spend_on_save(sheet: Sheet, save: str) -> list[Change]:
         raise RuleError(f"In {sheet.book.ruleset.name}, skill points do not buy saves.")
     cost = SAVE_COST_ON_D20 if sheet.book.d20_skills else THIRDS
     for grant in _grants_with(sheet, cost):
-        bought = [
-            thirds for key, thirds in sheet.tally.of(Kind.SPENT).items() if key.startswith(f"{grant}:save/")
-        ]
+        bought = [thirds for key, thirds in sheet.tally.of(Kind.SPENT).items() if key.startswith(f"{grant}:save/")]
         if sum(max(1, thirds // cost) for thirds in bought) < allowed:
             return [Change(Kind.SPENT, f"{grant}:save/{save}", cost), _better_save(sheet, save)]
     raise RuleError(f"One level buys at most {allowed} save bonus.")

@@ -85,9 +85,7 @@ class Calendar:
         month, rest = self._find_month(plain[:200])
         numbers = [int(number) for number in re.findall(r"(?:(?<= )-)?[0-9]+", rest)]
         if not month or len(numbers) not in (1, 2):
-            raise RuleError(
-                f"“{text[:40]}” is not a date that can be read. Write it like {self.full(today)}."
-            )
+            raise RuleError(f"“{text[:40]}” is not a date that can be read. Write it like {self.full(today)}.")
         if len(numbers) == 2:
             return self.day_of(Date(numbers[1], month, numbers[0]))
         year = self.date(today).year
@@ -111,16 +109,12 @@ class Calendar:
         if abs(date.year) > MAX_YEAR:
             raise RuleError(f"Years run to {MAX_YEAR:,}.")
         if not 1 <= date.month <= len(self.month_names):
-            raise RuleError(
-                f"The year has {len(self.month_names)} months, so there is no month {date.month}."
-            )
+            raise RuleError(f"The year has {len(self.month_names)} months, so there is no month {date.month}.")
         missing = RuleError(f"There is no {date.day} {self.month_names[date.month - 1]} in {date.year}.")
         if self.months:
             if not 1 <= date.day <= self.months[date.month - 1][1]:
                 raise missing
-            return (
-                date.year * self.year_days + sum(d for _, d in self.months[: date.month - 1]) + date.day - 1
-            )
+            return date.year * self.year_days + sum(d for _, d in self.months[: date.month - 1]) + date.day - 1
         cycles, year = divmod(date.year - 1, _CYCLE_YEARS)
         try:
             return cycles * _CYCLE_DAYS + datetime.date(year + 1, date.month, date.day).toordinal() - 1

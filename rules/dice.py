@@ -117,9 +117,7 @@ def read_table_dice(text: str, count: int, sides: int) -> Throw:
     numbers = tuple(int(word) for word in words)
     if len(numbers) == 1 and count > 1:
         if not count <= numbers[0] <= count * sides:
-            raise RuleError(
-                f"{count}d{sides} comes to between {count} and {count * sides}, not {numbers[0]}."
-            )
+            raise RuleError(f"{count}d{sides} comes to between {count} and {count * sides}, not {numbers[0]}.")
         return Throw((), numbers[0], typed=True)
     if len(numbers) != count:
         raise RuleError(f"That is {len(numbers)} dice, and the roll is {count}d{sides}.")

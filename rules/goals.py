@@ -67,9 +67,7 @@ class Quote(NamedTuple):
 
     @property
     def working(self) -> str:
-        aids = "".join(
-            f" {'-' if a.bonus < 0 else '+'} {abs(a.bonus)} {a.name}" for a in self.aids if a.bonus
-        )
+        aids = "".join(f" {'-' if a.bonus < 0 else '+'} {abs(a.bonus)} {a.name}" for a in self.aids if a.bonus)
         return f"{self.attribute} {self.score}{aids}"
 
 
@@ -160,9 +158,7 @@ def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
         if held >= book.chart_end(path):
             barred = barred or "The spell chart goes no further."
     elif step == "level" and options.advancement == "training" and path.role == "specialist":
-        barred = (
-            f"A {path.name} level comes with every {book.numbers['steps_per_specialist_level']} skill steps."
-        )
+        barred = f"A {path.name} level comes with every {book.numbers['steps_per_specialist_level']} skill steps."
     if options.advancement == "experience":
         barred = "In this campaign, levels come from XP."
     days = getattr(options, f"{step}_days")
@@ -194,9 +190,7 @@ def _quote_spell(sheet: Sheet, goal: Goal) -> Quote:
     elif not attributes:
         barred = f"{spell.name} needs a caster of its list who has level {spell.level} spells."
     label, score = _score(sheet, max(attributes, key=sheet.score)) if attributes else ("", 0)
-    return Quote(
-        goal, spell.name, "spell", int(known), spell.level, label, score, book.options.spell_days, (), barred
-    )
+    return Quote(goal, spell.name, "spell", int(known), spell.level, label, score, book.options.spell_days, (), barred)
 
 
 def _score(sheet: Sheet, attribute: str) -> tuple[str, int]:

@@ -25,9 +25,7 @@ def read_table(text: str) -> list[dict[str, str]]:
 def shipped_lists() -> Lists:
     """Rows for skills, classes, traditions, spells, armour and tables. A table's rows are CSV text."""
     lists = {
-        name: [
-            {column: _typed(column, cell) for column, cell in row.items()} for row in read_table(_text(name))
-        ]
+        name: [{column: _typed(column, cell) for column, cell in row.items()} for row in read_table(_text(name))]
         for name in ("skills", "classes", "traditions", "spells", "armour", "tables")
     }
     for table in lists["tables"]:

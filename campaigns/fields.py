@@ -1,0 +1,71 @@
+"""Form fields for the game's own kinds of value."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django import forms
+
+from campaigns.models import MAX_NOTE, Campaign
+from rules.errors import RuleError
+from rules.money import parse_money, show_money
+
+Parsed = TypeVar("Parsed")
+
+
+def validated(parse: Callable[[], Parsed]) -> Parsed:
+    """Run a rule, and report what it refuses beside the field."""
+    try:
+        return parse()
+    except RuleError as error:
+        raise forms.ValidationError(str(error)) from None
+
+
+class MoneyField(forms.CharField):
+    """Typed as `120` or `2 gp 5 sp`; cleaned to copper, or to None if left blank."""
+
+    def __init__(self, *, signed: bool = False, **kwargs: Any) -> None:
+        self.signed = signed
+        kwargs.setdefault("help_text", "In silver, or like 2 gp 5 sp.")
+        super().__init__(**kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return show_money(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:
+        text = super().clean(value)
+        copper = validated(lambda: parse_money(text)) if text else None
+        if copper and copper < 0 and not self.signed:
+            raise forms.ValidationError("This sum cannot be negative.")
+        return copper
+
+
+class DayField(forms.CharField):
+    """Typed as a date of the campaign's calendar; cleaned to a day number, or to None if left blank."""
+
+    def __init__(self, campaign: Campaign, *, past: bool = False, **kwargs: Any) -> None:
+        self.calendar, self.today, self.past = campaign.calendar, campaign.day, past
+        super().__init__(**kwargs)
+        self.widget.attrs["placeholder"] = f"like {self.calendar.short(self.today)}"
+
+    def prepare_value(self, value: Any) -> Any:
+        return self.calendar.full(value) if isinstance(value, int) else value
+
+    def clean(self, value: Any) -> int | None:
+        text = super().clean(value)
+        return validated(lambda: self.calendar.parse(text, self.today, past=self.past)) if text else None
+
+
+class NoteField(forms.CharField):
+    def __init__(self, *, rows: int = 6, **kwargs: Any) -> None:
+        kwargs.setdefault("required", False)
+        super().__init__(max_length=MAX_NOTE, widget=forms.Textarea({"rows": rows}), **kwargs)
+
+    def to_python(self, value: Any) -> str | None:
+        # Browsers count a line break as one character, and send it as two.
+        return super().to_python(value and value.replace("\r\n", "\n"))
+
+
+class VersionField(forms.IntegerField):
+    """Name it `version`, and give the row's current version in the form's `initial`."""
+
+    widget = forms.HiddenInput

@@ -1,0 +1,42 @@
+from collections.abc import Callable
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render, resolve_url
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.http import urlencode
+
+from campaigns.pages import is_htmx, previous_page, status_for
+from rules.errors import RuleError
+
+
+class HtmxMiddleware:
+    """Settles once how htmx requests, and rules broken outside a form, are answered."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path or any("\0" in value for _, values in request.GET.lists() for value in values):
+            # PostgreSQL cannot even search for this character.
+            return self._refuse(request, RuleError("That address holds a null character."))
+        response = self.get_response(request)
+        if response.status_code == 302 and is_htmx(request):
+            sign_in = resolve_url(settings.LOGIN_URL)
+            if response["Location"].startswith(f"{sign_in}?"):
+                address = f"{sign_in}?{urlencode({'next': previous_page(request), 'expired': '1'})}"
+                response = HttpResponse(status=401, headers={"HX-Redirect": address})
+        patch_vary_headers(response, ["HX-Request"])
+        if "Cache-Control" not in response:
+            patch_cache_control(response, private=True, no_cache=True)
+        return response
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return self._refuse(request, error) if isinstance(error, RuleError) else None
+
+    def _refuse(self, request: HttpRequest, error: RuleError) -> HttpResponse:
+        shown = {"title": "That did not go through", "reason": str(error), "back": previous_page(request)}
+        response = render(request, "refused.html", shown, status=status_for(error))
+        response["HX-Retarget"] = "#dialog"
+        response["HX-Reswap"] = "innerHTML"
+        return response

@@ -1,0 +1,98 @@
+import uuid
+from dataclasses import asdict
+from typing import Any
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.utils import timezone
+
+from rules.calendar import Calendar, Date
+from rules.options import Options
+from rules.rulesets import RULESETS
+
+MAX_NOTE = 20_000
+RULESET_CHOICES = [(ruleset.key, ruleset.name) for ruleset in RULESETS.values()]
+
+
+class Secrecy(models.IntegerChoices):
+    PUBLIC = 0, "Everyone"
+    PRIVATE = 1, "The character's player and the referee"
+    SECRET = 2, "The referee only"
+
+
+class User(AbstractUser):
+    def __str__(self) -> str:
+        return self.first_name or self.username
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=100)
+    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="empress")
+    day = models.IntegerField(default=0)
+    # Counts the services that have run. Rows that carry the same revision were written by one act.
+    revision = models.BigIntegerField(default=0)
+    # Renewed when the options or rule lists change. Random, so that a rollback cannot bring one back.
+    rules_stamp = models.UUIDField(default=uuid.uuid4)
+    option_values = models.JSONField(default=dict, blank=True)
+    calendar_values = models.JSONField(default=dict, blank=True)
+    archived = models.BooleanField(default=False)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def options(self) -> Options:
+        return Options(**self.option_values)
+
+    @options.setter
+    def options(self, options: Options) -> None:
+        self.option_values = asdict(options)
+        self.rules_stamp = uuid.uuid4()
+
+    @property
+    def calendar(self) -> Calendar:
+        values: dict[str, Any] = self.calendar_values
+        months = tuple((name, days) for name, days in values.get("months", ()))
+        return Calendar(Date(*values["start"]), months, tuple(values.get("weekdays", ())))
+
+    @calendar.setter
+    def calendar(self, calendar: Calendar) -> None:
+        self.calendar_values = {
+            "start": list(calendar.start),
+            "months": [list(month) for month in calendar.months],
+            "weekdays": list(calendar.weekdays),
+        }
+
+
+class Membership(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    is_referee = models.BooleanField(default=False)
+    seen_revision = models.BigIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "campaign"], name="one_seat_each")]
+
+    def __str__(self) -> str:
+        return f"{self.user} in {self.campaign}"
+
+
+class Turn(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="turns")
+    from_day = models.IntegerField()
+    days = models.IntegerField()
+    revision = models.BigIntegerField()
+    voided = models.BooleanField(default=False)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    created = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "voided", "-id"], name="latest_turn")]
+
+    def __str__(self) -> str:
+        return f"{self.days} days from day {self.from_day}"
+
+    @property
+    def to_day(self) -> int:
+        return self.from_day + self.days

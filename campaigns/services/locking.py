@@ -1,0 +1,32 @@
+from django.db.models import Model
+from django.http import Http404
+
+from campaigns.access import Seat
+from campaigns.models import Campaign
+from rules.errors import Conflict
+
+
+def lock_campaign(seat: Seat) -> Campaign:
+    """The first step of every service, inside its transaction. Refreshes `seat.campaign` and bumps its revision.
+
+    Taking any other lock first can deadlock against a turn.
+    """
+    campaign = seat.campaign
+    try:
+        campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+    except Campaign.DoesNotExist:
+        raise Http404("This campaign has been deleted.") from None
+    campaign.revision += 1
+    campaign.save(update_fields=["revision"])
+    return campaign
+
+
+def next_version(row: Model, opened_at: int | None) -> None:
+    """Refuse a form that was opened before `row` last changed; otherwise count this change."""
+    current: int = row.serializable_value("version")
+    if opened_at is not None and opened_at != current:
+        raise Conflict(
+            f"Someone changed {row} after you opened this form. Your typing is kept: "
+            "check it, and save again to replace theirs."
+        )
+    row.version = current + 1  # type: ignore[attr-defined]

@@ -1,0 +1,23 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from campaigns.access import VIEW_AS, member_seat
+
+
+def revision(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """What open pages poll: 204 while nothing has changed."""
+    current = str(member_seat(request, campaign_id).campaign.revision)
+    return HttpResponse(status=204) if request.GET.get("seen") == current else HttpResponse(current)
+
+
+@require_POST
+def view_as(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """A referee looks at the campaign as a player does, or stops doing so."""
+    seat = member_seat(request, campaign_id)
+    if seat.viewing_as_player:
+        del request.session[VIEW_AS]
+    else:
+        seat.require_referee()
+        request.session[VIEW_AS] = campaign_id
+    return redirect("party", campaign_id)

@@ -1,0 +1,27 @@
+from characters.models.character import Character, Item
+from characters.models.history import Fact, Roll
+from characters.models.lists import (
+    Armour,
+    CharacterClass,
+    HouseSkill,
+    RuleRow,
+    Skill,
+    Spell,
+    Table,
+    Tradition,
+)
+
+__all__ = [
+    "Armour",
+    "Character",
+    "CharacterClass",
+    "Fact",
+    "HouseSkill",
+    "Item",
+    "Roll",
+    "RuleRow",
+    "Skill",
+    "Spell",
+    "Table",
+    "Tradition",
+]

@@ -1,0 +1,79 @@
+from django.db import models
+from django.urls import reverse
+
+from campaigns.models import Campaign, User
+
+MAX_CHARACTERS = 1000
+
+
+class Character(models.Model):
+    class Status(models.TextChoices):
+        ACTIVE = "active"
+        BENCHED = "benched"
+        RETIRED = "retired"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    name = models.CharField(max_length=100)
+    # Casefolded, as SQLite ignores case in ASCII only.
+    search_name = models.CharField(max_length=300)
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="characters")
+    claimant = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    # As a roster or an export names the player. It gives no account any access.
+    player_name = models.CharField(max_length=100, blank=True)
+    approved = models.BooleanField(default=True)
+    npc = models.BooleanField("NPC", default=False)
+    hidden = models.BooleanField(default=False)
+    # Death is no status: it follows from the facts.
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    group = models.CharField(max_length=60, blank=True)
+    share = models.DecimalField("share of XP and treasure", max_digits=4, decimal_places=2, default=1)
+    flat_hit_points = models.BooleanField(default=False)
+    notes = models.TextField(blank=True)
+    referee_notes = models.TextField(blank=True)
+    perks = models.JSONField(default=dict, blank=True)  # text by slot, such as "Warrior 3"
+    prepared = models.JSONField(default=list, blank=True)
+    share_token = models.CharField(max_length=64, blank=True, db_index=True)
+    version = models.IntegerField(default=0)
+    # The sums of the character's live facts. Only the journal writes it, and always by summing afresh.
+    totals = models.JSONField(default=dict, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("sheet", args=[self.campaign_id, self.pk])
+
+    def rename(self, name: str) -> None:
+        self.name = name
+        self.search_name = name.casefold()
+
+
+class Item(models.Model):
+    class Kind(models.TextChoices):
+        GEAR = "gear"
+        MELEE = "melee", "Melee weapon"
+        MISSILE = "missile", "Missile weapon"
+        ARMOUR = "armour"
+        SHIELD = "shield"
+
+    class Bulk(models.TextChoices):
+        NORMAL = "normal", "Each counts as an item"
+        BUNDLE = "bundle", "Together they count as one item"
+        OVERSIZED = "oversized"
+        NONE = "none", "Too small to count"
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="items")
+    name = models.CharField(max_length=100)
+    quantity = models.PositiveIntegerField(default=1)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.GEAR)
+    bulk = models.CharField(max_length=10, choices=Bulk, default=Bulk.NORMAL)
+    carried = models.BooleanField(default=True)
+    in_use = models.BooleanField("worn or in hand", default=True)
+    damage = models.CharField(max_length=100, blank=True)
+    armour = models.SlugField(max_length=80, blank=True)  # a key in the armour list
+    shield_size = models.CharField(max_length=20, blank=True)
+    bonus = models.SmallIntegerField(default=0)
+    version = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name

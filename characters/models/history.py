@@ -1,0 +1,82 @@
+"""What happened. Rows here are voided, never edited or deleted."""
+
+from django.db import models
+
+from campaigns.models import Campaign, Secrecy, Turn, User
+from characters.models.character import Character
+from rules.facts import Change, Kind
+
+
+class Entry(models.Model):
+    day = models.IntegerField()
+    revision = models.BigIntegerField()
+    secrecy = models.SmallIntegerField(choices=Secrecy, default=Secrecy.PUBLIC)
+    voided = models.BooleanField(default=False)
+    turn = models.ForeignKey(Turn, models.CASCADE, null=True, blank=True)
+    by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+
+
+class Fact(Entry):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="facts", db_index=False)
+    kind = models.CharField(max_length=12, choices=[(kind.value, kind.value) for kind in Kind])
+    key = models.CharField(max_length=200, blank=True)
+    amount = models.BigIntegerField()
+    note = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["character", "kind", "-id"], name="facts_by_kind"),
+            models.Index(fields=["character", "revision"], name="facts_by_act"),
+        ]
+
+    def __str__(self) -> str:
+        return self.note or f"{self.kind} {self.key} {self.amount:+}"
+
+    @property
+    def change(self) -> Change:
+        return Change(Kind(self.kind), self.key, self.amount, self.note)
+
+
+class Roll(Entry):
+    """One line of the dice log; see `rules.rolls.Rolled`. Those of kind `training` are the training log."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls", db_index=False)
+    character = models.ForeignKey(
+        Character, models.CASCADE, null=True, blank=True, related_name="rolls", db_index=False
+    )
+    who = models.TextField()
+    kind = models.CharField(max_length=20)
+    label = models.TextField()
+    subject = models.CharField(max_length=200, blank=True)
+    dice = models.CharField(max_length=200)
+    faces = models.JSONField(default=list, blank=True)
+    total = models.IntegerField()
+    typed = models.BooleanField(default=False)
+    target = models.IntegerField(null=True, blank=True)
+    under = models.BooleanField(default=False)
+    success = models.BooleanField(null=True, blank=True)
+    chance = models.FloatField(null=True, blank=True)
+    working = models.TextField(blank=True)
+    outcome = models.TextField(blank=True)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["campaign", "-id"], name="rolls_by_campaign"),
+            models.Index(fields=["character", "-id"], name="rolls_by_character"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.who}: {self.label}"
+
+    @property
+    def comparison(self) -> str:
+        """Such as `13 ≤ 15`."""
+        if self.target is None:
+            return str(self.total)
+        if self.under:
+            return f"{self.total} {'≤' if self.total <= self.target else '>'} {self.target}"
+        return f"{self.total} {'≥' if self.total >= self.target else '<'} {self.target}"

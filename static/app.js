@@ -1,0 +1,121 @@
+// Keeps open pages current, and runs the dialog. Every page also works without this file.
+const POLL_MS = 3000;
+const dialog = document.getElementById("dialog");
+const notices = document.getElementById("notices");
+let latestRefresh = 0;
+
+function warn(text) {
+  const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
+  const body = dialog.open && dialog.querySelector(".dialog-body");
+  if (!body) return notices.replaceChildren(notice);
+  body.querySelector(":scope > [data-warning]")?.remove();
+  notice.dataset.warning = notice.role = "alert";
+  body.append(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+const LOST = "The connection is lost. Your typing is kept, and this page catches up when it is back.";
+const FAILURES = {
+  401: "You have been signed out. Copy anything you were typing, then reload the page to sign in.",
+  403: "You may not do that, or this page is too old. Reload it and try again.",
+  404: "That is no longer there. Reload the page to see how things stand.",
+  413: "That is more than can be sent at once.",
+};
+
+// A region that holds unsaved typing is left alone; the live regions around it are still replaced.
+function replaceRegion(region, fresh) {
+  if (region.querySelector("[data-typed]")) {
+    for (const inner of region.querySelectorAll("[data-live]")) {
+      const other = fresh.querySelector(`#${CSS.escape(inner.id)}`);
+      if (other && inner.isConnected) replaceRegion(inner, other);
+    }
+    return;
+  }
+  const twin = (element) => fresh.querySelector(`#${CSS.escape(element.id)}`);
+  const scrolled = [...region.querySelectorAll(".scroll[id]")].map((old) => [twin(old), old.scrollLeft, old.scrollTop]);
+  for (const old of region.querySelectorAll("details[id]")) twin(old)?.toggleAttribute("open", old.open);
+  const focused = region.contains(document.activeElement) && document.activeElement.id;
+  region.replaceWith(fresh);
+  htmx.process(fresh);
+  for (const [element, left, top] of scrolled) element?.scrollTo(left, top);
+  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  const turn = ++latestRefresh;
+  const response = await fetch(location.href);
+  if (response.redirected || !response.ok) return warn(FAILURES[response.redirected ? 401 : response.status] ?? LOST);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const news = page.getElementById("notices").children;
+  if (news.length) notices.replaceChildren(...news);
+  if (turn !== latestRefresh) return;
+  document.body.dataset.revision = page.body.dataset.revision;
+  for (const region of document.querySelectorAll("[data-live]:not([data-live] *)")) {
+    const fresh = page.getElementById(region.id);
+    if (fresh) replaceRegion(region, fresh);
+  }
+  document.dispatchEvent(new Event("refreshed"));
+}
+
+async function poll() {
+  const { poll: address, revision } = document.body.dataset;
+  if (document.hidden || !address || !document.querySelector("[data-live]")) return;
+  try {
+    const response = await fetch(`${address}?seen=${revision}`, { headers: { "HX-Request": "true" } });
+    if (!response.ok) return warn(FAILURES[response.status] ?? LOST);
+    if (notices.textContent === LOST) notices.replaceChildren();
+    if (response.status === 200) await refresh();
+  } catch {
+    warn(LOST);
+  }
+}
+
+(function keepPolling() {
+  setTimeout(() => poll().finally(keepPolling), POLL_MS);
+})();
+document.addEventListener("visibilitychange", poll);
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.method !== "post") return;
+  const ticked = target.type === "checkbox" || target.type === "radio";
+  target.toggleAttribute("data-typed", ticked ? target.checked !== target.defaultChecked : target.value !== target.defaultValue);
+});
+
+// Views send this after a write.
+document.addEventListener("changed", ({ target }) => {
+  for (const field of target.closest("form")?.querySelectorAll("[data-typed]") ?? []) delete field.dataset.typed;
+  dialog.close();
+  refresh().catch(() => warn(LOST));
+});
+
+// One press makes one request.
+document.addEventListener("htmx:confirm", (event) => {
+  if (event.detail.verb !== "get" && event.detail.elt.matches(".htmx-request")) event.preventDefault();
+});
+
+document.addEventListener("htmx:afterSwap", ({ detail }) => {
+  if (detail.target !== dialog) return;
+  if (!dialog.open) dialog.showModal();
+  dialog.querySelector("[aria-invalid], [autofocus]")?.focus();
+  dialog.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
+  if (detail.requestConfig.verb !== "get") poll();
+});
+document.addEventListener("htmx:sendError", () => warn(LOST));
+document.addEventListener("htmx:responseError", ({ detail }) =>
+  warn(FAILURES[detail.xhr.status] ?? "The server could not do that. Check the page, and try again in a moment."));
+
+document.addEventListener("click", async ({ target }) => {
+  for (const menu of document.querySelectorAll(".menu[open]")) {
+    if (!menu.firstElementChild.contains(target)) menu.open = false;
+  }
+  if (target.closest("[data-print]")) print();
+  const copier = target.closest("[data-copy]");
+  if (copier) {
+    const source = document.getElementById(copier.dataset.copy);
+    source.closest("details")?.toggleAttribute("open", true);
+    if (source.select) source.select(); else getSelection().selectAllChildren(source);
+    // Browsers offer the clipboard only over HTTPS and on this machine.
+    await navigator.clipboard?.writeText(source.value ?? source.textContent);
+    copier.textContent = navigator.clipboard ? "Copied" : "Selected: copy it now";
+  }
+});
