@@ -1,0 +1,106 @@
+"""Turns another game's armour class into Coverage."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bestiary.statblocks.blocks import Value
+from bestiary.statblocks.remarks import Remarks, quote
+from bestiary.statblocks.scanner import fold
+from rules.errors import RuleError
+
+
+@dataclass(frozen=True)
+class System:
+    title: str
+    unarmoured: int
+    direction: int
+
+    def coverage(self, ac: int) -> int:
+        return (ac - self.unarmoured) * self.direction
+
+
+SYSTEMS = {
+    "descending": System("descending, unarmoured 9", 9, -1),
+    "ascending": System("ascending, unarmoured 10", 10, 1),
+    "basic-fantasy": System("Basic Fantasy, unarmoured 11", 11, 1),
+    "lotfp": System("LotFP, unarmoured 12", 12, 1),
+}
+
+_N = r"(-? ?\d{1,2})(?![\dd]|\.\d)"
+_PAIR = re.compile(rf"{_N} ?\[ ?\+?{_N} ?\]")
+_LOOSE_PAIR = re.compile(rf"{_N} ?(?:\( ?{_N} ?\)|/ ?{_N})")
+_BRACKETED = re.compile(rf"\[ ?{_N} ?\]")
+_BARE = re.compile(rf"\+?{_N}")
+_WORN = {"unarmo": 0, "none": 0, "leather": 2, "chain": 4, "plate": 6}
+_AS_WORN = re.compile(rf"(?:as |like )?({'|'.join(_WORN)})\w*(?: ?mail| armou?r)?( ?(?:\+|and|&|with) ?shield)?")
+
+
+class UnsettledArmour(RuleError):
+    """Nothing in the block says which way its AC runs, so the referee has to."""
+
+
+def read_coverage(values: Mapping[str, Value], answer: str | None, remarks: Remarks) -> int:
+    """`answer` is the system to use where the block does not settle it."""
+    if "ac" not in values:
+        remarks.warnings.append("No armour class was found, so it has no Coverage.")
+        return 0
+    value = values["ac"]
+    text = fold(value.text)
+    doubt = ""
+    if found := _PAIR.match(text) or _adds_up(text):
+        first, second = (int(number.replace(" ", "")) for number in found.groups() if number)
+        if first + second != 19:
+            doubt = ", going by the brackets, as the two numbers disagree"
+        elif first > second and first > 10:
+            second = first
+        coverage = SYSTEMS["ascending"].coverage(second)
+    elif found := _BRACKETED.match(text):
+        coverage = SYSTEMS["ascending"].coverage(int(found[1].replace(" ", "")))
+    elif found := _BARE.match(text):
+        ac = int(found[1].replace(" ", ""))
+        name = _dialect(values, ac) or answer
+        if name is None:
+            raise UnsettledArmour(f"{quote(value)} could be descending or ascending, and the block does not say.")
+        coverage = SYSTEMS[name].coverage(ac)
+        remarks.assumed.append(f"{value.label} {ac} is {SYSTEMS[name].title}.")
+        if coverage < -2:
+            doubt = f", as it is far worse than unarmoured ({SYSTEMS[name].title})"
+    elif found := _AS_WORN.match(text):
+        coverage = _WORN[found[1]] + bool(found[2])
+    else:
+        remarks.doubt(value, "not a number, so it has no Coverage")
+        return 0
+    coverage, rest = max(0, coverage), text[found.end() :].strip(" .")
+    if doubt or any(map(str.isdigit, rest)) or (rest and rest[0] not in "(*"):
+        remarks.doubt(value, f"read as Coverage {coverage}{doubt}")
+    elif rest:
+        remarks.keep(value)
+    return coverage
+
+
+def _adds_up(text: str) -> re.Match[str] | None:
+    """Both systems written as `5 (14)` or `5/14`. They always come to 19."""
+    found = _LOOSE_PAIR.match(text)
+    if found and sum(int(number.replace(" ", "")) for number in found.groups() if number) == 19:
+        return found
+    return None
+
+
+def _dialect(values: Mapping[str, Value], ac: int) -> str | None:
+    """The system that the block's own labels give away, so long as the number fits it."""
+    keys = {value.key for value in values.values()}
+    if keys & {"aac", "ascendingac"}:
+        return "ascending"
+    if keys & {"dac", "descendingac"}:
+        return "descending"
+    if ac <= 10 and (keys & {"hoardclass", "noenc", "dg"} or "thac0" in values):
+        return "descending"
+    if ac >= 10 and keys & {"armor", "armour"}:
+        return "lotfp"
+    if ac >= 10 and "cl/xp" not in keys and "thac0" not in values:
+        if {"noofattacks", "saveas"} <= keys or (
+            "alignment" not in values and ("saveas" in keys or {"#at", "dam"} <= keys)
+        ):
+            return "basic-fantasy"
+    return None

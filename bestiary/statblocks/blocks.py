@@ -1,0 +1,280 @@
+"""Groups labels into stat blocks, and finds each block's name among the prose."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import accumulate
+
+from bestiary.statblocks.markup import Line, plain_lines
+from bestiary.statblocks.scanner import ATTACK_LINE, NATIVE_OPENING, Label, Scanner
+from rules.errors import RuleError
+
+MAX_BLOCKS = 5000
+MAX_LABELS = 60 * MAX_BLOCKS
+TOO_MANY = f"That is more than {MAX_BLOCKS:,} stat blocks. Split it, and paste each part."
+# How many lines of description may stand between a name and its figures, or inside a block.
+NAME_REACH = 14
+GAP_REACH = 6
+
+_SENTENCE_END = re.compile(r"[.!?][\"”’)\]]?(?:\s|$)")
+_UNFINISHED = re.compile(r"(?:[-,;:+/×(&]|\b(?:or|and|by|per|of|to|with))$", re.IGNORECASE)
+_OTHER_FIGURE = re.compile(r"[\w /%-]{2,25}[:\t] ?\d")
+_OTHER_LABEL = re.compile(r"[^\W\d][\w /%-]{1,25}[:\t]")
+_SHORT = {"hd": "HD", "hp": "HP", "level": "Level"}
+_EDGES = " \t:;,.([-–—"
+
+
+@dataclass(frozen=True)
+class Value:
+    key: str
+    label: str
+    text: str
+
+
+@dataclass
+class Block:
+    line: int
+    source: str
+    name: str
+    values: dict[str, Value]
+    attack_lines: list[str] = field(default_factory=list)
+    description: str = ""
+    doubts: list[str] = field(default_factory=list)
+    # Where a table has several monsters side by side, the line that may name its columns.
+    above: str = ""
+
+
+@dataclass
+class _Piece:
+    labels: list[Label]
+    fields: set[str]
+    start: int = 0
+    name: str = ""
+    name_is_sure: bool = True
+    description: str = ""
+
+    @property
+    def whole(self) -> bool:
+        return "ac" in self.fields and bool(self.fields & {"hd", "hc", "level"})
+
+    @property
+    def is_block(self) -> bool:
+        return self.whole or (len(self.fields) >= 3 and bool(self.fields & {"hd", "ac", "hc"}))
+
+
+class Page:
+    """A pasted text. After `blocks()` has run, `prose` holds the lines that belonged to no block."""
+
+    def __init__(self, pasted: str) -> None:
+        self.raw = pasted.splitlines()
+        self.lines = plain_lines(self.raw)
+        self.text = "".join(f"{line.text}\n" for line in self.lines)
+        self.starts = [0, *accumulate(len(line.text) + 1 for line in self.lines)]
+        self.prose: list[str] = []
+
+    def blocks(self) -> Iterator[Block]:
+        pieces = [piece for piece in self._joined(self._pieces()) if piece.is_block]
+        if len(pieces) > MAX_BLOCKS:
+            raise RuleError(TOO_MANY)
+        floor = 0
+        for piece in pieces:
+            self._find_name(piece, floor)
+            floor = piece.labels[-1].end
+        next_line = 0
+        for piece, end in zip(pieces, [*(piece.start for piece in pieces[1:]), len(self.text)], strict=False):
+            if len(piece.fields) == 2 and not (piece.name and piece.name_is_sure):
+                continue  # A mention in passing, such as “its leader (AC 4, HD 3) sleeps”.
+            block, last_line = self._block(piece, end)
+            self.prose += filter(None, (line.text for line in self.lines[next_line : block.line - 1]))
+            next_line = last_line + 1
+            yield block
+        self.prose += filter(None, (line.text for line in self.lines[next_line:]))
+
+    def _line_of(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def _between(self, earlier: Label, later: Label) -> list[Line]:
+        return self.lines[self._line_of(earlier.end) + 1 : self._line_of(later.start)]
+
+    def _pieces(self) -> Iterator[_Piece]:
+        """Runs of labels, cut wherever a new block might begin."""
+        piece = None
+        for count, label in enumerate(Scanner(self.text)):
+            if count > MAX_LABELS:
+                raise RuleError(TOO_MANY)
+            if piece and (label.field in piece.fields - {ATTACK_LINE} or self._breaks(piece.labels[-1], label)):
+                yield piece
+                piece = None
+            piece = piece or _Piece([], set())
+            piece.labels.append(label)
+            piece.fields.add(label.field)
+        if piece:
+            yield piece
+
+    def _breaks(self, earlier: Label, later: Label) -> bool:
+        gap = self.text[earlier.end : later.start]
+        if later.field == "name" or gap.rstrip(" ").endswith((":", "(", "[")):
+            return True
+        lead = gap.rpartition("\n")[2].strip()
+        if "\n" in gap and not lead.endswith((",", ";")) and _is_title(lead.strip(_EDGES)):
+            return True
+        if gap.count("\n") < 2:
+            return False
+        if gap.endswith("\n") and NATIVE_OPENING.match(self.text, later.start):
+            return True
+        between = [line for line in self._between(earlier, later) if line.text]
+        if not gap[: gap.index("\n")].strip():
+            between = between[1:]  # The value stands on the line below its label.
+        return len(between) > 2 or any(line.heading or _is_title(line.text) for line in between)
+
+    def _joined(self, pieces: Iterator[_Piece]) -> Iterator[_Piece]:
+        """Joins again what was cut at a page header or a wrapped value."""
+        held = None
+        for piece in pieces:
+            if held and not piece.whole and not held.fields & piece.fields and self._near(held, piece):
+                held.labels += piece.labels
+                held.fields |= piece.fields
+                continue
+            if held:
+                yield held
+            held = piece
+        if held:
+            yield held
+
+    def _near(self, earlier: _Piece, later: _Piece) -> bool:
+        between = self._between(earlier.labels[-1], later.labels[0])
+        if earlier.whole and not all(line.text for line in between) and len(later.fields) < 3:
+            return False
+        return len(between) <= GAP_REACH and not any(line.heading for line in between)
+
+    def _find_name(self, piece: _Piece, floor: int) -> None:
+        first = piece.labels[0]
+        line = self._line_of(first.start)
+        piece.start = self.starts[line]
+        if first.field == "name":
+            return
+        lead = self.text[max(floor, piece.start) : first.start]
+        if floor > piece.start:  # The last block ends on this line.
+            stop = _SENTENCE_END.search(lead)
+            lead = lead[stop.end() :] if stop else lead[lead.rfind(";") + 1 or len(lead) :]
+            piece.start = first.start - len(lead)
+        if lead.strip(_EDGES):
+            piece.name, piece.description = _name_in(lead)
+            piece.name_is_sure = _is_title(piece.name)
+            return
+        lowest = max(self._line_of(floor) + 1 if floor else 0, line - NAME_REACH)
+        above = [index for index in range(line - 1, lowest - 1, -1) if self.lines[index].text]
+        if above and NATIVE_OPENING.match(self.text, first.start) and above[0] == line - 1:
+            piece.name, piece.start = self.lines[line - 1].text, self.starts[line - 1]
+            return
+        for rank, index in enumerate(above):
+            if self._names_a_block(index, rank, above):
+                piece.name, piece.start = self.lines[index].text.strip(" :"), self.starts[index]
+                piece.description = " ".join(self.lines[each].text for each in reversed(above[:rank]))
+                return
+        if above:
+            piece.name, piece.name_is_sure = _name_in(self.lines[above[0]].text)[0], False
+
+    def _names_a_block(self, index: int, rank: int, above: list[int]) -> bool:
+        line = self.lines[index]
+        if line.heading:
+            return True
+        if rank == 0:
+            ends_a_sentence = line.text[0].islower() and line.text.endswith(".")
+            return not ends_a_sentence and _is_title(line.text, most_words=12, any_case=True)
+        return not line.bullet and _is_title(line.text) and not self.lines[above[rank - 1]].text[0].islower()
+
+    def _block(self, piece: _Piece, limit: int) -> tuple[Block, int]:
+        end, abilities = self._end_of(piece, limit)
+        first_line, last_line = self._line_of(piece.start), self._line_of(max(end - 1, piece.labels[-1].start))
+        shares_a_line = piece.start > self.starts[first_line] or limit < self.starts[last_line + 1]
+        source = self.text[piece.start : end] if shares_a_line else "\n".join(self.raw[first_line : last_line + 1])
+        block = Block(first_line + 1, source, piece.name, {}, description=piece.description)
+        block.above = self.lines[first_line - 1].text if first_line else ""
+        for label, stop in zip(piece.labels, [*(label.start for label in piece.labels[1:]), abilities], strict=True):
+            text = self.text[label.end : stop].lstrip()
+            text = (text if label.field == "notes" else _without_strays(text, label.field, block)).strip()
+            if label.field == ATTACK_LINE:
+                block.attack_lines.append(text)
+            elif label.number:
+                unit = " hp" if label.field == "hp" else ""
+                block.values[label.field] = Value(label.key, _SHORT[label.field], f"{label.number}{unit} {text}")
+            else:
+                typed = " ".join(self.text[label.start : label.end].strip(" \t:=").split())
+                block.values[label.field] = Value(label.key, typed, text)
+        block.description = f"{block.description} {self.text[abilities:end]}".strip()
+        if not piece.name_is_sure:
+            block.doubts.append(f"The name “{piece.name}” was taken from a sentence.")
+        return block, last_line
+
+    def _end_of(self, piece: _Piece, limit: int) -> tuple[int, int]:
+        """Where the block ends, and where the list of abilities that may close it begins."""
+        last = piece.labels[-1]
+        index = self._line_of(last.end)
+        value = self.text[last.end : self.starts[index + 1]].strip()
+        final = self._line_of(limit) - 1
+        while index < final and _carries_on(value, self.lines[index + 1], last.field):
+            index += 1
+            value = self.lines[index].text
+        abilities = end = min(limit, self.starts[index + 1])
+        listing = False
+        while index < final and (following := self.lines[index + 1]) and not following.heading:
+            wrapped = listing and self.lines[index].text and not following.text.isdigit()
+            if following.text and not (following.bullet or wrapped):
+                break
+            index += 1
+            if following.text:
+                listing, end = True, self.starts[index + 1]
+        return end, abilities
+
+
+def _without_strays(text: str, field: str, block: Block) -> str:
+    """A value without the whole lines under it that are no part of it: unknown labels and page headers."""
+    if text.count("\n") < 2:
+        return text
+    first, *below, beside_next_label = text.split("\n")
+    kept = [first]
+    for line in filter(None, below):
+        if _OTHER_LABEL.match(line) and field not in ("move", "appearing", "save", ATTACK_LINE):
+            block.description = f"{block.description} {line}.".lstrip()
+        elif _carries_on(kept[-1], Line(line), field) or not (line.isdigit() or _is_header(line)):
+            kept.append(line)
+        elif len(block.doubts) < GAP_REACH:
+            block.doubts.append(f"The line “{line}” was not understood, and is left out.")
+    return "\n".join([*kept, beside_next_label])
+
+
+def _is_header(line: str) -> bool:
+    return _is_title(line) and not _OTHER_LABEL.match(line) and not re.search(r"\d\S|\S\d", line[:-3])
+
+
+def _carries_on(value: str, line: Line, field: str) -> bool:
+    """Whether a line is the wrapped end of the value above it, and not the start of the prose."""
+    if not line.text or line.heading or line.bullet:
+        return False
+    if field == "notes" or not value or _UNFINISHED.search(value[-6:]) or value.count("(") > value.count(")"):
+        return True
+    return not value.endswith(".") and (line.text[0].islower() or line.text[0] in "([+")
+
+
+def _is_title(text: str, most_words: int = 6, any_case: bool = False) -> bool:
+    if len(text) > 100 or len(text.split()) > most_words or text.endswith((",", ";")) or _OTHER_FIGURE.match(text):
+        return False
+    letter = next((mark for mark in text if mark.isalpha()), "")
+    if text.endswith((".", "!", "?")) and not (any_case and text.istitle()):
+        return False
+    return bool(letter) and (any_case or not letter.islower() or (text.islower() and len(text.split()) <= 3))
+
+
+def _name_in(lead: str) -> tuple[str, str]:
+    """The name and the description in what stands before the figures on their line."""
+    lead = lead.strip(_EDGES)
+    name, colon, description = lead.partition(": ")
+    if colon and _is_title(name):
+        return name, description
+    sentences = [sentence for sentence in _SENTENCE_END.split(lead[-400:]) if sentence.strip()]
+    if len(lead.split()) <= 4 or not sentences:
+        return lead[-100:], ""
+    words = sentences[-1].split()
+    return " ".join(words[-8:])[-100:], lead if len(sentences) > 1 or len(words) > 8 else ""

@@ -1,0 +1,80 @@
+"""What the books call each figure. To read another book, add its labels here."""
+
+import re
+
+SYNONYMS = {
+    "hd": "hit dice, hit die, hd",
+    "hp": "hit points, hit point, hp, hps",
+    "level": "level, lvl",
+    "ac": "armor class, armour class, armor, armour, ac, aac, dac, ascending ac, descending ac, ac [aac]",
+    "morale": "morale, ml, mor",
+    "move": "movement, movement rate, move, mv, speed",
+    "attacks": "attacks, attack, no. of attacks, number of attacks, no. attacks, # of attacks, # attacks, "
+    "att, atk, atks, #at, #att, #atk, attacks (damage), attack (damage)",
+    "damage": "damage, damage/attack, dam, dmg, dg, d",
+    "size": "size, sz",
+    "reach": "reach",
+    "notes": "notes, note",
+    "name": "name",
+    # Found only in the native formats.
+    "hc": "hit class, hc",
+    "protection": "protection",
+    "shield": "shield",
+    "initiative": "initiative, init",
+    "attack": "attack modifier, am",
+    "power": "power modifier, pm",
+    "reflexes": "reflexes, ref",
+    "fortitude": "fortitude, fort, for",
+    "will": "will",
+    "wits": "wits",
+    "mind": "mind",
+    # These have no field of their own, and go into Notes.
+    "thac0": "thac0, thaco",
+    "to hit": "attack bonus, to hit, to-hit, ab, bhb",
+    "save": "saving throws, saving throw, save as, saves, save, sv, sav, st",
+    "alignment": "alignment, al",
+    "xp": "xp, xp value, experience, exp, challenge level/xp, cl/xp, hde/xp, level/xp, level/xp value",
+    "challenge": "challenge level, cl",
+    "appearing": "number appearing, no. appearing, number encountered, no. encountered, no. enc, na",
+    "treasure": "treasure type, treasure, hoard class, tt",
+    "special": "special, special abilities, sp",
+    "special attacks": "special attacks, sa",
+    "special defences": "special defenses, special defences, sd",
+    "resistance": "magic resistance, mr",
+    "frequency": "frequency",
+    "lair": "% in lair, lair probability",
+    "intelligence": "intelligence",
+    "equipment": "equipment, gear",
+    "other": "other",
+}
+
+# These are no ordinary words, so before a number they are labels even with no comma before them.
+UNMISTAKABLE = {"hitdice", "hd", "hp", "armorclass", "armourclass", "ac", "aac", "thac0", "mv", "ml", "morale"}
+UNMISTAKABLE |= {"att", "atk", "#at", "dmg", "dg", "sv", "xp", "cl/xp", "hc"}
+# These are too common as words to be labels without a colon, outside a native block.
+NEEDS_COLON = {"protection", "shield", "fortitude", "will", "wits", "mind", "attack", "power"}
+NEEDS_COLON |= {"name", "notes", "other", "equipment", "to hit", "frequency"}
+# Without a colon, these are labels only before a number.
+NUMERIC = {"hd", "hp", "level", "ac", "hc", "morale", "thac0", "xp", "initiative", "challenge", "reach"}
+# These may follow their number, as in `3 Hit Dice, 14hp`.
+MAY_FOLLOW = {"hd", "hp", "level"}
+
+_FILLER = str.maketrans("", "", " \t\n.:")
+
+
+def label_key(label: str) -> str:
+    return label.lower().translate(_FILLER)
+
+
+def _pattern(label: str) -> str:
+    spaced = re.escape(label).replace(r"\ ", r"\s?").replace(r"\.", r"\.?")
+    return spaced.replace("/", r" ?/\s?").replace(r"\#a", r"\# ?a")
+
+
+_LABELS = {label: field for field, labels in SYNONYMS.items() for label in labels.split(", ")}
+FIELD_BY_LABEL = {label_key(label): field for label, field in _LABELS.items()}
+# Matches lower-case text. The second group is the colon or cell gap, if there is one.
+LABEL = re.compile(
+    rf"(?<![^\W\d])({'|'.join(map(_pattern, sorted(_LABELS, key=len, reverse=True)))})"
+    r"(?![^\W\d])(\.? ?[:=]|\.?\t)?"
+)

@@ -1,0 +1,258 @@
+"""Reads pasted text into monsters. One block that cannot be read never loses the others."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from charset_normalizer import from_bytes
+
+from bestiary.statblocks import figures
+from bestiary.statblocks.armour import UnsettledArmour, read_coverage
+from bestiary.statblocks.attacks import DICE, read_attacks, read_native_attack
+from bestiary.statblocks.blocks import MAX_BLOCKS, TOO_MANY, Block, Page, Value
+from bestiary.statblocks.columns import split_columns
+from bestiary.statblocks.figures import HitDice
+from bestiary.statblocks.remarks import Remarks, quote
+from bestiary.statblocks.scanner import fold
+from rules.errors import RuleError
+from rules.monsters.averages import QUALITIES, Averages
+from rules.monsters.listing import MAX_NOTES, SAVE_LABELS, Monster, protection_for
+
+MAX_BYTES = 5 * 1024 * 1024
+TOO_BIG = "That is more than 5 MB of text. Split it, and read each part."
+UNNAMED = "Unnamed monster"
+
+_RANGE_IN_NAME = re.compile(r" ?\((-?\d{1,6})(?: ?(?:-|to) ?(-?\d{1,6}))? ?(?:hd|hit dice)\)$")
+# A figure ends at its full stop or comma, where words follow that belong to no label.
+_UNLABELLED = re.compile(r"[()\[\]]|[,;] (?=(?:\d{1,2} ?[×x]? )?[^\W\d])|\. ")
+_FIGURES = ("hd", "hp", "level", "ac", "morale", "move")
+_NATIVE_ONLY = {"protection", "initiative", "attack", "power", *SAVE_LABELS}
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One block. It has a monster, or else a problem."""
+
+    line: int
+    source: str
+    name: str
+    monster: Monster | None = None
+    assumed: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+    problem: str = ""
+    asks_ac_system: bool = False
+
+
+@dataclass(frozen=True)
+class Chapter:
+    readings: list[Reading]
+    prose: list[str]
+
+
+def decode(content: bytes) -> str:
+    if len(content) > MAX_BYTES:
+        raise RuleError(TOO_BIG)
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    if text is None or content.startswith((b"%PDF", b"PK\x03\x04")):
+        raise RuleError("That is not a text file. Open it, copy the stat blocks, and paste them or save them as text.")
+    return str(text)
+
+
+def read_text(text: str, averages: Averages, ac_system: str | None = None) -> Chapter:
+    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+        raise RuleError(TOO_BIG)
+    page = Page(text)
+    readings = []
+    for table in page.blocks():
+        readings += [_read(block, averages, ac_system) for block in split_columns(table)]
+        if len(readings) > MAX_BLOCKS:
+            raise RuleError(TOO_MANY)
+    return Chapter(readings, page.prose)
+
+
+def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
+    remarks = Remarks(warnings=list(block.doubts))
+    values = {field: _tidied(field, value) for field, value in block.values.items()}
+    name = values.pop("name").text if "name" in values else " ".join(block.name.split())
+    if not name:
+        remarks.warnings.append("No name was found above the figures.")
+    reading = Reading(block.line, block.source, name[:100] or UNNAMED)
+    try:
+        if any(len(value.text) > MAX_NOTES for value in values.values()):
+            raise RuleError(f"A part of a stat block has at most {MAX_NOTES:,} characters.")
+        if "hc" in values and (values["hc"].text[:1].isdigit() or len(values.keys() & _NATIVE_ONLY) > 1):
+            monster = _native(name or UNNAMED, values, block.attack_lines, averages, remarks)
+        else:
+            monster = _converted(name or UNNAMED, values, block.attack_lines, averages, ac_system, remarks)
+        monster = _with_the_rest(monster, values, " ".join(block.description.split()), remarks)
+    except RuleError as error:
+        return replace(reading, problem=str(error), asks_ac_system=isinstance(error, UnsettledArmour))
+    return Reading(block.line, block.source, monster.name, monster, tuple(remarks.assumed), tuple(remarks.warnings))
+
+
+def _tidied(field: str, value: Value) -> Value:
+    text = " ".join(value.text.split())
+    if field in ("notes", "name"):
+        return Value(value.key, value.label, text)
+    text = text.rstrip(" ,;•·").removesuffix(" -").removesuffix(" –")
+    bare = text.rstrip(".")
+    if bare.endswith((")", "]")) and bare.count(")") + bare.count("]") > bare.count("(") + bare.count("["):
+        text = bare[:-1]
+    return Value(value.key, value.label, text if field == "move" else text.rstrip(" ."))
+
+
+def _native(
+    name: str, values: dict[str, Value], attack_lines: list[str], averages: Averages, remarks: Remarks
+) -> Monster:
+    """Takes what it reads out of `values`."""
+    if "hd" in values:
+        dice = _hit_dice(values, remarks)
+    elif found := _RANGE_IN_NAME.search(fold(name)):
+        name, dice = name[: found.start()] or UNNAMED, HitDice(int(found[1]), int(found[2] or found[1]))
+    else:
+        raise RuleError("No Hit Dice were found. Give “HD: 4”, or a range after the name, as in “Ogre (3-6 HD)”.")
+    generic = dice.low != dice.high or "hd" not in values
+    values.pop("hd", None)
+    missing = [label for field, label in _NATIVE_LABELS.items() if field not in values]
+    if missing:
+        remarks.warnings.append(f"No {', '.join(missing)} found, so the usual figures are used.")
+    given = {
+        field: figures.read_number(values.pop(field), remarks)
+        for field in ("hc", "ac", "protection", "initiative", "attack", "power")
+        if field in values
+    }
+    hc = given["hc"]
+    ac = given.get("ac", hc)
+    if attack_lines or fold(values["attacks"].text if "attacks" in values else "-") in ("-", ""):
+        attacks = tuple(map(read_native_attack, attack_lines))
+        if (stray := values.pop("attacks", None)) and fold(stray.text) not in ("-", ""):
+            remarks.doubt(stray, "not understood")
+    else:
+        attacks = read_attacks(values.pop("attacks"), values.pop("damage", None), remarks)
+    monster = Monster(
+        name,
+        dice.low,
+        dice.high,
+        hp_modifier=dice.modifier,
+        morale=figures.read_morale(values.pop("morale", None), remarks),
+        hc=hc,
+        ac=ac,
+        protection=given.get("protection", protection_for(ac - hc)),
+        shield=values.pop("shield").text if "shield" in values else "",
+        saves={key: _save(values.pop(key, None), remarks) for key in SAVE_LABELS},
+        attacks=attacks,
+    )
+    if not generic:
+        monster = _one_creature(monster, dice, averages)
+    return replace(
+        monster,
+        initiative=given.get("initiative", monster.initiative),
+        attack=given.get("attack", monster.attack),
+        power=given.get("power", monster.power),
+    )
+
+
+_NATIVE_LABELS = {
+    "ac": "AC",
+    "protection": "Protection",
+    "initiative": "Initiative",
+    "attack": "AM",
+    "power": "PM",
+    **SAVE_LABELS,
+    "attacks": "Attacks",
+}
+
+
+def _save(value: Value | None, remarks: Remarks) -> int | str:
+    if value is None:
+        return "average"
+    if value.text.lower() in QUALITIES:
+        return value.text.lower()
+    if not value.text[:1].isdigit():
+        raise RuleError(f"{quote(value)} is not a save. Write a number, or good, average or poor.")
+    return figures.read_number(value, remarks)
+
+
+def _converted(
+    name: str,
+    values: dict[str, Value],
+    attack_lines: list[str],
+    averages: Averages,
+    ac_system: str | None,
+    remarks: Remarks,
+) -> Monster:
+    """A monster from another game. Takes what it reads out of `values`."""
+    unlabelled = list(_take_unlabelled(values))
+    fighting = [
+        text for text in unlabelled if DICE.search(fold(text)) or "attack" in text.lower() or "weapon" in text.lower()
+    ]
+    if "attacks" not in values and fighting:
+        values["attacks"] = Value("", "Attacks", fighting[0])
+        unlabelled.remove(fighting[0])
+    dice = _hit_dice(values, remarks)
+    coverage = read_coverage(values, ac_system, remarks)
+    hc = figures.read_size(values.pop("size", None), remarks)
+    listed, damage = values.pop("attacks", None), values.pop("damage", None)
+    monster = Monster(
+        name,
+        dice.low,
+        dice.high,
+        hp_modifier=dice.modifier,
+        morale=figures.read_morale(values.pop("morale", None), remarks),
+        hc=hc,
+        ac=hc + coverage,
+        protection=protection_for(coverage),
+        attacks=tuple(map(read_native_attack, attack_lines)) or read_attacks(listed, damage, remarks),
+    )
+    remarks.assumed.append("Initiative, AM, PM and saves are the averages for its HD.")
+    remarks.notes += unlabelled
+    values.pop("hd", None)
+    values.pop("ac", None)
+    return _one_creature(monster, dice, averages) if dice.low == dice.high else monster
+
+
+def _take_unlabelled(values: dict[str, Value]) -> Iterator[str]:
+    """Cuts off what follows a figure without a label, such as the attack in `14hp, claw 1d6`."""
+    for field in _FIGURES:
+        if field not in values:
+            continue
+        text, depth = values[field].text, 0
+        for found in _UNLABELLED.finditer(text):
+            if found[0] in "()[]":
+                depth = depth + 1 if found[0] in "([" else max(0, depth - 1)
+            elif not depth:
+                rest = text[found.end() :]
+                is_sentence = found[0] == ". " and not text[: found.start()].lower().endswith("ft")
+                if is_sentence or DICE.search(fold(rest[:200])) or re.search("attack|weapon", rest[:200].lower()):
+                    values[field] = replace(values[field], text=text[: found.start()].strip())
+                    yield from filter(None, [rest] if is_sentence else rest.split(". ", 1))
+                    break
+
+
+def _hit_dice(values: dict[str, Value], remarks: Remarks) -> HitDice:
+    if "hd" in values:
+        dice = figures.read_hit_dice(values["hd"], remarks)
+    elif "level" in values and (level := re.match(r"\d{1,3}", values["level"].text)):
+        remarks.assumed.append(f"Level {level[0]} counts as {level[0]} HD.")
+        dice = HitDice(int(level[0]), int(level[0]))
+        if values["level"].text.isdigit():
+            del values["level"]
+    else:
+        raise RuleError("No Hit Dice were found. Add them, as in “HD 3”.")
+    if "hp" in values and dice.low == dice.high:
+        return replace(dice, hp=figures.read_hit_points(values.pop("hp"), remarks))
+    return dice
+
+
+def _one_creature(monster: Monster, dice: HitDice, averages: Averages) -> Monster:
+    creature = monster.at(dice.low, averages)
+    return creature if dice.hp is None else replace(creature, hp=dice.hp)
+
+
+def _with_the_rest(monster: Monster, values: dict[str, Value], description: str, remarks: Remarks) -> Monster:
+    """Move and reach stay as typed, and whatever has no field goes into Notes."""
+    move, reach, notes = (values.pop(field).text if field in values else "" for field in ("move", "reach", "notes"))
+    for value in values.values():
+        remarks.keep(value)
+    notes = " ".join(part for part in (notes, description, "; ".join(remarks.notes)) if part)
+    return replace(monster, move="" if move == "-" else move, reach=reach, notes=notes)

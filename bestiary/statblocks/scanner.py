@@ -1,0 +1,170 @@
+"""Finds the labels in a text, telling `Move 120'` from `they move 120' a turn` by what stands around it."""
+
+import re
+import string
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bestiary.statblocks import labels
+
+ATTACK_LINE = "attack line"
+# The first line of a native block. Whatever stands on the line above it is the name.
+NATIVE_OPENING = re.compile(r"(?:hd: -?\d+, hp: \d+, )?morale: [^,\n]{1,9}, move: .*\nhc: ", re.IGNORECASE)
+
+# Folding keeps every character in its place, so positions hold for the text as it was typed.
+_FOLD = str.maketrans(string.ascii_uppercase + "−–—‐‑‒⁄：", string.ascii_lowercase + "------/:")
+_NUMBER = re.compile(r"\.?\s?[-+\[<]?[\d½¼]")
+_DICE = re.compile(r" \d*[d-]\d")
+_WORD_VALUE = re.compile(
+    r"\s(?:(?:as |like )?(?:unarmou?red|leather|chain|plate)|none|n/a|nil|varies|variable|special|"
+    r"see |by hd|no hit|\?|[ivx]{1,5}\b|[ab]/\d)"
+)
+_ANY_VALUE = re.compile(r"\.?\s?[^\s,;.)]")
+_SENTENCE = re.compile(r"(?: [^\W\d]+,?){5}| (?:is|are|was|of|from|with|against|and|in|on|the|to) ")
+_NUMBER_BEFORE = re.compile(r"(?:^|[,;:.\n])\s?([\d½¼][-+/\d½¼*d ]{0,12}(?:to \d+)?(?:st|nd|rd|th)?)\s?\Z")
+_LIST_GOES_ON = re.compile(r"\s?[,;]| \(?\d+ ?hp")
+_ATTACKS_OPEN = re.compile(r" ?-? ?\n")
+_ATTACK_LINE = re.compile(r"\n{0,2}(.{1,500}?[-,] ?damage ?:.*)")
+_BRACKET = re.compile(r"[()\[\]\n]")
+_STAT_LIST = re.compile(r"[^()]{1,40}(?:\([^()]{0,60}\)[^()]{0,20})?[,;]\s?(?:ac|hd|mv|move|hp|\d+ hit di)\b")
+
+
+@dataclass(slots=True)
+class Label:
+    """`start` to `end` is the label. With `number`, the value stood before it and is inside that span."""
+
+    field: str
+    key: str
+    start: int
+    end: int
+    punctuated: bool = False
+    number: str = ""
+
+
+def fold(text: str) -> str:
+    return text.translate(_FOLD)
+
+
+class Scanner:
+    def __init__(self, text: str) -> None:
+        self.text = fold(text)
+        self.last: Label | None = None
+        self.seen: set[str] = set()
+        self.depth = 0
+        self.counted_to = 0
+        self.line_start = 0
+        self.line_end = -1
+        self.skip_to = 0
+
+    def __iter__(self) -> Iterator[Label]:
+        for match in labels.LABEL.finditer(self.text):
+            start = match.start()
+            if start > self.line_end:
+                self._enter_line(start)
+            if start < self.skip_to or not (label := self._judge(match)):
+                continue
+            self.seen.add(label.field)
+            self.last, self.depth, self.counted_to = label, 0, label.end
+            if label.field in ("notes", "name") and start == self.line_start:
+                self.skip_to = self.line_end
+            if label.field == "attacks" and (opening := _ATTACKS_OPEN.match(self.text, label.end)):
+                yield label
+                yield from self._attack_lines(opening.end())
+            else:
+                yield label
+
+    def _enter_line(self, position: int) -> None:
+        self.line_start = self.text.rfind("\n", 0, position) + 1
+        self.line_end = self.text.index("\n", position)
+        if NATIVE_OPENING.match(self.text, self.line_end + 1):
+            self.skip_to = max(self.skip_to, self.line_end)
+
+    def _attack_lines(self, position: int) -> Iterator[Label]:
+        """The list under a native `Attacks -`, whose names may hold any words."""
+        while found := _ATTACK_LINE.match(self.text, position):
+            if found[1].startswith("notes:") or NATIVE_OPENING.match(self.text, found.end() + 1):
+                return
+            yield Label(ATTACK_LINE, "", found.start(1), found.start(1))
+            position = self.skip_to = found.end()
+
+    def _judge(self, match: re.Match[str]) -> Label | None:
+        start, key = match.start(), labels.label_key(match[1])
+        label = Label(labels.FIELD_BY_LABEL[key], key, start, match.end(), punctuated=bool(match[2]))
+        before = self.text[max(0, start - 2) : start].rstrip(" ")[-1:] or "\n"
+        if before != "\n" and self._in_brackets(start):
+            if before not in "([" or not _STAT_LIST.match(self.text, label.end):
+                return None
+        elif self._follows_its_number(label):
+            before = self.text[max(0, label.start - 2) : label.start].rstrip(" ")[-1:] or "\n"
+        elif not self._leads_a_value(label, before):
+            return None
+        return label if self._may_stand_here(label, before) else None
+
+    def _may_stand_here(self, label: Label, before: str) -> bool:
+        """A label met again is part of a value, unless it stands where a new block can begin."""
+        if self.last is None:
+            return True
+        if label.field == self.last.field and label.start - self.last.end < 2:
+            return False
+        lines_passed = self.text.count("\n", self.last.end, label.start)
+        if label.field in self.seen and (before in ",;" or (before.isalnum() and not lines_passed)):
+            return lines_passed > 1
+        if label.field in self.seen or lines_passed > 1 or before in ":([":
+            self.seen.clear()
+        return True
+
+    def _leads_a_value(self, label: Label, before: str) -> bool:
+        if before != "\n" and self._after_bare_label(label.start):
+            return False
+        if label.key == "d":
+            return before in ",;\n" and bool(_DICE.match(self.text, label.end) or label.punctuated)
+        if label.punctuated:
+            return before in "\n\t,;.:" or not before.isalpha() or self._on_stat_line() or label.field in ("hd", "ac")
+        if label.field in labels.NEEDS_COLON and not (label.field != "notes" and "hc" in self.seen):
+            return False
+        number = bool(_NUMBER.match(self.text, label.end))
+        if before not in "\n\t,;.:-•·":
+            return (number and label.key in labels.UNMISTAKABLE) or self._runs_on(label, number)
+        if number or (self.text[label.end] == "\n" and before == "\n"):
+            return True
+        if label.field in labels.NUMERIC:
+            return bool(_WORD_VALUE.match(self.text, label.end))
+        if before == "\n":
+            return not _SENTENCE.match(self.text, label.end) or label.key in labels.UNMISTAKABLE
+        in_plain_list = self.last is not None and not self.last.punctuated and before in ",;\t"
+        return in_plain_list and bool(_ANY_VALUE.match(self.text, label.end))
+
+    def _runs_on(self, label: Label, number: bool) -> bool:
+        """A label that follows the last figure with only a space between, as in `AC 5 HD 2 Move 12`."""
+        if self.last is None or self.last.punctuated or not self._on_stat_line():
+            return False
+        figure = self.text[label.start - 2 : label.start]
+        return figure[0] in "0123456789)]*'’′" and figure[1] == " " and (number or label.field != "damage")
+
+    def _follows_its_number(self, label: Label) -> bool:
+        if label.field not in labels.MAY_FOLLOW or label.punctuated:
+            return False
+        window = max(0, label.start - 24)
+        found = _NUMBER_BEFORE.search(self.text, window, label.start)
+        if not found or (self.last and found.start(1) <= self.last.end + 1):
+            return False
+        in_list = self.text[found.start()] in ",;" and self.last and found.start() - self.last.end < 80
+        on_stat_line = self.last and "\n" not in self.text[self.last.end : found.start()] if in_list else False
+        if not (on_stat_line or _LIST_GOES_ON.match(self.text, label.end)):
+            return False
+        label.start, label.number = found.start(1), found[1].strip()
+        return True
+
+    def _on_stat_line(self) -> bool:
+        return self.last is not None and self.last.end >= self.line_start
+
+    def _after_bare_label(self, position: int) -> bool:
+        """Whether the last label still waits for its value, as in `Damage: special`."""
+        last = self.last
+        return last is not None and not last.number and position - last.end < 2 and last.end > self.line_start
+
+    def _in_brackets(self, position: int) -> bool:
+        for mark in _BRACKET.findall(self.text, self.counted_to, position):
+            self.depth = self.depth + 1 if mark in "([" else 0 if mark == "\n" else max(0, self.depth - 1)
+        self.counted_to = position
+        return self.depth > 0

@@ -1,0 +1,167 @@
+"""A monster's figures, either final (compact) or as offsets over a range of Hit Dice (generic)."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from rules.dice import Dice, Expression, Throw, parse_expression
+from rules.errors import RuleError
+from rules.monsters.averages import Averages, check_hd, hit_dice
+
+HIT_CLASS_BY_SIZE = {
+    "tiny": 16,
+    "small": 14,
+    "man": 12,
+    "ogre": 10,
+    "elephant or giant": 8,
+    "whale or dragon": 6,
+    "colossal": 4,
+}
+MAN_SIZED = HIT_CLASS_BY_SIZE["man"]
+# Each save's key, and its label in a stat block, in the order in which they are written.
+SAVE_LABELS = {"reflexes": "Ref", "fortitude": "For", "will": "Will", "wits": "Wits", "mind": "Mind"}
+
+MAX_NAME = 100
+MAX_PHRASE = 200
+MAX_NOTES = 20_000
+MAX_ATTACKS = 20
+MAX_FIGURE = 999
+MAX_HIT_POINTS = 9999
+
+_OFFSET = re.compile(r"[+-][0-9]{1,3}")
+_LEADING_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[+-] ?[0-9]*d?[0-9]+(?![0-9]| ?point))*|[0-9]+(?=$| ?\+| \()")
+_COUNT = re.compile(r"(?:or )?([0-9]{1,2}) ?[×x] ", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Attack:
+    """The name may begin with `2 ×` for an attack made twice, and with `or` for one made instead."""
+
+    name: str
+    damage: str
+    range: str = ""
+
+    def __post_init__(self) -> None:
+        if max(len(self.name), len(self.damage), len(self.range)) > MAX_PHRASE:
+            raise RuleError(f"An attack's name, damage and range have at most {MAX_PHRASE} characters each.")
+        _ = self.dice  # Refuses dice past the limits now, and not in the middle of a fight.
+
+    @property
+    def count(self) -> int:
+        found = _COUNT.match(self.name)
+        return int(found[1]) if found else 1
+
+    @property
+    def alternative(self) -> bool:
+        return self.name.lower().startswith("or ")
+
+    @property
+    def offset(self) -> int | None:
+        return int(self.damage) if _OFFSET.fullmatch(self.damage) else None
+
+    @property
+    def dice(self) -> Expression | None:
+        """What is rolled of damage such as `1d6 + poison`. Damage such as `paralysis` has no dice."""
+        found = _LEADING_DICE.match(self.damage.lower())
+        return parse_expression(found[0]) if found else None
+
+    def at(self, hd: int, averages: Averages) -> "Attack":
+        return self if self.offset is None else replace(self, damage=averages.at(hd + self.offset).damage)
+
+
+@dataclass(frozen=True)
+class Monster:
+    """In a generic listing `hp` is None, and Initiative, AM and PM are offsets to the Hit Dice."""
+
+    name: str
+    hd_low: int
+    hd_high: int
+    hp: int | None = None
+    hp_modifier: int = 0
+    morale: int | None = None
+    move: str = ""
+    hc: int = MAN_SIZED
+    ac: int = MAN_SIZED
+    protection: int = 0
+    shield: str = ""
+    initiative: int = 0
+    attack: int = 0
+    power: int = 0
+    saves: Mapping[str, int | str] = field(default_factory=lambda: dict.fromkeys(SAVE_LABELS, "average"))
+    attacks: tuple[Attack, ...] = ()
+    notes: str = ""
+    armed: bool | None = None
+    reach: str = ""
+
+    def __post_init__(self) -> None:
+        check_hd(self.hd_low)
+        check_hd(self.hd_high)
+        if self.hd_low > self.hd_high:
+            raise RuleError(f"Hit Dice run upwards, not from {self.hd_low} to {self.hd_high}.")
+        if self.ac < self.hc:
+            raise RuleError(f"AC is HC plus Coverage, so AC {self.ac} cannot be under HC {self.hc}.")
+        if self.hp is not None and not 1 <= self.hp <= MAX_HIT_POINTS:
+            raise RuleError(f"A monster has from 1 to {MAX_HIT_POINTS:,} hit points, not {self.hp:,}.")
+        if self.protection < 0:
+            raise RuleError(f"Protection cannot be {self.protection}: it is 0 or more.")
+        if len(self.attacks) > MAX_ATTACKS:
+            raise RuleError(f"A monster has at most {MAX_ATTACKS} attacks.")
+        for part, text, limit in (
+            ("A name has", self.name, MAX_NAME),
+            ("Move has", self.move, MAX_PHRASE),
+            ("A shield's size has", self.shield, MAX_PHRASE),
+            ("Reach has", self.reach, MAX_PHRASE),
+            ("Notes have", self.notes, MAX_NOTES),
+        ):
+            if len(text) > limit:
+                raise RuleError(f"{part} at most {limit:,} characters.")
+
+    @property
+    def generic(self) -> bool:
+        return self.hp is None
+
+    @property
+    def coverage(self) -> int:
+        return self.ac - self.hc
+
+    @property
+    def size(self) -> str:
+        return next((size for size, hc in HIT_CLASS_BY_SIZE.items() if hc == self.hc), "")
+
+    def at(self, hd: int, averages: Averages) -> "Monster":
+        """One creature with final figures. A compact listing already is one."""
+        if not self.generic:
+            return self
+        check_hd(hd)
+        return replace(
+            self,
+            hd_low=hd,
+            hd_high=hd,
+            hp=averages.hit_points(hd, self.hp_modifier),
+            initiative=averages.at(hd + self.initiative).initiative,
+            attack=averages.at(hd + self.attack).modifier,
+            power=averages.at(hd + self.power).modifier,
+            saves={
+                key: save if isinstance(save, int) else averages.at(hd).saves[save] for key, save in self.saves.items()
+            },
+            attacks=tuple(attack.at(hd, averages) for attack in self.attacks),
+        )
+
+    def roll_hit_points(self, dice: Dice) -> Throw:
+        throw = hit_dice(self.hd_low, self.hp_modifier).roll(dice)
+        return replace(throw, total=max(1, throw.total))
+
+    def to_json(self) -> dict[str, Any]:
+        return {**vars(self), "saves": dict(self.saves), "attacks": [asdict(each) for each in self.attacks]}
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Monster":
+        # PostgreSQL does not keep the order of an object's keys.
+        saves = {key: stored["saves"][key] for key in SAVE_LABELS}
+        return cls(**{**stored, "saves": saves, "attacks": tuple(Attack(**each) for each in stored["attacks"])})
+
+
+def protection_for(coverage: int) -> int:
+    """Half the Coverage, rounded up."""
+    return (coverage + 1) // 2
