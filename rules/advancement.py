@@ -1,17 +1,16 @@
-"""Levels, hit dice, skill points, XP and field experience. Each rule returns the changes that it makes."""
+"""Levels, hit dice, skill steps, XP and field experience. Each rule returns the changes that it makes."""
 
+from collections.abc import Mapping
 from typing import Literal
 
 from rules.dice import Dice
 from rules.errors import RuleError
-from rules.facts import MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
+from rules.facts import MAX_LEVEL, MAX_THIRDS, THIRDS, Change, Kind
 from rules.rulebook import Path
 from rules.sheet import Sheet
 
 # "given" covers creation, XP and the referee's grant; "steps" is a Specialist level made of skill successes.
 Source = Literal["given", "training", "steps"]
-
-SAVE_COST_ON_D20 = 2
 
 
 def why_no_level(sheet: Sheet, path: Path) -> str:
@@ -37,7 +36,7 @@ def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "gi
         changes.append(Change(Kind.UNSAVED, path.key, 1))
     if reached > tally.get(Kind.PEAK, path.key):
         changes.append(Change(Kind.PEAK, path.key, 1))
-        points = path.first_points if reached == 1 else path.later_points
+        points = path.points_at(reached)
         if points and source != "steps":
             note = f"{points * THIRDS // sheet.point_size} skill points"
             changes.append(Change(Kind.POINTS, str(reached), points * THIRDS, note))
@@ -68,6 +67,15 @@ def lose_level(sheet: Sheet, path: Path) -> list[Change]:
 def level_0_hit_points(sheet: Sheet, dice: Dice | None) -> Change:
     rolled, working = _roll_hit_die(sheet, sheet.book.numbers["level_0_die"], dice)
     return Change(Kind.HIT_POINTS, "", max(1, rolled), f"+{max(1, rolled)} hp ({working})")
+
+
+def flat_hit_points(sheet: Sheet, levels: Mapping[Path, int]) -> int:
+    """The maximum that a sheet with only its scores would reach by taking half of every die."""
+    paths = [path for path, held in levels.items() for _ in range(held)]
+    if not paths:
+        return level_0_hit_points(sheet, None).amount
+    classed = sheet.after([Change(Kind.LEVEL, paths[0].key, 1)])
+    return sum(_hit_die(classed, path, level, None).amount for level, path in enumerate(paths, 1))
 
 
 def award_hit_die(sheet: Sheet, dice: Dice | None) -> list[Change]:
@@ -121,43 +129,7 @@ def raise_skill(sheet: Sheet, key: str, thirds: int) -> Change:
     return change._replace(note=f"{held.skill.name} {before} → {after}")
 
 
-def spend_on_skill(sheet: Sheet, key: str) -> list[Change]:
-    """One skill point, from the lowest Specialist level whose cap on that skill allows it."""
-    held, size = sheet.skill(key), sheet.point_size
-    name = held.skill.name
-    if held.skill.retired:
-        raise RuleError(f"{name} is not in use in this campaign.")
-    if held.thirds >= MAX_THIRDS or (held.bonus > 0 and held.level >= MAX_SKILL):
-        raise RuleError(f"{name} is already at {MAX_SKILL}.")
-    cap = sheet.book.numbers["points_per_skill"] * THIRDS
-    for grant in _grants_with(sheet, size):
-        spent_key = f"{grant}:{held.stored_as}"
-        if sheet.tally.get(Kind.SPENT, spent_key) + size <= cap:
-            gain = raise_skill(sheet, key, size * 2 if held.skill.hobby else size)
-            return [Change(Kind.SPENT, spent_key, size), gain]
-    raise RuleError(f"One level puts at most {cap // size} points on {name}.")
-
-
-def spend_on_save(sheet: Sheet, save: str) -> list[Change]:
-    allowed = sheet.book.numbers["save_bonuses_per_level"]
-    if not allowed:
-        raise RuleError(f"In {sheet.book.ruleset.name}, skill points do not buy saves.")
-    cost = SAVE_COST_ON_D20 if sheet.book.d20_skills else THIRDS
-    for grant in _grants_with(sheet, cost):
-        bought = [thirds for key, thirds in sheet.tally.of(Kind.SPENT).items() if key.startswith(f"{grant}:save/")]
-        if sum(max(1, thirds // cost) for thirds in bought) < allowed:
-            return [Change(Kind.SPENT, f"{grant}:save/{save}", cost), _better_save(sheet, save)]
-    raise RuleError(f"One level buys at most {allowed} save bonus.")
-
-
-def _grants_with(sheet: Sheet, thirds: int) -> list[str]:
-    grants = [grant for grant, left in sheet.unspent.items() if left >= thirds]
-    if not grants:
-        raise RuleError("There are not enough skill points left.")
-    return grants
-
-
-def _better_save(sheet: Sheet, save: str) -> Change:
+def better_save(sheet: Sheet, save: str) -> Change:
     before = sheet.saves[save]
     change = Change(Kind.SAVE, save, 1)
     return change._replace(note=f"{before.name} {before.value} → {sheet.after([change]).saves[save].value}")
@@ -169,7 +141,7 @@ def mark_save(sheet: Sheet, save: str, *, made: bool) -> list[Change]:
         raise RuleError("In this campaign saves follow level, not field experience.")
     result, opposite = ("made", "failed") if made else ("failed", "made")
     if sheet.tally.get(Kind.MARK, f"{save}:{opposite}") > 0:
-        return [Change(Kind.MARK, f"{save}:{opposite}", -1), _better_save(sheet, save)]
+        return [Change(Kind.MARK, f"{save}:{opposite}", -1), better_save(sheet, save)]
     if sheet.tally.get(Kind.MARK, f"{save}:{result}") > 0:
         return []
     return [Change(Kind.MARK, f"{save}:{result}", 1, f"{sheet.saves[save].name} {result} in danger")]

@@ -55,6 +55,10 @@ class Path:
     def __hash__(self) -> int:
         return hash(self.key)
 
+    def points_at(self, level: int) -> int:
+        """The skill points that a level of this class brings."""
+        return self.first_points if level == 1 else self.later_points
+
 
 @dataclass(frozen=True)
 class Spell:

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from characters.views import party
+
+urlpatterns = [
+    path("", party.party, name="party"),
+]
