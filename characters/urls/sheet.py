@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from characters.views import sheet
+
+urlpatterns = [
+    path("characters/<int:character_id>/", sheet.sheet, name="sheet"),
+]

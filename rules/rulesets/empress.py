@@ -49,6 +49,7 @@ EMPRESS = Ruleset(
     attributes={key: key.title() for key in _ATTRIBUTES},
     saves={key: key.title() for key in ("fortitude", "reflexes", "will", "wits", "mind")},
     hardiness="toughness",
+    evasion="",
     mixes_classes=True,
     skill_variants=True,
     armour_protects=True,

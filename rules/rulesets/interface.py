@@ -17,6 +17,7 @@ class Ruleset:
     attributes: Mapping[str, str]  # key to label, in the sheet's order
     saves: Mapping[str, str]
     hardiness: str  # the attribute that adds to hit dice
+    evasion: str  # the attribute that adds to AC, where armour does not protect
     mixes_classes: bool
     skill_variants: bool  # hobbies, book skills, d20 skills and the skills' own procedures
     armour_protects: bool  # attacks go against Hit Class, and Protection comes off the damage

@@ -44,6 +44,7 @@ LOTFP = Ruleset(
     attributes={key: key.upper() for key in ("str", "dex", "con", "int", "wis", "cha")},
     saves={key: key.title() for key in ("paralyze", "poison", "breath", "device", "magic")},
     hardiness="con",
+    evasion="dex",
     mixes_classes=False,
     skill_variants=False,
     armour_protects=False,

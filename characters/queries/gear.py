@@ -1,0 +1,17 @@
+from collections import defaultdict
+from collections.abc import Iterable
+
+from characters.models import Character, Item
+from rules.gear import Gear
+
+
+def gear_of(character: Character) -> list[Gear]:
+    return [Gear(*row) for row in Item.objects.filter(character=character.pk).order_by("pk").values_list(*Gear._fields)]
+
+
+def gear_by_character(character_ids: Iterable[int]) -> defaultdict[int, list[Gear]]:
+    gear = defaultdict(list)
+    items = Item.objects.filter(character__in=list(character_ids)).order_by("pk")
+    for character_id, *row in items.values_list("character", *Gear._fields):
+        gear[character_id].append(Gear(*row))
+    return gear
