@@ -98,9 +98,7 @@ def _dialect(values: Mapping[str, Value], ac: int) -> str | None:
         return "descending"
     if ac >= 10 and keys & {"armor", "armour"}:
         return "lotfp"
-    if ac >= 10 and "cl/xp" not in keys and "thac0" not in values:
-        if {"noofattacks", "saveas"} <= keys or (
-            "alignment" not in values and ("saveas" in keys or {"#at", "dam"} <= keys)
-        ):
-            return "basic-fantasy"
+    short_form = "alignment" not in values and ("saveas" in keys or {"#at", "dam"} <= keys)
+    if ac >= 10 and "cl/xp" not in keys and "thac0" not in values and ({"noofattacks", "saveas"} <= keys or short_form):
+        return "basic-fantasy"
     return None

@@ -144,7 +144,7 @@ def _named_part(item: str, instead: bool) -> _Part:
         return _Part(name or "attack", damage=dice[0].replace(" ", ""), alternative=instead, doubtful=True)
     dice = dice or _SPAN.search(fold(item))
     cut = min(dice.start() if dice else len(item), item.index("(") if "(" in item else len(item))
-    name, plus, more = item[:cut].partition(" + ")
+    name, _, more = item[:cut].partition(" + ")
     name = _PADDING.sub("", name.strip(" :-–")).strip()
     said = _damage_part(item[cut:].strip("() "), instead)
     count = int(counted[1]) if counted else 1

@@ -20,6 +20,7 @@ from rules.monsters.listing import MAX_NOTES, SAVE_LABELS, Monster, protection_f
 
 MAX_BYTES = 5 * 1024 * 1024
 TOO_BIG = "That is more than 5 MB of text. Split it, and read each part."
+NONE_FOUND = "No stat block was found. One needs at least Hit Dice and an armour class, as in “Wolf: AC 7 [12], HD 2”."
 UNNAMED = "Unnamed monster"
 
 _RANGE_IN_NAME = re.compile(r" ?\((-?\d{1,6})(?: ?(?:-|to) ?(-?\d{1,6}))? ?(?:hd|hit dice)\)$")

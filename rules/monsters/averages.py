@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from rules.dice import Expression, Pool, parse_expression
 from rules.errors import RuleError
+from rules.rulebook import Rulebook
 
 LOWEST_HD = -1
 HIGHEST_HD = 100
@@ -39,6 +40,10 @@ class Averages:
 
     def hit_points(self, hd: int, modifier: int = 0) -> int:
         return max(1, int(self.at(hd).hit_points) + modifier)
+
+
+def averages_of(book: Rulebook) -> Averages:
+    return Averages(book.tables["monster_averages"])
 
 
 def hit_dice(hd: int, modifier: int = 0) -> Expression:

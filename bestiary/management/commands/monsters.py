@@ -1,0 +1,70 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from bestiary.statblocks.armour import SYSTEMS
+from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, Reading, decode, read_text
+from bestiary.statblocks.writer import as_json, write_block
+from rules.errors import RuleError
+from rules.monsters.averages import averages_of, check_hd
+from rules.rulebook import build_rulebook
+
+
+class Command(BaseCommand):
+    help = "Reads stat blocks from a text file, and prints them in the native formats. Stores nothing."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="a text or Markdown file, or - for standard input")
+        parser.add_argument("--hd", type=int, metavar="N", help="scale generic listings to this many Hit Dice")
+        parser.add_argument("--ac-system", choices=SYSTEMS, help="how to read a bare AC where the block does not say")
+        parser.add_argument("--json", action="store_true", help="print a JSON list")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        averages, hd = averages_of(build_rulebook("empress")), options["hd"]
+        try:
+            if hd is not None:
+                check_hd(hd)
+            readings = read_text(decode(_content(options["file"])), averages, options["ac_system"]).readings
+        except RuleError as error:
+            raise CommandError(str(error)) from None
+        if not readings:
+            raise CommandError(NONE_FOUND)
+
+        read = []
+        for reading in readings:
+            monster, warnings = reading.monster, list(reading.warnings)
+            if monster is None:
+                advice = f" Choose with --ac-system {'|'.join(SYSTEMS)}." if reading.asks_ac_system else ""
+                self._report(reading, reading.problem + advice)
+                continue
+            if hd is not None and monster.generic:
+                if not monster.hd_low <= hd <= monster.hd_high:
+                    warnings.append(f"{hd} HD is outside its range of {monster.hd_low} to {monster.hd_high}.")
+                monster = monster.at(hd, averages)
+            read.append((monster, warnings))
+            for warning in () if options["json"] else warnings:
+                self._report(reading, f"warning: {warning}")
+
+        if options["json"]:
+            self.stdout.write(json.dumps([as_json(*each) for each in read], indent=2, ensure_ascii=False))
+        else:
+            self.stdout.write("\n".join(write_block(monster) for monster, _ in read), ending="")
+        if unread := len(readings) - len(read):
+            raise CommandError(f"{unread:,} of {len(readings):,} stat blocks could not be read.")
+
+    def _report(self, reading: Reading, message: str) -> None:
+        self.stderr.write(f"Line {reading.line}, {reading.name}: {message}")
+
+
+def _content(name: str) -> bytes:
+    """One byte past the limit is enough to refuse a file of any size."""
+    try:
+        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise RuleError(f"Cannot read {name}: {error.strerror}.") from None
