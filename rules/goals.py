@@ -1,13 +1,14 @@
 """What a character can train, at what odds, and what a success gives."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rules.advancement import gain_level, raise_skill, why_no_level
-from rules.dice import Dice
+from rules.dice import Dice, Throw
 from rules.errors import RuleError
 from rules.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
 from rules.odds import chance_at_most
+from rules.rolls import Rolled
 from rules.rulebook import Path, Rulebook
 from rules.sheet import Sheet
 
@@ -35,6 +36,7 @@ class Quote(NamedTuple):
 
     goal: Goal
     name: str
+    title: str  # what a success would give, such as "Stealth → 4"
     step: Step
     held: int  # the level that the ability stands at
     dice: int
@@ -60,10 +62,12 @@ class Quote(NamedTuple):
         return 0.0 if self.barred else chance_at_most(self.dice, self.target)
 
     @property
-    def title(self) -> str:
-        if self.step == "spell":
-            return f"Learn {self.name}"
-        return f"{self.name} → {self.held + 1}"
+    def fee(self) -> int:
+        return sum(aid.fee for aid in self.aids)
+
+    @property
+    def roll(self) -> str:
+        return f"{self.dice}d6 ≤ {self.target}"
 
     @property
     def working(self) -> str:
@@ -125,6 +129,31 @@ def succeed(sheet: Sheet, goal: Goal, hit_dice: Dice | None) -> list[Change]:
     return changes
 
 
+def attempt_rolled(attempt: Quote, throw: Throw, gains: Sequence[Change]) -> Rolled:
+    """An attempt as the training log keeps it."""
+    success = throw.total <= attempt.target
+    if success:
+        notes = (f"{gain.amount:+} hp" if gain.kind is Kind.HIT_POINTS else gain.note for gain in gains)
+        outcome = ", ".join(filter(None, notes))
+    elif attempt.step in ("spell", "new_class"):
+        outcome = f"{attempt.name} not learnt"
+    else:
+        outcome = f"{attempt.name} stays {attempt.held}"
+    return Rolled(
+        "training",
+        attempt.title,
+        f"{attempt.dice}d6",
+        throw,
+        subject=str(attempt.goal),
+        target=attempt.target,
+        under=True,
+        success=success,
+        chance=attempt.chance,
+        working=attempt.working,
+        outcome=outcome,
+    )
+
+
 def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
     options, held = sheet.book.options, sheet.skill(goal.key)
     name = held.skill.name
@@ -139,7 +168,8 @@ def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
         barred = f"{name} can go no higher."
     label, score = _score(sheet, attribute or held.skill.attribute)
     shown = held.trained + held.bonus
-    return Quote(goal, name, "skill", shown, held.trained + 1, label, score, options.skill_days, (), barred)
+    title = f"{name} → {shown + 1}"
+    return Quote(goal, name, title, "skill", shown, held.trained + 1, label, score, options.skill_days, (), barred)
 
 
 def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
@@ -148,12 +178,16 @@ def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
     held = sheet.levels.get(path, 0)
     barred = why_no_level(sheet, path)
     attribute, dice = path.attribute, sheet.class_level(path) + 1
-    step = _class_step(sheet, path)
+    step, title = _class_step(sheet, path), f"{path.name} → {held + 1}"
     if step == "new_class":
-        dice = 1
-    elif step == "combat" and held >= path.combat_limit:
-        barred = barred or f"Combat training ends at {path.name} {path.combat_limit}."
+        dice, title = 1, f"New class: {path.name}"
+    elif step == "combat":
+        attack = sheet.combat["attack"].value
+        title = f"Attack {attack:+} → {attack + 1:+}"
+        if held >= path.combat_limit:
+            barred = barred or f"Combat training ends at {path.name} {path.combat_limit}."
     elif step == "casting":
+        title = f"Casting → {path.name} {held + 1}"
         attribute, dice = path.casting_attribute, max(1, len(book.slots(path, held + 1)))
         if held >= book.chart_end(path):
             barred = barred or "The spell chart goes no further."
@@ -162,7 +196,7 @@ def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
     if options.advancement == "experience":
         barred = "In this campaign, levels come from XP."
     days = getattr(options, f"{step}_days")
-    return Quote(goal, path.name, step, held, dice, *_score(sheet, attribute), days, (), barred)
+    return Quote(goal, path.name, title, step, held, dice, *_score(sheet, attribute), days, (), barred)
 
 
 def _class_step(sheet: Sheet, path: Path) -> Step:
@@ -190,7 +224,8 @@ def _quote_spell(sheet: Sheet, goal: Goal) -> Quote:
     elif not attributes:
         barred = f"{spell.name} needs a caster of its list who has level {spell.level} spells."
     label, score = _score(sheet, max(attributes, key=sheet.score)) if attributes else ("", 0)
-    return Quote(goal, spell.name, "spell", int(known), spell.level, label, score, book.options.spell_days, (), barred)
+    title, days = f"Learn {spell.name}", book.options.spell_days
+    return Quote(goal, spell.name, title, "spell", int(known), spell.level, label, score, days, (), barred)
 
 
 def _score(sheet: Sheet, attribute: str) -> tuple[str, int]:

@@ -1,0 +1,47 @@
+"""How a turn gets its dice: it asks, and says what for, so that the table can answer."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from rules.dice import Dice, Expression, Throw
+
+
+class Slot(NamedTuple):
+    """Tells one roll of a turn from every other."""
+
+    character: int
+    day: int
+    kind: str
+    subject: str
+    dice: str
+
+
+class Ask(NamedTuple):
+    slot: Slot
+    expression: Expression
+    label: str
+    target: int | None = None
+
+
+class Unanswered(Exception):
+    """The dice for this ask are still to come, and its character waits for them."""
+
+    def __init__(self, ask: Ask) -> None:
+        self.ask = ask
+
+
+Answer = Callable[[Ask], Throw]
+
+
+def answer_from(dice: Dice | None, known: Mapping[Slot, Throw] | None = None) -> Answer:
+    """Gives the known throws, and rolls the others, each once. Without dice, those go unanswered."""
+    throws = dict(known or {})
+
+    def answer(ask: Ask) -> Throw:
+        if ask.slot not in throws:
+            if dice is None:
+                raise Unanswered(ask)
+            throws[ask.slot] = ask.expression.roll(dice)
+        return throws[ask.slot]
+
+    return answer

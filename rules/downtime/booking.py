@@ -1,0 +1,115 @@
+"""Which orders and absences may be booked."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rules.calendar import Calendar
+from rules.downtime.plans import MAX_ORDERS, Absence, Order, Plan, Stops
+from rules.errors import RuleError
+from rules.facts import MAX_LEVEL, MAX_SKILL
+from rules.goals import Goal, Quote, goal_name, quote, succeed
+from rules.money import show_money
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+
+TUTOR, TOME, LIBRARY = "tutor", "tome", "library"
+
+
+class Teacher(NamedTuple):
+    """A tutor, tome or library. It teaches single goals, or whole kinds such as `spell:*`."""
+
+    name: str
+    kind: str
+    teaches: Sequence[str]
+
+    def why_not(self, sheet: Sheet, attempt: Quote) -> str:
+        """Why it is no help with the attempt; empty if it is."""
+        goal = attempt.goal
+        casting = goal.kind == "class" and attempt.step != "new_class" and sheet.book.paths[goal.key].chart
+        if self.kind != TUTOR and goal.kind != "spell" and not casting:
+            return f"{self.name} is a {self.kind}, which helps with casting and spells only."
+        if str(goal) not in self.teaches and f"{goal.kind}:*" not in self.teaches:
+            return f"{self.name} does not teach {attempt.name}."
+        return ""
+
+
+def sheet_for(plan: Plan, order: Order) -> Sheet:
+    """The sheet to judge an order by: the one on its first day or, if that bars it, with the queue's gains made."""
+    sheet = plan.sheet.on(max(plan.sheet.day, order.first_day or 0))
+    for earlier in plan.orders:
+        if earlier.id == order.id or not quote(sheet, order.goal).barred:
+            break
+        while not (attempt := quote(sheet, earlier.goal, earlier.aids, earlier.attribute)).closed:
+            sheet = sheet.after(succeed(sheet, earlier.goal, None))
+            if earlier.stops.level is None or attempt.held + 1 >= earlier.stops.level:
+                break
+    return sheet
+
+
+def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable[Teacher] = ()) -> Quote:
+    """The order's next attempt, if it can be made."""
+    if plan.sheet.condition == "dead":
+        raise RuleError(f"{plan.name} is dead, and does not train.")
+    sheet = sheet_for(plan, order)
+    attempt, stops = quote(sheet, order.goal, order.aids, order.attribute), order.stops
+    highest = MAX_SKILL if order.goal.kind == "skill" else MAX_LEVEL
+    start = max(plan.sheet.day, order.first_day or 0)
+    reasons = [attempt.closed, *(teacher.why_not(sheet, attempt) for teacher in teachers)]
+    if order.attribute and order.goal.kind != "skill":
+        reasons.append("Only a skill can be rolled against another attribute.")
+    if stops.level is not None and order.goal.kind == "spell":
+        reasons.append("A spell has no levels to stop at.")
+    if stops.level is not None and not attempt.held < stops.level <= highest:
+        reasons.append(
+            f"{attempt.name} stands at {attempt.held}, so stop at a level from {attempt.held + 1} to {highest}."
+        )
+    if stops.attempts is not None and stops.attempts <= order.progress.attempts:
+        reasons.append(f"{order.progress.attempts} attempts have been made already.")
+    if order.progress.days_done >= attempt.days:
+        reasons.append(f"An attempt takes {attempt.days} days, so at most {attempt.days - 1} can be done already.")
+    roll_day = start + attempt.days - order.progress.days_done - 1
+    if stops.last_day is not None and stops.last_day < roll_day:
+        reasons.append(f"The first roll cannot come before {calendar.full(roll_day)}, which is past the last day.")
+    if reason := next(filter(None, reasons), ""):
+        raise RuleError(f"{plan.name} cannot train {attempt.name}. {reason}")
+    return attempt
+
+
+def check_room(name: str, orders: int) -> None:
+    if orders >= MAX_ORDERS:
+        raise RuleError(f"{name} has {MAX_ORDERS} orders, which is the most for one character.")
+
+
+def place_in_queue(queue: Sequence[int | None], first_day: int | None) -> int:
+    """Where a new order goes among the queue's first days: last, but not behind one that starts later."""
+    later = (index for index, day in enumerate(queue) if first_day is not None and day is not None and day > first_day)
+    return next(later, len(queue))
+
+
+def check_absence(plan: Plan, absence: Absence, calendar: Calendar) -> None:
+    if plan.sheet.condition == "dead":
+        raise RuleError(f"{plan.name} is dead.")
+    if absence.last_day is not None and absence.last_day < absence.first_day:
+        raise RuleError(f"The last day comes before the first, {calendar.full(absence.first_day)}.")
+    for other in plan.absences:
+        if other.id != absence.id and other.overlaps(absence):
+            until = "with no end set" if other.last_day is None else f"until {calendar.full(other.last_day)}"
+            raise RuleError(f"{plan.name} is booked for {other.title} from {calendar.full(other.first_day)} {until}.")
+
+
+def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> str:
+    """Such as `Stealth until 5, keeping 100 sp`."""
+    name = goal_name(book, goal)
+    parts = [f"Learn {name}" if goal.kind == "spell" else name]
+    if stops.level is not None:
+        parts[0] += f" until {stops.level}"
+    elif stops.on_success and stops.attempts != 1:
+        parts[0] += " until it succeeds"
+    if stops.attempts is not None:
+        most = "at most " if stops.waits_for_gain and stops.attempts > 1 else ""
+        parts.append(f"{most}{stops.attempts} attempt{'s' * (stops.attempts > 1)}")
+    if stops.last_day is not None:
+        parts.append(f"to {calendar.full(stops.last_day)}")
+    if stops.purse_floor is not None:
+        parts.append(f"keeping {show_money(stops.purse_floor)}")
+    return ", ".join(parts)

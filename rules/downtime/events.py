@@ -1,0 +1,66 @@
+"""What happens to one character as days pass."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from rules.downtime.plans import Absence, Order, Progress
+from rules.facts import Change
+from rules.goals import Quote
+from rules.rolls import Rolled
+
+
+class Worked(NamedTuple):
+    """Unbroken days of one attempt."""
+
+    day: int
+    days: int
+    order: Order
+    attempt: Quote
+    before: Progress
+
+
+class Away(NamedTuple):
+    """Days of an absence or, without one, of lying incapacitated."""
+
+    day: int
+    days: int
+    absence: Absence | None
+    hit_points: tuple[int, int]  # before and after
+    interrupts: bool
+
+
+class Paid(NamedTuple):
+    day: int
+    order: Order
+    attempt: Quote
+
+
+class Changed(NamedTuple):
+    day: int
+    changes: Sequence[Change]
+    reason: str
+    order: Order | None = None
+
+
+class Thrown(NamedTuple):
+    day: int
+    rolled: Rolled
+    order: Order | None = None
+
+
+class Ended(NamedTuple):
+    day: int
+    clock: int  # the first day on which the order no longer runs
+    order: Order
+    outcome: Literal["reached", "stopped", "halted"]
+    reason: str
+    progress: Progress
+
+
+class News(NamedTuple):
+    day: int
+    kind: Literal["return", "recovery", "care", "debt"]
+    text: str
+
+
+Event = Worked | Away | Paid | Changed | Thrown | Ended | News

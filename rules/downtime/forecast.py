@@ -1,0 +1,227 @@
+"""Exact chances for a queue of orders.
+
+Every attempt splits the trainee into one who succeeded and one who failed. Branches that come to the same day with
+the same sheet and purse are merged, so their number stays small.
+"""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import accumulate, count
+
+from rules.calendar import WEEK
+from rules.downtime.events import Ended, Paid
+from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan
+from rules.downtime.trainee import Trainee
+
+NEGLIGIBLE = 1e-13
+# Branches multiply with each order in a long queue. Past this much work a forecast looks less far ahead.
+MAX_STEPS = 20_000
+
+
+@dataclass
+class Forecast:
+    """For one order. It is done at its goal or, if it only stops on a count, date or purse, at its next gain."""
+
+    today: int
+    horizon: int  # chances are exact up to this clock
+    done: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))  # by clock
+    over: defaultdict[int, float] = field(default_factory=lambda: defaultdict(float))  # done or not
+    halts: float = 0.0
+    mean_fees: float = 0.0
+    undecided: float = 0.0  # the chance of still running at the horizon, with no telling for how long
+    late: float = 0.0  # the chance of being done past the horizon
+    late_days: float = 0.0  # what that adds to the mean
+
+    def done_by(self, clock: int) -> float:
+        return sum(chance for day, chance in self.done.items() if day <= clock)
+
+    def running_at(self, clock: int) -> float:
+        return 1 - sum(chance for day, chance in self.over.items() if day <= clock)
+
+    def by_week(self, weeks: int) -> list[float]:
+        gains = [0.0] * weeks
+        for clock, chance in self.done.items():
+            if (week := max(0, (clock - self.today - 1) // WEEK)) < weeks:
+                gains[week] += chance
+        return _running_totals(gains)
+
+    @property
+    def ever(self) -> float:
+        return sum(self.done.values()) + self.late
+
+    @property
+    def mean_weeks(self) -> float | None:
+        """From today, among the cases in which it gets done."""
+        if self.undecided > 1e-6 or not self.ever:
+            return None
+        days = sum((clock - self.today) * chance for clock, chance in self.done.items()) + self.late_days
+        return days / self.ever / WEEK
+
+    def weeks_until(self, chance: float) -> float | None:
+        total = 0.0
+        for clock in sorted(self.done):
+            total += self.done[clock]
+            if total >= chance - NEGLIGIBLE:
+                return (clock - self.today) / WEEK
+        return None
+
+
+def forecast(plan: Plan, days: int = MAX_TURN_DAYS, max_steps: int = MAX_STEPS) -> dict[int, Forecast]:
+    """By order id."""
+    return forecast_from(Trainee(plan._replace(books=())), plan.sheet.day + days, max_steps)
+
+
+def forecast_from(start: Trainee, horizon: int, max_steps: int = MAX_STEPS) -> dict[int, Forecast]:
+    orders = start.plan.orders
+    forecasts = {order.id: Forecast(start.plan.sheet.day, horizon) for order in orders}
+    branches, work = _Branches(), 0
+    branches.add(start.branch(), 1.0, None)
+    for trainee, chance, gained_in in branches:
+        order = trainee.order
+        if order is None:
+            continue
+        if work > max_steps and trainee.day < horizon:
+            horizon = trainee.day
+        if trainee.day >= horizon and not trainee.due:
+            for waiting in orders[trainee.position :]:
+                forecasts[waiting.id].undecided += chance
+        elif ladder := _steady_ladder(trainee, order):
+            work += _climb(forecasts[order.id], trainee, order, ladder, chance, horizon) // 20
+        else:
+            work += 1
+            _step(forecasts, branches, trainee, chance, gained_in, horizon)
+    for each in forecasts.values():
+        each.horizon = horizon
+    return forecasts
+
+
+def weekly_skill_odds(chances: Sequence[float], weeks: int) -> tuple[list[float], float]:
+    """For one attempt a week at each chance in turn: the chance of being done by each week, and the mean weeks."""
+    return _running_totals(_first_passage(chances, weeks)[0], weeks), sum(1 / chance for chance in chances)
+
+
+class _Branches:
+    """Trainees by the day that they have reached, each with its chance and the order of its latest gain."""
+
+    def __init__(self) -> None:
+        self._chances: dict[Hashable, float] = {}
+        self._waiting: list[tuple[int, int, Hashable, Trainee, int | None]] = []
+        self._arrivals = count()
+
+    def add(self, trainee: Trainee, chance: float, gained_in: int | None) -> None:
+        order = trainee.order
+        if order is None or chance < NEGLIGIBLE:
+            return
+        attempts = order.stops.attempts and trainee.progress.attempts
+        gained = gained_in == order.id
+        key = (trainee.day, trainee.position, attempts, trainee.sheet, trainee.upkeep.purse, gained, not trainee.due)
+        if key not in self._chances:
+            heappush(self._waiting, (trainee.day, next(self._arrivals), key, trainee, gained_in))
+        self._chances[key] = self._chances.get(key, 0.0) + chance
+
+    def __iter__(self) -> Iterator[tuple[Trainee, float, int | None]]:
+        while self._waiting:
+            _, _, key, trainee, gained_in = heappop(self._waiting)
+            yield trainee, self._chances.pop(key), gained_in
+
+
+def _step(
+    forecasts: dict[int, Forecast],
+    branches: _Branches,
+    trainee: Trainee,
+    chance: float,
+    gained_in: int | None,
+    end: int,
+) -> None:
+    """Live to the next attempt, and follow both of its results."""
+    trainee.live(end)
+    _count_events(forecasts, trainee, chance)
+    attempt, order = trainee.due, trainee.order
+    if attempt is None or order is None:
+        branches.add(trainee, chance, gained_in)
+        return
+    if won := chance * attempt.chance:
+        winner = trainee.branch()
+        winner.resolve(True)
+        _count_events(forecasts, winner, won)
+        if not order.stops.waits_for_gain and gained_in != order.id:
+            forecasts[order.id].done[winner.day] += won
+        branches.add(winner, won, order.id)
+    trainee.resolve(False)
+    _count_events(forecasts, trainee, chance - won)
+    branches.add(trainee, chance - won, gained_in)
+
+
+def _count_events(forecasts: dict[int, Forecast], trainee: Trainee, chance: float) -> None:
+    for event in trainee.events:
+        if isinstance(event, Paid):
+            forecasts[event.order.id].mean_fees += chance * event.attempt.fee
+        elif isinstance(event, Ended):
+            each = forecasts[event.order.id]
+            each.over[event.clock] += chance
+            if event.outcome == "reached":
+                each.done[event.clock] += chance
+            elif event.outcome == "halted":
+                each.halts += chance
+    trainee.events.clear()
+
+
+def _steady_ladder(trainee: Trainee, order: Order) -> list[float]:
+    """The chance at each step to the goal, if this is the last order and nothing but the dice can end it."""
+    stops = order.stops
+    if (
+        order is not trainee.plan.orders[-1]
+        or not stops.waits_for_gain
+        or (stops.attempts, stops.last_day, stops.purse_floor) != (None, None, None)
+        or trainee.progress.paid
+        or trainee.progress.days_done
+        or (order.first_day is not None and order.first_day > trainee.day)
+        or not trainee.undisturbed
+    ):
+        return []
+    first, climber, ladder = trainee.quote(order), trainee.branch(), []
+    if first.fee or (stops.level is not None and first.held >= stops.level):
+        return []
+    while climber.order:
+        attempt = climber.quote(order)
+        if attempt.closed or attempt.days != first.days:
+            return []
+        ladder.append(attempt.chance)
+        climber.resolve(True)
+    ending = climber.events[-1]
+    return ladder if isinstance(ending, Ended) and ending.outcome == "reached" else []
+
+
+def _climb(each: Forecast, trainee: Trainee, order: Order, ladder: list[float], chance: float, horizon: int) -> int:
+    """Finish a steady order by arithmetic alone, past the horizon too. Returns the attempts worked through."""
+    days = trainee.quote(order).days
+    arrivals, standing = _first_passage(ladder, (horizon - trainee.day) // days)
+    clock = trainee.day
+    for arrival in arrivals:
+        clock += days
+        each.done[clock] += chance * arrival
+        each.over[clock] += chance * arrival
+    for step, share in enumerate(standing):
+        each.late += chance * share
+        each.late_days += chance * share * (clock - each.today + days * sum(1 / odds for odds in ladder[step:]))
+    return len(arrivals)
+
+
+def _first_passage(ladder: Sequence[float], attempts: int) -> tuple[list[float], list[float]]:
+    """The chance of reaching the top at each attempt, and of standing on each step after the last."""
+    standing, arrivals = [1.0] + [0.0] * (len(ladder) - 1), list[float]()
+    while len(arrivals) < attempts and sum(standing) > NEGLIGIBLE:
+        rising = 0.0
+        for step, chance in enumerate(ladder):
+            here = standing[step]
+            standing[step] = here * (1 - chance) + rising
+            rising = here * chance
+        arrivals.append(rising)
+    return arrivals, standing
+
+
+def _running_totals(chances: Sequence[float], length: int = 0) -> list[float]:
+    totals = [min(1.0, total) for total in accumulate(chances)]
+    return totals + totals[-1:] * (length - len(totals))

@@ -1,0 +1,100 @@
+"""How a character means to spend their days."""
+
+from typing import NamedTuple
+
+from rules.goals import Aid, Goal
+from rules.sheet import Sheet
+
+MAX_ORDERS = 100
+MAX_TURN_DAYS = 3660
+
+ADVENTURE, DUTY, REST, STUDY = "adventure", "duty", "rest", "study"
+CARRIED, AT_HOME, GONE = "carried", "home", "gone"
+
+
+class Stops(NamedTuple):
+    """An order ends at whichever comes first."""
+
+    attempts: int | None = None
+    on_success: bool = False
+    level: int | None = None
+    last_day: int | None = None
+    purse_floor: int | None = None
+
+    @property
+    def waits_for_gain(self) -> bool:
+        """The dice decide how long the order lasts."""
+        return self.on_success or self.level is not None
+
+
+class Progress(NamedTuple):
+    attempts: int = 0  # those already rolled
+    days_done: int = 0  # of the attempt under way
+    paid: bool = False
+
+
+class Order(NamedTuple):
+    id: int
+    goal: Goal
+    stops: Stops = Stops()
+    aids: tuple[Aid, ...] = ()
+    attribute: str = ""
+    first_day: int | None = None
+    progress: Progress = Progress()
+
+
+class Absence(NamedTuple):
+    id: int
+    kind: str
+    title: str  # for study, the topic
+    first_day: int
+    last_day: int | None
+
+    def covers(self, day: int) -> bool:
+        return self.first_day <= day and (self.last_day is None or day <= self.last_day)
+
+    def overlaps(self, other: "Absence") -> bool:
+        return self.covers(other.first_day) or other.covers(self.first_day)
+
+
+class Care(NamedTuple):
+    """Medicine's long care. It is paid for whether or not the one check succeeded."""
+
+    daily_fee: int
+    helps: bool
+
+
+class Book(NamedTuple):
+    topic: str
+    foreign: bool = False
+    kept: str = AT_HOME
+
+
+class Investment(NamedTuple):
+    name: str
+    risk: str
+    first_day: int
+
+
+class Plan(NamedTuple):
+    """One character on the sheet's day, with their queue of orders."""
+
+    id: int
+    name: str
+    sheet: Sheet
+    orders: tuple[Order, ...] = ()
+    absences: tuple[Absence, ...] = ()
+    care: Care | None = None
+    books: tuple[Book, ...] = ()
+    investments: tuple[Investment, ...] = ()
+    flat_hit_points: bool = False
+    pays_keep: bool = True
+
+    def free_from(self, day: int) -> int | None:
+        """The first day from `day` on without an absence; None if one has no end."""
+        for absence in sorted(self.absences, key=lambda absence: absence.first_day):
+            if absence.covers(day):
+                if absence.last_day is None:
+                    return None
+                day = absence.last_day + 1
+        return day

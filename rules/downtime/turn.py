@@ -1,0 +1,149 @@
+"""A turn: the whole party lives through some days."""
+
+from collections.abc import Sequence
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from rules.dice import Expression, Pool, Throw
+from rules.downtime.asking import Answer, Ask, Slot, Unanswered
+from rules.downtime.events import Changed, Ended, Event, News, Paid, Thrown
+from rules.downtime.investments import next_return, risks, yearly_return
+from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan, Progress
+from rules.downtime.trainee import Trainee
+from rules.downtime.upkeep import payment
+from rules.errors import RuleError
+from rules.facts import Kind
+from rules.goals import Quote, attempt_rolled
+from rules.rolls import Rolled
+
+
+class Passage(NamedTuple):
+    events: list[tuple[int, Event]]  # with the character's id, in date order
+    progress: dict[int, Progress]  # of each order that still runs
+    still_in_care: set[int]
+    asks: list[Ask]  # while there are any, the turn is not complete
+
+
+def pass_time(party: Sequence[Plan], days: int, answer: Answer, year_days: int = 365) -> Passage:
+    """Dice are asked for in date order and then in the party's, so one long turn equals many short ones."""
+    runs, asks, _ = _run(party, days, answer, year_days, "")
+    events = [(run.plan.id, event) for run in runs for event in run.history()]
+    events.sort(key=lambda pair: pair[1].day)
+    progress = {order: state for run in runs for order, state in run.running_orders().items()}
+    return Passage(events, progress, {run.plan.id for run in runs if run.trainee.upkeep.care}, asks)
+
+
+def days_until(party: Sequence[Plan], wanted: str, limit: int, answer: Answer, year_days: int = 365) -> int | None:
+    """How many days take in the next `halt`, `return` or `success`, or `any` of them.
+
+    No die is drawn for a later day. Give `pass_time` the same answers.
+    """
+    return _run(party, limit, answer, year_days, wanted)[2]
+
+
+def check_days(days: int) -> None:
+    if not 1 <= days <= MAX_TURN_DAYS:
+        raise RuleError(f"A turn lasts from 1 to {MAX_TURN_DAYS:,} days.")
+
+
+def _run(
+    party: Sequence[Plan], days: int, answer: Answer, year_days: int, wanted: str
+) -> tuple[list["_Run"], list[Ask], int | None]:
+    check_days(days)
+    runs, asks = [_Run(plan, answer, year_days) for plan in party], []
+    today = party[0].sheet.day if party else 0
+    end, found = today + days, None
+    waiting = [(today, index) for index in range(len(runs))]
+    while waiting and waiting[0][0] <= end:
+        _, index = heappop(waiting)
+        trainee = runs[index].trainee
+        seen = len(trainee.events)
+        try:
+            runs[index].roll_what_is_due()
+        except Unanswered as unanswered:
+            asks.append(unanswered.ask)
+            continue
+        if trainee.day < end:
+            runs[index].live(end)
+            heappush(waiting, (trainee.day, index))
+        for event in trainee.events[seen:] if wanted else ():
+            if event.day < end and (kind := _milestone(event)) and wanted in (kind, "any"):
+                end, found = event.day + 1, event.day + 1 - today
+    return runs, asks, found
+
+
+def _milestone(event: Event) -> str:
+    if isinstance(event, Thrown) and event.rolled.success:
+        return "success"
+    if isinstance(event, Ended) and event.outcome == "halted":
+        return "halt"
+    return "return" if isinstance(event, News) and event.kind == "return" else ""
+
+
+class _Run:
+    """A trainee with real dice, and their investments. It is also the dice for their hit points."""
+
+    def __init__(self, plan: Plan, answer: Answer, year_days: int) -> None:
+        self.plan, self.answer, self.year_days = plan, answer, year_days
+        self.trainee = Trainee(plan)
+        self.worth = dict(plan.sheet.tally.of(Kind.INVESTED))
+        investments = () if self.trainee.dead else plan.investments
+        self.anniversaries = {each: next_return(each, plan.sheet.day, year_days) for each in investments}
+        self._hit_dice: list[Rolled] = []
+
+    def live(self, end: int) -> None:
+        self.trainee.live(min([end, *self.anniversaries.values()]))
+
+    def roll_what_is_due(self) -> None:
+        trainee = self.trainee
+        if trainee.due and trainee.order:
+            self._roll_attempt(trainee.order, trainee.due)
+        for investment, clock in self.anniversaries.items():
+            if clock == trainee.day:
+                self.anniversaries[investment] += self.year_days
+                self._roll_return(investment.name, risks(trainee.sheet.book).get(investment.risk))
+
+    def roll(self, count: int, sides: int) -> tuple[int, ...]:
+        dice = Expression((Pool(count, sides),))
+        throw = self._ask("hit_die", "", dice, "Hit die")
+        self._hit_dice.append(Rolled("hit_die", "Hit die", str(dice), throw))
+        return throw.faces
+
+    def history(self) -> list[Event]:
+        """With fees and upkeep as changes to record."""
+        events: list[Event] = []
+        for event in self.trainee.events:
+            events.append(event)
+            if isinstance(event, Paid):
+                for aid in event.attempt.aids:
+                    if aid.fee:
+                        reason = f"{aid.name}, for {event.attempt.name}"
+                        events.append(Changed(event.day, [payment(aid.fee)], reason, event.order))
+        return events + self.trainee.upkeep.account(self.trainee.day - 1)
+
+    def running_orders(self) -> dict[int, Progress]:
+        trainee = self.trainee
+        waiting = {order.id: trainee.progress_of(order) for order in self.plan.orders[trainee.position + 1 :]}
+        return waiting | ({trainee.order.id: trainee.progress} if trainee.order else {})
+
+    def _roll_attempt(self, order: Order, attempt: Quote) -> None:
+        trainee, day = self.trainee, self.trainee.day - 1
+        dice = Expression((Pool(attempt.dice, 6),))
+        throw = self._ask("training", str(attempt.goal), dice, attempt.title, attempt.target)
+        before_ending, self._hit_dice = len(trainee.events), []
+        gains = trainee.resolve(throw.total <= attempt.target, None if self.plan.flat_hit_points else self)
+        rolls = [attempt_rolled(attempt, throw, gains), *self._hit_dice]
+        told: list[Event] = [Thrown(day, rolled, order) for rolled in rolls]
+        trainee.events[before_ending:before_ending] = [*told, Changed(day, gains, "Training", order)] if gains else told
+
+    def _roll_return(self, name: str, dice: Expression | None) -> None:
+        if dice and self.worth.get(name, 0) > 0:
+            day = self.trainee.day - 1
+            throw = self._ask("investment", name, dice, f"A year of {name}")
+            change, rolled = yearly_return(self.trainee.sheet, name, self.worth[name], dice, throw)
+            self.worth[name] += change.amount
+            self.trainee.events += [Thrown(day, rolled), Changed(day, [change], "Yearly return")]
+
+    def _ask(self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None) -> Throw:
+        slot = Slot(self.plan.id, self.trainee.day - 1, kind, subject, str(dice))
+        return self.answer(Ask(slot, dice, label, target))

@@ -1,0 +1,86 @@
+"""What every day brings, whatever the orders: healing, long care, living costs, and book skills."""
+
+from rules.downtime.events import Changed, Event, News
+from rules.downtime.plans import ADVENTURE, AT_HOME, GONE, STUDY, Absence, Book, Plan
+from rules.facts import Change, Kind
+from rules.money import show_money
+from rules.sheet import Sheet
+
+
+def count_days(days: int) -> str:
+    return f"{days:,} day{'s' * (days != 1)}"
+
+
+def study_limit(sheet: Sheet, book: Book) -> int:
+    limit = sheet.skill("scholarship").level
+    return min(limit, sheet.skill("languages").level) if book.foreign else limit
+
+
+class Upkeep:
+    """Keeps running figures, so that a long turn makes one line of history for each and not one a day."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.purse = plan.sheet.purse
+        self.wounds = plan.sheet.wounds
+        self.care = plan.care
+        self.book_levels = dict(plan.sheet.tally.of(Kind.BOOK))
+        self.living_cost = plan.sheet.book.options.living_cost if plan.pays_keep else 0
+        self.days = self.days_of_care = 0
+
+    def pass_days(self, sheet: Sheet, day: int, days: int, absence: Absence | None, events: list[Event]) -> None:
+        """Someone who is incapacitated must be given one day at a time."""
+        adventuring = absence is not None and absence.kind == ADVENTURE
+        if self.wounds or self.care:
+            self._heal(sheet, day, days, adventuring, events)
+        self.days += days
+        if 0 <= self.purse < self.living_cost * days:
+            text = f"Living costs have put {self.plan.name} in debt."
+            events.append(News(day + self.purse // self.living_cost, "debt", text))
+        self.purse -= self.living_cost * days
+        for book in self.plan.books:
+            level = self.book_levels.get(book.topic, 0)
+            if book.kept == GONE or (adventuring and book.kept == AT_HOME):
+                self.book_levels[book.topic] = max(0, level - days)
+            elif absence and absence.kind == STUDY and absence.title == book.topic:
+                self.book_levels[book.topic] = max(level, min(study_limit(sheet, book), level + days))
+
+    def _heal(self, sheet: Sheet, day: int, days: int, adventuring: bool, events: list[Event]) -> None:
+        name, laid_up = self.plan.name, self.wounds >= sheet.max_hit_points
+        healing = 0 if adventuring else sheet.book.options.daily_healing * days
+        if not laid_up:
+            self.care = None
+        elif self.care and self.purse < self.care.daily_fee:
+            text = f"{name} has {show_money(self.purse)}, and care costs {show_money(self.care.daily_fee)} a day."
+            events.append(News(day, "care", f"{text} The treatment ends."))
+            self.care = None
+        elif self.care:
+            self.purse -= self.care.daily_fee
+            self.days_of_care += 1
+            healing += self.care.helps
+        self.wounds = max(0, self.wounds - healing)
+        if laid_up and self.wounds < sheet.max_hit_points:
+            events.append(News(day, "recovery", f"{name} is up and about again."))
+            self.care = None
+
+    def account(self, day: int) -> list[Event]:
+        """The changes since the first day, dated `day`."""
+        start, lines = self.plan.sheet, []
+        if healed := start.wounds - self.wounds:
+            lines.append((Change(Kind.WOUNDS, "", -healed, f"{healed} hp healed"), "Healing"))
+        if self.plan.care and self.days_of_care:
+            lines.append(
+                (payment(self.plan.care.daily_fee * self.days_of_care), f"Care, {count_days(self.days_of_care)}")
+            )
+        if self.living_cost and self.days:
+            lines.append((payment(self.living_cost * self.days), f"Living costs, {count_days(self.days)}"))
+        for topic, level in self.book_levels.items():
+            if rise := level - start.tally.get(Kind.BOOK, topic):
+                change = Change(Kind.BOOK, topic, rise, f"{topic} {level - rise} → {level}")
+                lines.append((change, "Study" if rise > 0 else "Without the books"))
+        return [Changed(day, [change], reason) for change, reason in lines]
+
+
+def payment(copper: int) -> Change:
+    """Money out of the purse; a negative payment is money in."""
+    return Change(Kind.COIN, "", -copper, f"{'+' * (copper < 0)}{show_money(-copper)}")
