@@ -32,8 +32,8 @@ class Seat:
         return shown & (Q(secrecy=Secrecy.PUBLIC) | Q(secrecy=Secrecy.PRIVATE) & own)
 
 
-def seat_of(user: User, campaign_id: int, *, as_player: bool = False) -> Seat:
-    seats = Membership.objects.select_related("campaign").filter(campaign__archived=False)
+def seat_of(user: User, campaign_id: int, *, as_player: bool = False, archived: bool = False) -> Seat:
+    seats = Membership.objects.select_related("campaign").filter(campaign__archived=archived)
     try:
         member = seats.get(user=user, campaign_id=campaign_id)
     except Membership.DoesNotExist:
@@ -57,5 +57,11 @@ def member_seat(request: HttpRequest, campaign_id: int) -> Seat:
 
 def referee_seat(request: HttpRequest, campaign_id: int) -> Seat:
     seat = member_seat(request, campaign_id)
+    seat.require_referee()
+    return seat
+
+
+def archived_seat(request: HttpRequest, campaign_id: int) -> Seat:
+    seat = seat_of(signed_in(request), campaign_id, archived=True)
     seat.require_referee()
     return seat

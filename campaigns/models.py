@@ -1,9 +1,11 @@
+import secrets
 import uuid
 from dataclasses import asdict
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 
 from rules.calendar import Calendar, Date
@@ -18,6 +20,20 @@ class Secrecy(models.IntegerChoices):
     PUBLIC = 0, "Everyone"
     PRIVATE = 1, "The character's player and the referee"
     SECRET = 2, "The referee only"
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Installation(models.Model):
+    """The one row that all of a site's servers share."""
+
+    secret_key = models.CharField(max_length=100)
+    setup_token = models.CharField(max_length=64, blank=True)
+
+    def __str__(self) -> str:
+        return "This site"
 
 
 class User(AbstractUser):
@@ -36,10 +52,14 @@ class Campaign(models.Model):
     option_values = models.JSONField(default=dict, blank=True)
     calendar_values = models.JSONField(default=dict, blank=True)
     archived = models.BooleanField(default=False)
+    version = models.IntegerField(default=0)
     created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
         return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("party", args=[self.pk])
 
     @property
     def options(self) -> Options:
@@ -76,6 +96,24 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.campaign}"
+
+
+class Invitation(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="invitation")
+    token = models.CharField(max_length=64, unique=True, default=new_token)
+
+    def __str__(self) -> str:
+        return f"Invitation to {self.campaign}"
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Turn(models.Model):

@@ -1,0 +1,65 @@
+"""The web server. Workers may import this module before Django is set up."""
+
+import socket
+from collections.abc import Callable, Mapping
+from functools import partial
+from ipaddress import ip_address
+from typing import Any
+
+import ifaddr
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+from granian.utils.proxies import wrap_wsgi_with_proxy_headers
+
+
+def run(host: str, port: int, workers: int, found_at_start: Mapping[str, Any]) -> None:
+    """Serve until stopped. `found_at_start` holds the settings that only a running site can work out."""
+    connection.close()
+    if connection.vendor == "postgresql":
+        # Forked workers would share the pool's sockets, and read each other's results.
+        connection.close_pool()  # type: ignore[attr-defined]
+    server = Granian(
+        "whetstone",
+        address=host,
+        port=port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=settings.THREADS,
+        respawn_failed_workers=True,
+        workers_kill_timeout=10,
+        log_level=LogLevels.error,
+    )
+    server.serve(target_loader=partial(_application, found_at_start), wrap_loader=False)
+
+
+def _application(found_at_start: Mapping[str, Any]) -> Callable[..., Any]:
+    for name, value in found_at_start.items():
+        setattr(settings, name, value)
+    application: Callable[..., Any] = get_wsgi_application()
+    if settings.TRUSTED_PROXIES:
+        application = wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
+    return application
+
+
+def try_port(host: str, port: int) -> None:
+    """Raises OSError if the port is taken. Granian would share it with another Granian, without a word."""
+    socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+
+
+def network_hosts(host: str) -> list[str]:
+    """How other devices reach a server bound to `host`, the likeliest first."""
+    bound = ip_address(host)
+    if not bound.is_unspecified:
+        return [] if bound.is_loopback else [url_host(host)]
+    own = [ip.ip for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
+    usable = [address for address in own if not address.startswith(("127.", "169.254."))]
+    # Home routers hand out 192.168 addresses, while 172 ones are mostly containers' bridges.
+    return sorted(usable, key=lambda address: (not address.startswith("192.168."), address.startswith("172.")))
+
+
+def url_host(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

@@ -1,0 +1,74 @@
+"""Bringing a site up to date before a command uses it. Safe when several processes start at once."""
+
+import hashlib
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import get_finders
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+STARTUP_LOCK = 0x57686574  # any number that no other user of the database picks
+
+
+def migrate_first() -> None:
+    """Apply what migrations are due. An existing SQLite file is copied beforehand."""
+    with _database_lock():
+        executor = MigrationExecutor(connection)
+        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            if connection.vendor == "sqlite" and executor.loader.applied_migrations:
+                print(f"Upgrading the database. A copy of it is kept at {_copy_sqlite()}", file=sys.stderr)
+            call_command("migrate", verbosity=0, skip_checks=True)
+
+
+def collect_static() -> None:
+    """Hash and compress the static files, unless they are as they were last time."""
+    digest = hashlib.sha256()
+    for finder in get_finders():
+        for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
+            digest.update(name.encode() + Path(storage.path(name)).read_bytes())
+    stamp = Path(settings.STATIC_ROOT) / f"{digest.hexdigest()}.collected"
+    with _folder_lock():
+        if not stamp.exists():
+            call_command("collectstatic", interactive=False, clear=stamp.parent.exists(), verbosity=0)
+            stamp.touch()
+
+
+@contextmanager
+def _database_lock() -> Iterator[None]:
+    if connection.vendor == "sqlite":
+        with _folder_lock():
+            yield
+        return
+    driver = connection.Database  # type: ignore[attr-defined]
+    try:
+        # Not from the pool, which would only report that it had timed out.
+        own = driver.connect(**connection.get_connection_params(), autocommit=True)
+    except driver.Error as error:
+        reason = str(error).splitlines()[0]
+        raise ImproperlyConfigured(f"Cannot reach the PostgreSQL database in DATABASE_URL: {reason}") from None
+    with own:
+        own.execute("SELECT pg_advisory_lock(%s)", [STARTUP_LOCK])
+        yield
+
+
+@contextmanager
+def _folder_lock() -> Iterator[None]:
+    # SQLite's is the standard library's one file lock that works on every system.
+    with closing(sqlite3.connect(settings.DATA / "startup.lock", timeout=600)) as lock:
+        lock.execute("BEGIN EXCLUSIVE")
+        yield
+
+
+def _copy_sqlite() -> Path:
+    path: Path = settings.DATA / f"before-upgrade-{timezone.now():%Y%m%d-%H%M%S}.sqlite3"
+    with closing(sqlite3.connect(path)) as copy:
+        connection.connection.backup(copy)
+    return path

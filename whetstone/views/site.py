@@ -1,0 +1,49 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.db import Error, connection
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from campaigns.access import signed_in
+from campaigns.forms.accounts import SetupForm
+from campaigns.pages import form_page, posted
+from campaigns.services.installation import make_first_admin, setup_is_open
+from campaigns.views.accounts import welcome
+from whetstone.views.errors import error_page
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    seats = signed_in(request).memberships.select_related("campaign").order_by("-campaign_id")
+    shown = {
+        "title": "Your campaigns",
+        "playing": [member for member in seats if not member.campaign.archived],
+        "archived": [member.campaign for member in seats if member.campaign.archived and member.is_referee],
+    }
+    return render(request, "campaigns/home.html", shown)
+
+
+@login_not_required
+def setup(request: HttpRequest, token: str) -> HttpResponse:
+    if not setup_is_open(token):
+        advice = "It works once. Sign in, or if the site has no admin yet, use the link that the server prints."
+        return error_page(request, 404, "This set-up link is not valid", advice)
+    form = SetupForm(posted(request))
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        make_first_admin(token=token, user=form.instance)
+        return welcome(request, form.instance, reverse("home"), "The site is yours.")
+
+    intro = "Make the first account. It is the site's admin, and can referee campaigns like any other."
+    return form_page(request, form, save, title="Welcome to Whetstone", submit="Begin", context={"intro": intro})
+
+
+@login_not_required
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1 FROM django_migrations LIMIT 1")
+    except Error:
+        return HttpResponse("The database is not answering.\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")
