@@ -3,6 +3,7 @@ from collections.abc import Iterable
 
 from characters.models import Character, Item
 from rules.gear import Gear
+from rules.spells import Prepared
 
 
 def gear_of(character: Character) -> list[Gear]:
@@ -15,3 +16,7 @@ def gear_by_character(character_ids: Iterable[int]) -> defaultdict[int, list[Gea
     for character_id, *row in items.values_list("character", *Gear._fields):
         gear[character_id].append(Gear(*row))
     return gear
+
+
+def prepared_by(character: Character) -> list[Prepared]:
+    return [Prepared(*entry) for entry in character.prepared]

@@ -1,0 +1,62 @@
+"""Reading rolls and facts a page at a time. Pages go by id, so the oldest costs what the newest does."""
+
+from collections.abc import Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from django.db.models import Q, QuerySet, Sum
+
+from campaigns.access import Seat
+from campaigns.models import Campaign
+from characters.models import Character, Fact, Roll
+from rules.facts import Kind
+
+PAGE = 40
+_DAY_TO_DAY = (Kind.COIN, Kind.INVESTED, Kind.WOUNDS, Kind.BOOK)
+
+Row = TypeVar("Row", Fact, Roll)
+
+
+class Page(NamedTuple, Generic[Row]):
+    rows: list[Row]  # newest first
+    older: int | None  # the `before` of the next page
+
+
+def page_of(rows: QuerySet[Row], before: int | None) -> Page[Row]:
+    found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: PAGE + 1])
+    return Page(found[:PAGE], found[PAGE - 1].pk if len(found) > PAGE else None)
+
+
+def visible_rolls(seat: Seat) -> QuerySet[Roll]:
+    return Roll.objects.filter(seat.may_see(), campaign=seat.campaign)
+
+
+def failed_markets(campaign: Campaign, character: Character) -> set[str]:
+    """Where the character has failed to strike a bargain today."""
+    failures = character.rolls.filter(kind="bargain", day=campaign.day, success=False, voided=False)
+    return set(failures.values_list("subject", flat=True))
+
+
+def timeline(seat: Seat, character: Character, *, everything: bool = False) -> QuerySet[Fact]:
+    """How the character grew. With `everything`, also wounds, healing and study; never money."""
+    # Naming the kinds lets the index pass over the daily ones.
+    kinds = [kind for kind in Kind if kind is not Kind.COIN and (everything or kind not in _DAY_TO_DAY)]
+    wanted = Q(kind__in=kinds) | Q(kind=Kind.WOUNDS, note__endswith="dead")
+    return character.facts.filter(seat.may_see(), wanted).exclude(note="").select_related("by")
+
+
+def ledger(seat: Seat, character: Character) -> QuerySet[Fact]:
+    return character.facts.filter(seat.may_see(), kind=Kind.COIN).exclude(amount=0)
+
+
+def balances(character: Character, purse: int, entries: Iterable[Fact]) -> dict[int, int]:
+    """The purse after each entry, counting back from today's. Entries that the viewer cannot see count too."""
+    ids = [entry.pk for entry in entries]
+    if not ids:
+        return {}
+    coins = character.facts.filter(kind=Kind.COIN, voided=False)
+    purse -= coins.filter(pk__gt=max(ids)).aggregate(later=Sum("amount", default=0))["later"]
+    after = {}
+    for pk, amount in coins.filter(pk__range=(min(ids), max(ids))).order_by("-pk").values_list("pk", "amount"):
+        after[pk] = purse
+        purse -= amount
+    return after

@@ -1,0 +1,63 @@
+"""Rolls made at the table, which change no figure and only join the dice log."""
+
+from collections.abc import Callable, Sequence
+
+from campaigns.access import Seat
+from campaigns.models import Secrecy
+from characters.access import visible_character
+from characters.models import Roll
+from characters.queries.sheets import visible_characters
+from characters.services.journal import open_journal
+from rules.checks import Check
+from rules.dice import Dice, Expression
+from rules.errors import RuleError
+from rules.sheet import Sheet
+from rules.trials import Trial, free_roll
+
+
+def _secrecy(seat: Seat, secret: bool) -> Secrecy:
+    if secret:
+        seat.require_referee()
+    return Secrecy.SECRET if secret else Secrecy.PUBLIC
+
+
+def roll_trial(
+    *,
+    seat: Seat,
+    character_id: int,
+    plan: Callable[[Sheet], Trial],
+    dice: Dice,
+    other_id: int | None = None,
+    secret: bool = False,
+) -> list[Roll]:
+    """`plan` is given the sheet as it stands under the lock. `other_id` is the observer or patient, if on a sheet."""
+    secrecy = _secrecy(seat, secret)
+    with open_journal(seat) as journal:
+        character = journal.character(character_id)
+        own, theirs = plan(journal.sheet(character)).roll(dice)
+        rolls = [journal.log(character, rolled, secrecy=secrecy) for rolled in own]
+        if theirs and other_id:
+            # Someone else's save would give away a character whom the players cannot see.
+            secrecy = Secrecy.SECRET if character.hidden or not character.approved else secrecy
+            rolls.append(journal.log(visible_character(seat, other_id), theirs, secrecy=secrecy))
+        elif theirs:
+            rolls.append(journal.log(character, theirs, secrecy=secrecy))
+        return rolls
+
+
+def roll_freely(*, seat: Seat, expression: Expression, dice: Dice, label: str = "", secret: bool = False) -> Roll:
+    secrecy = _secrecy(seat, secret)
+    with open_journal(seat) as journal:
+        return journal.log(str(seat.user), free_roll(expression, label, dice), secrecy=secrecy)
+
+
+def roll_for_group(
+    *, seat: Seat, character_ids: Sequence[int], plan: Callable[[Sheet], Check], dice: Dice, secret: bool = False
+) -> list[Roll]:
+    seat.require_referee()
+    secrecy = _secrecy(seat, secret)
+    with open_journal(seat) as journal:
+        party = visible_characters(seat).filter(pk__in=character_ids).defer("notes", "referee_notes")
+        if not party:
+            raise RuleError("Nobody is there to roll.")
+        return [journal.log(member, plan(journal.sheet(member)).roll(dice), secrecy=secrecy) for member in party]

@@ -1,0 +1,36 @@
+"""What is typed on a sheet: notes, the referee's notes and perks."""
+
+import json
+import zlib
+from collections.abc import Mapping
+from typing import Literal
+
+from django.db import transaction
+
+from campaigns.access import Seat
+from campaigns.services.locking import lock_campaign
+from characters.access import played_character
+from rules.errors import Conflict
+
+Text = Literal["notes", "referee_notes", "perks"]
+
+
+def version_of(text: object) -> int:
+    """Each text has its own version, so a player and the referee can write on one sheet at the same time."""
+    return zlib.crc32(json.dumps(text, sort_keys=True).encode())
+
+
+@transaction.atomic
+def write(*, seat: Seat, character_id: int, field: Text, text: str | Mapping[str, str], version: int) -> None:
+    if field == "referee_notes":
+        seat.require_referee()
+    lock_campaign(seat)
+    character = played_character(seat, character_id)
+    current = getattr(character, field)
+    if version != version_of(current) and text != current:
+        raise Conflict(
+            "Someone changed this text after you opened it. Your typing is kept: "
+            "check it, and save again to replace theirs."
+        )
+    setattr(character, field, text)
+    character.save(update_fields=[field])
