@@ -16,6 +16,7 @@ urlpatterns = [
     path("c/<int:campaign_id>/", include("bestiary.urls")),
     path("c/<int:campaign_id>/", include("characters.urls.sheet")),
     path("c/<int:campaign_id>/", include("characters.urls.party")),
+    path("c/<int:campaign_id>/", include("characters.urls.house_rules")),
     path("", include("campaigns.urls")),
     path("admin/", admin.site.urls),
 ]

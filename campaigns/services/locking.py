@@ -1,4 +1,6 @@
-from django.db.models import Model
+import uuid
+
+from django.db.models import F, Model
 from django.http import Http404
 
 from campaigns.access import Seat
@@ -30,3 +32,8 @@ def next_version(row: Model, opened_at: int | None) -> None:
             "check it, and save again to replace theirs."
         )
     row.version = current + 1  # type: ignore[attr-defined]
+
+
+def renew_all_rules() -> None:
+    """After a change to the whole site: every cached rulebook and every open page is out of date."""
+    Campaign.objects.update(rules_stamp=uuid.uuid4(), revision=F("revision") + 1)

@@ -3,9 +3,11 @@
 from django.db import models
 
 from campaigns.models import RULESET_CHOICES, Campaign
+from rules.listcheck import ROLES
 from rules.rulesets import RULESETS
 
 ATTRIBUTE_CHOICES = [(ruleset.name, list(ruleset.attributes.items())) for ruleset in RULESETS.values()]
+ROLE_CHOICES = [(role, role.title()) for role in ROLES]
 
 
 class RuleRow(models.Model):
@@ -33,10 +35,8 @@ class Skill(RuleRow):
 
 
 class CharacterClass(RuleRow):
-    ROLES = [(role, role.title()) for role in ("warrior", "mage", "specialist", "other")]
-
     ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="empress")
-    role = models.CharField(max_length=20, choices=ROLES, help_text="Which rules count its levels.")
+    role = models.CharField(max_length=20, choices=ROLE_CHOICES, help_text="Which rules count its levels.")
     attribute = models.CharField(max_length=20, choices=ATTRIBUTE_CHOICES, help_text="Training rolls against it.")
     first_die = models.PositiveSmallIntegerField(default=6, help_text="The hit die at level 1.")
     die = models.PositiveSmallIntegerField(default=6)
@@ -116,3 +116,14 @@ class HouseSkill(models.Model):
 
     def __str__(self) -> str:
         return self.name or self.key
+
+
+class ImportedRule(models.Model):
+    """A rule row that came with an import and differs from the site's. It holds in its campaign alone."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="imported_rules")
+    list_name = models.CharField(max_length=20)
+    row = models.JSONField()
+
+    def __str__(self) -> str:
+        return str(self.row["name"])

@@ -10,8 +10,8 @@ ROUTES = {
         ["home", "sign_out", "account", "change_password", "new_token", "revoke_token", "new_campaign"],
         Access.SIGNED_IN,
     ),
-    **dict.fromkeys(["members", "leave_campaign"], Access.MEMBER),
-    "campaign_settings": Access.MEMBER,
+    **dict.fromkeys(["campaign_settings", "members", "leave_campaign"], Access.MEMBER),
+    **dict.fromkeys(["house_skills", "new_house_skill", "use_site_rules"], Access.REFEREE),
     **dict.fromkeys(["calendar_settings", "keeping", "member", "invite", "revoke_invitation"], Access.REFEREE),
     **dict.fromkeys(["archive_campaign", "bring_back_campaign", "delete_campaign"], Access.REFEREE),
 }
