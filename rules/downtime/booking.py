@@ -22,13 +22,16 @@ class Teacher(NamedTuple):
     kind: str
     teaches: Sequence[str]
 
+    def covers(self, goal: Goal) -> bool:
+        return str(goal) in self.teaches or f"{goal.kind}:*" in self.teaches
+
     def why_not(self, sheet: Sheet, attempt: Quote) -> str:
         """Why it is no help with the attempt; empty if it is."""
         goal = attempt.goal
         casting = goal.kind == "class" and attempt.step != "new_class" and sheet.book.paths[goal.key].chart
         if self.kind != TUTOR and goal.kind != "spell" and not casting:
             return f"{self.name} is a {self.kind}, which helps with casting and spells only."
-        if str(goal) not in self.teaches and f"{goal.kind}:*" not in self.teaches:
+        if not self.covers(goal):
             return f"{self.name} does not teach {attempt.name}."
         return ""
 
@@ -113,3 +116,16 @@ def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> st
     if stops.purse_floor is not None:
         parts.append(f"keeping {show_money(stops.purse_floor)}")
     return ", ".join(parts)
+
+
+def field_attempt(name: str, sheet: Sheet, goal: Goal) -> Quote:
+    """Training in the field betters only what a character has used, so no new class or spell."""
+    attempt = quote(sheet, goal)
+    reason = attempt.closed
+    if sheet.condition == "dead":
+        reason = "The dead do not train."
+    elif attempt.step in ("spell", "new_class"):
+        reason = "Only an ability that was used on the adventure can grow there."
+    if reason:
+        raise RuleError(f"{name} cannot train {attempt.name} in the field. {reason}")
+    return attempt

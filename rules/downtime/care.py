@@ -1,0 +1,33 @@
+"""The start of Medicine's long care."""
+
+from rules.checks import Check, skill_check
+from rules.dice import Dice, Expression, Pool
+from rules.downtime.plans import Care
+from rules.errors import RuleError
+from rules.money import SILVER, show_money
+from rules.rolls import Rolled
+from rules.sheet import Sheet
+
+DAILY_SILVER = Expression((Pool(2, 4),))
+HELPS = "1 more hit point a day, and any failed save against illness may be rolled again"
+
+
+def care_check(healer: Sheet) -> Check:
+    if "medicine" not in healer.book.skills:
+        raise RuleError("Long care needs the Medicine skill, which this campaign does not have.")
+    return skill_check(healer, "medicine")
+
+
+def begin_care(name: str, patient: Sheet, healer: Sheet, dice: Dice) -> tuple[Care, Rolled, Rolled]:
+    """The one check of a treatment, and its daily cost, which the patient's purse bears."""
+    if patient.condition not in ("incapacitated", "critical"):
+        raise RuleError(f"Long care is for the incapacitated, and {name} is {patient.condition}.")
+    if healer.hit_points <= 0 or healer.condition == "dead":
+        raise RuleError("A healer must be on their feet.")
+    least = DAILY_SILVER.pools[0].count * SILVER
+    if patient.purse < least:
+        raise RuleError(f"{name} has {show_money(patient.purse)}, and care costs {DAILY_SILVER} sp a day.")
+    check = care_check(healer).roll(dice, HELPS, "The care does not help")
+    cost = DAILY_SILVER.roll(dice)
+    fee = Rolled("care", "The cost of care", str(DAILY_SILVER), cost, outcome=f"{cost.total} sp a day")
+    return Care(cost.total * SILVER, bool(check.success)), check._replace(label=f"{check.label}, long care"), fee

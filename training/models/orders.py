@@ -1,0 +1,117 @@
+from django.db import models
+
+from campaigns.models import Campaign, Secrecy, Turn
+from characters.models import Character
+from rules.downtime import booking, plans
+from rules.goals import Aid, Goal
+
+
+class Tutor(models.Model):
+    """Or a tome, or a library."""
+
+    class Kind(models.TextChoices):
+        TUTOR = booking.TUTOR
+        TOME = booking.TOME
+        LIBRARY = booking.LIBRARY
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tutors")
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.TUTOR)
+    teaches = models.JSONField(default=list, blank=True)
+    bonus = models.SmallIntegerField(default=1)
+    fee = models.BigIntegerField(default=0)  # copper an attempt
+    retired = models.BooleanField(default=False)
+    version = models.IntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def aid(self) -> Aid:
+        return Aid(self.name, self.bonus, self.fee)
+
+    @property
+    def teacher(self) -> booking.Teacher:
+        return booking.Teacher(self.name, self.kind, self.teaches)
+
+
+class State(models.TextChoices):
+    REQUESTED = "requested"
+    ACTIVE = "active"
+    HALTED = "halted"
+    DONE = "done"
+    CANCELLED = "cancelled"
+
+
+QUEUED = [State.REQUESTED.value, State.ACTIVE.value, State.HALTED.value]
+
+
+class Progressing(models.Model):
+    attempts = models.IntegerField(default=0)
+    days_done = models.IntegerField(default=0)
+    paid = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def progress(self) -> plans.Progress:
+        return plans.Progress(self.attempts, self.days_done, self.paid)
+
+    @progress.setter
+    def progress(self, progress: plans.Progress) -> None:
+        self.attempts, self.days_done, self.paid = progress
+
+
+class Order(Progressing):
+    character = models.ForeignKey(Character, models.CASCADE, related_name="orders")
+    position = models.IntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.ACTIVE)
+    reason = models.TextField(blank=True)  # why it halted or ended
+    goal = models.CharField(max_length=200)  # such as skill:stealth
+    attribute = models.CharField(max_length=20, blank=True)
+    tutor = models.ForeignKey(Tutor, models.RESTRICT, null=True, blank=True, related_name="+")
+    tome = models.ForeignKey(Tutor, models.RESTRICT, null=True, blank=True, related_name="+")
+    bonus = models.SmallIntegerField(default=0)
+    bonus_reason = models.CharField(max_length=100, blank=True)
+    at_hand = models.BooleanField(default=False)  # the referee's word that a new class can be learnt
+    first_day = models.IntegerField(null=True, blank=True)
+    stop_attempts = models.IntegerField(null=True, blank=True)
+    stop_on_success = models.BooleanField(default=False)
+    stop_level = models.IntegerField(null=True, blank=True)
+    last_day = models.IntegerField(null=True, blank=True)
+    purse_floor = models.BigIntegerField(null=True, blank=True)
+    secrecy = models.SmallIntegerField(choices=Secrecy, default=Secrecy.PUBLIC)
+    revision = models.BigIntegerField(default=0)  # when it was booked or approved
+    version = models.IntegerField(default=0)
+
+    class Meta:
+        indexes = [models.Index(fields=["state", "character"], name="orders_by_state")]
+
+    def __str__(self) -> str:
+        return "this order"
+
+    @property
+    def stops(self) -> plans.Stops:
+        return plans.Stops(self.stop_attempts, self.stop_on_success, self.stop_level, self.last_day, self.purse_floor)
+
+    @property
+    def teachers(self) -> list[Tutor]:
+        return [teacher for teacher in (self.tutor, self.tome) if teacher]
+
+    def as_planned(self) -> plans.Order:
+        aids = [teacher.aid for teacher in self.teachers] if self.tutor_id or self.tome_id else []
+        if self.bonus:
+            aids.append(Aid(self.bonus_reason, self.bonus))
+        goal = Goal(*self.goal.split(":", 1))
+        return plans.Order(self.pk or 0, goal, self.stops, tuple(aids), self.attribute, self.first_day, self.progress)
+
+
+class OrderBefore(Progressing):
+    """A running order as a turn found it, for undo."""
+
+    turn = models.ForeignKey(Turn, models.CASCADE, related_name="+")
+    order = models.ForeignKey(Order, models.CASCADE, related_name="+")
+
+    def __str__(self) -> str:
+        return f"An order before {self.turn}"

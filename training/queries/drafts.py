@@ -1,0 +1,95 @@
+"""An order as it would be if it were booked. Forecasts show these, and services store them."""
+
+from dataclasses import dataclass, fields
+
+from django.db.models import Max
+
+from campaigns.access import Seat
+from campaigns.models import Secrecy
+from rules.downtime.booking import TUTOR, check_order, place_in_queue
+from rules.downtime.plans import Progress
+from rules.errors import RuleError
+from rules.goals import Quote, parse_goal
+from rules.rulesets import RULESETS
+from training.models import Order, Tutor
+from training.models.orders import State
+from training.queries.plans import Schedule
+
+REFEREES_TERMS = ("attribute", "bonus", "bonus_reason", "at_hand")
+
+
+@dataclass(frozen=True)
+class Terms:
+    """What an order says. With no stop at all, it goes on for as long as the goal is open."""
+
+    goal: str
+    first_day: int | None = None
+    stop_attempts: int | None = None
+    stop_on_success: bool = False
+    stop_level: int | None = None
+    last_day: int | None = None
+    purse_floor: int | None = None
+    tutor: Tutor | None = None
+    tome: Tutor | None = None
+    secrecy: int = Secrecy.PUBLIC
+    attribute: str = ""
+    bonus: int = 0
+    bonus_reason: str = ""
+    at_hand: bool = False
+    days_done: int | None = None  # of an attempt that was under way, and paid for, before it was booked
+
+
+def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None) -> tuple[Order, Quote]:
+    """The order as it would be stored, and its next attempt. Nothing is written."""
+    plan = schedule.plan
+    parse_goal(plan.sheet.book, terms.goal)
+    if order is None:
+        order = Order(character=schedule.character, position=_position(schedule, terms.first_day))
+    elif order.goal != terms.goal:
+        order = Order(character=schedule.character, position=order.position)
+    _check_terms(seat, terms, order)
+    for field in fields(terms):
+        if field.name != "days_done" and (seat.is_referee or field.name not in REFEREES_TERMS):
+            setattr(order, field.name, getattr(terms, field.name))
+    if terms.days_done is not None and terms.days_done != order.days_done:
+        order.progress = Progress(order.attempts, terms.days_done, paid=terms.days_done > 0)
+    attempt = next_attempt(seat, schedule, order)
+    if attempt.step in ("spell", "new_class") and order.stop_attempts != 1:
+        order.stop_on_success, order.stop_level = True, None
+    needs_word = attempt.step == "new_class" and not (order.tutor or order.at_hand)
+    if needs_word and seat.is_referee:
+        raise RuleError(f"To learn {attempt.name}, {plan.name} needs a tutor, or your word that training is at hand.")
+    goes_through = seat.is_referee or (plan.sheet.book.options.approve_requests and not needs_word)
+    order.state, order.reason = State.ACTIVE if goes_through else State.REQUESTED, ""
+    return order, attempt
+
+
+def _check_terms(seat: Seat, terms: Terms, order: Order) -> None:
+    if not seat.is_referee and (
+        terms.days_done or terms.secrecy == Secrecy.SECRET or any(getattr(terms, name) for name in REFEREES_TERMS)
+    ):
+        raise RuleError("Only a referee can grant a bonus, another attribute, days already done, or a hidden order.")
+    if terms.bonus and not terms.bonus_reason:
+        raise RuleError("Give a reason for the bonus. It shows beside each roll.")
+    if terms.first_day is not None and terms.first_day < seat.campaign.day and terms.first_day != order.first_day:
+        raise RuleError(f"{seat.campaign.calendar.full(terms.first_day)} has passed, so an order cannot start then.")
+    for teacher, is_tutor in ((terms.tutor, True), (terms.tome, False)):
+        if teacher and (teacher.campaign_id != seat.campaign.pk or (teacher.kind == TUTOR) != is_tutor):
+            raise RuleError("An order has one of this campaign's tutors, and one of its tomes or libraries.")
+        if teacher and teacher.retired and teacher not in order.teachers:
+            raise RuleError(f"{teacher} is no longer to be had.")
+    if terms.attribute and terms.attribute not in RULESETS[seat.campaign.ruleset].attributes:
+        raise RuleError(f"“{terms.attribute}” is not an attribute of this campaign.")
+
+
+def next_attempt(seat: Seat, schedule: Schedule, order: Order) -> Quote:
+    teachers = [each.teacher for each in order.teachers]
+    return check_order(schedule.with_order(order), order.as_planned(), seat.campaign.calendar, teachers)
+
+
+def _position(schedule: Schedule, first_day: int | None) -> int:
+    place = place_in_queue([order.first_day for order in schedule.orders], first_day)
+    if place < len(schedule.orders):
+        return schedule.orders[place].position
+    # Behind finished and hidden orders too, as an undo may bring those back.
+    return (schedule.character.orders.aggregate(last=Max("position"))["last"] or 0) + 1

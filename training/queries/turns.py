@@ -1,0 +1,83 @@
+from typing import NamedTuple
+
+from django.db.models import Max
+
+from campaigns.access import Seat
+from campaigns.models import Campaign, Turn
+from characters.models import Character
+from rules.calendar import WEEK
+from rules.dice import Throw
+from rules.downtime.asking import Ask, Slot, answer_from
+from rules.downtime.events import Away, Ended, News, Paid, Worked
+from rules.downtime.outlook import if_all_fail
+from rules.downtime.turn import check_days, pass_time
+from rules.goals import Quote
+from training.models import HeldThrow
+from training.models.orders import State
+from training.queries.plans import Schedule, in_play, load_schedules
+
+
+def latest_turn(campaign: Campaign) -> Turn | None:
+    return Turn.objects.filter(campaign=campaign, voided=False).order_by("-pk").first()
+
+
+def turn_marker(campaign: Campaign) -> int:
+    """Changes with every turn, even one that is then undone and so leaves the clock where it was."""
+    return int(Turn.objects.filter(campaign=campaign).aggregate(newest=Max("pk"))["newest"] or 0)
+
+
+def held_throws(campaign: Campaign) -> dict[Slot, Throw]:
+    return {held.slot: held.throw for held in HeldThrow.objects.filter(character__campaign=campaign)}
+
+
+def dice_needed(seat: Seat, days: int) -> list[tuple[Character, Ask]]:
+    """The next roll of each character whom the held dice do not yet carry through the turn."""
+    schedules = load_schedules(seat, in_play(seat), pursuits=True)
+    answer = answer_from(None, held_throws(seat.campaign))
+    asks = pass_time([each.plan for each in schedules], days, answer, seat.campaign.calendar.year_days).asks
+    characters = {each.character.pk: each.character for each in schedules}
+    return [(characters[ask.slot.character], ask) for ask in asks]
+
+
+class DueRolls(NamedTuple):
+    """One order's part in a coming turn."""
+
+    character: Character
+    attempt: Quote
+    first_roll: int
+    rolls: int
+
+
+class Preview(NamedTuple):
+    due: list[DueRolls]
+    warnings: list[tuple[int, str]]  # with the day
+    fees: int
+    idle: list[Character]
+    requests: int
+
+    @property
+    def rolls(self) -> int:
+        return sum(each.rolls for each in self.due)
+
+
+def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
+    """What a turn would bring if every roll failed. It draws no dice."""
+    check_days(days)
+    due: dict[int, DueRolls] = {}
+    warnings, fees, idle = [], 0, []
+    for character, plan, _ in schedules:
+        events = if_all_fail(plan, days)
+        for event in events:
+            if isinstance(event, Worked) and event.before.days_done + event.days >= event.attempt.days:
+                first = due.get(event.order.id) or DueRolls(character, event.attempt, event.day + event.days - 1, 0)
+                due[event.order.id] = first._replace(rolls=first.rolls + 1)
+            elif isinstance(event, Paid):
+                fees += event.attempt.fee
+            elif isinstance(event, Ended) and event.outcome == "halted":
+                warnings.append((event.day, f"{plan.name}'s order halts. {event.reason}"))
+            elif isinstance(event, News) and event.kind in ("debt", "care"):
+                warnings.append((event.day, event.text))
+        if not character.npc and plan.sheet.condition != "dead":
+            idle += [] if any(isinstance(event, Worked | Away) for event in events) else [character]
+    requests = sum(order.state == State.REQUESTED for each in schedules for order in each.orders)
+    return Preview(list(due.values()), sorted(warnings), fees, idle, requests)

@@ -1,0 +1,110 @@
+"""Days on which nobody trains."""
+
+from collections.abc import Sequence
+
+from django.shortcuts import get_object_or_404
+
+from campaigns.access import Seat
+from campaigns.services.locking import next_version
+from characters.services.journal import Journal, open_journal
+from rules.downtime.booking import check_absence
+from rules.errors import RuleError
+from training.models import Absence
+from training.queries.plans import load_schedules
+
+
+def book_absence(
+    *, seat: Seat, character_ids: Sequence[int], kind: str, title: str, first_day: int, last_day: int | None
+) -> list[Absence]:
+    """For all of them or, if one has a clash, for none. Without a last day it is open-ended."""
+    with open_journal(seat) as journal:
+        _check_right(seat, kind)
+        check_not_past(journal, first_day)
+        absences = [
+            Absence(
+                character=journal.character(key),
+                kind=kind,
+                title=title or Absence.Kind(kind).label,
+                first_day=first_day,
+                last_day=last_day,
+            )
+            for key in dict.fromkeys(character_ids)
+        ]
+        check_clashes(journal, absences)
+        return Absence.objects.bulk_create(absences)
+
+
+def change_absence(
+    *,
+    seat: Seat,
+    absence_id: int,
+    title: str,
+    first_day: int,
+    last_day: int | None,
+    together: bool = False,
+    version: int | None = None,
+) -> None:
+    """With `together`, for everyone who is booked for the same thing. Days already spent stay as they were."""
+    with open_journal(seat) as journal:
+        chosen = _load(journal, absence_id)
+        next_version(chosen, version)
+        if first_day != chosen.first_day:
+            check_not_past(journal, min(first_day, chosen.first_day))
+        if last_day is not None and last_day != chosen.last_day:
+            check_not_past(journal, last_day + 1)
+        absences = _company(journal, chosen, together)
+        for absence in absences:
+            absence.title, absence.first_day, absence.last_day = title or absence.title, first_day, last_day
+            absence.version += 1
+        check_clashes(journal, absences)
+        Absence.objects.bulk_update(absences, ["title", "first_day", "last_day", "version"])
+
+
+def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
+    """Cancel it or, if it has begun, make yesterday its last day."""
+    with open_journal(seat) as journal:
+        today = journal.campaign.day
+        for absence in _company(journal, _load(journal, absence_id), together):
+            if absence.first_day >= today:
+                absence.delete()
+            elif absence.last_day is None or absence.last_day >= today:
+                absence.last_day = today - 1
+                next_version(absence, None)
+                absence.save()
+
+
+def check_clashes(journal: Journal, absences: Sequence[Absence]) -> None:
+    schedules = load_schedules(journal.seat, [absence.character for absence in absences])
+    refusals = []
+    for absence, schedule in zip(absences, schedules, strict=True):
+        try:
+            check_absence(schedule.plan, absence.as_planned(), journal.campaign.calendar)
+        except RuleError as error:
+            refusals.append(str(error))
+    if refusals:
+        raise RuleError(" ".join(dict.fromkeys(refusals)))
+
+
+def check_not_past(journal: Journal, day: int) -> None:
+    if day < journal.campaign.day:
+        today = journal.campaign.calendar.full(journal.campaign.day)
+        raise RuleError(f"The days before {today} have been spent. To change them, undo the turn first.")
+
+
+def _load(journal: Journal, absence_id: int) -> Absence:
+    absence = get_object_or_404(Absence, pk=absence_id, character__campaign=journal.campaign)
+    journal.character(absence.character_id)
+    _check_right(journal.seat, absence.kind)
+    return absence
+
+
+def _company(journal: Journal, absence: Absence, together: bool) -> list[Absence]:
+    same = Absence.objects.filter(character__campaign=journal.campaign).select_related("character")
+    if not (together and journal.seat.is_referee):
+        return list(same.filter(pk=absence.pk))
+    return list(same.filter(kind=absence.kind, title=absence.title, first_day=absence.first_day))
+
+
+def _check_right(seat: Seat, kind: str) -> None:
+    if kind == Absence.Kind.ADVENTURE and not seat.is_referee:
+        raise RuleError("Adventures are the referee's to book and to change.")

@@ -1,0 +1,180 @@
+"""Booking, changing and approving orders."""
+
+from collections.abc import Sequence
+
+from django.db.models import F, Min
+
+from campaigns.access import Seat
+from campaigns.models import Secrecy
+from campaigns.services.locking import next_version
+from characters.models import Character
+from characters.services.journal import Journal, open_journal
+from rules.downtime.booking import check_room, describe
+from rules.downtime.trainee import purse_short
+from rules.downtime.upkeep import payment
+from rules.errors import Conflict, RuleError
+from rules.goals import Quote
+from training.models import Order, Tutor
+from training.models.orders import State
+from training.queries.drafts import Terms, draft_order, next_attempt
+from training.queries.plans import Schedule, load_schedule, queued_orders
+from training.services.recording import notice
+
+
+def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: bool = False) -> list[Order]:
+    """The same order for each character, or for none if one cannot take it. A player's is a request."""
+    with open_journal(seat) as journal:
+        orders, refusals = [], []
+        for character_id in character_ids:
+            schedule = _schedule(journal, character_id)
+            try:
+                check_room(schedule.plan.name, len(schedule.orders))
+                order, _ = draft_order(seat, schedule, terms)
+            except RuleError as error:
+                refusals.append(str(error))
+                continue
+            schedule.character.orders.filter(position__gte=order.position).update(position=F("position") + 1)
+            if now:
+                _put_first(schedule, order)
+            order.revision = journal.campaign.revision
+            order.save()
+            orders.append(order)
+        if refusals:
+            raise RuleError(" ".join(refusals))
+    return orders
+
+
+def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None = None) -> Order:
+    """A new goal makes a new order in the old one's place. A player's change is a request again."""
+    with open_journal(seat) as journal:
+        schedule, old = _queued(journal, order_id)
+        next_version(old, version)
+        engaged, paid = old.teachers, old.paid
+        order, attempt = draft_order(seat, schedule, terms, old)
+        if order is not old:
+            _set_state(old, State.CANCELLED)
+        elif paid and order.paid:
+            _pay_newcomers(journal, schedule, order, attempt, [each for each in order.teachers if each not in engaged])
+        order.revision = journal.campaign.revision
+        order.save()
+    return order
+
+
+def cancel_order(*, seat: Seat, order_id: int) -> None:
+    """A fee already paid is not refunded."""
+    with open_journal(seat) as journal:
+        _set_state(_queued_order(journal, order_id)[1], State.CANCELLED)
+
+
+def resume_order(*, seat: Seat, order_id: int) -> None:
+    with open_journal(seat) as journal:
+        schedule, order = _queued(journal, order_id)
+        if order.state != State.HALTED:
+            raise Conflict("That order is no longer halted.")
+        attempt, purse = next_attempt(seat, schedule, order), schedule.plan.sheet.purse
+        if attempt.fee > max(0, purse) and not order.paid:
+            raise RuleError(purse_short(schedule.plan.name, purse, attempt))
+        _set_state(order, State.ACTIVE)
+
+
+def move_order(*, seat: Seat, order_id: int, where: str) -> None:
+    """`earlier` or `later` by one place in the queue, or `now`, which puts it first and drops its first day."""
+    with open_journal(seat) as journal:
+        schedule, order = _queued(journal, order_id)
+        if where == "now":
+            _put_first(schedule, order)
+        else:
+            place = schedule.orders.index(order) + (-1 if where == "earlier" else 1)
+            if not 0 <= place < len(schedule.orders):
+                return
+            # The days that were booked stay booked; the orders change places in them.
+            other = schedule.orders[place]
+            order.position, other.position = other.position, order.position
+            order.first_day, other.first_day = other.first_day, order.first_day
+            next_version(other, None)
+            other.save()
+        next_version(order, None)
+        order.save()
+
+
+def approve_requests(*, seat: Seat, versions: dict[int, int]) -> tuple[int, list[str]]:
+    """Requests by id, each as the referee saw it. Gives how many went through, and why any others still wait."""
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        approved, refusals = 0, []
+        for asked in queued_orders(seat).filter(pk__in=versions, state=State.REQUESTED):
+            try:
+                schedule, order = _queued(journal, asked.pk)
+                if order.version != versions[order.pk]:
+                    raise RuleError(f"{schedule.plan.name}'s request has changed. Look at it again.")
+                attempt = next_attempt(seat, schedule, order)
+            except RuleError as error:
+                refusals.append(str(error))
+                continue
+            order.at_hand = order.at_hand or (attempt.step == "new_class" and not order.tutor)
+            order.revision = journal.campaign.revision
+            _set_state(order, State.ACTIVE)
+            _tell(journal, schedule.character, order, "approved", "is approved.")
+            approved += 1
+    return approved, refusals
+
+
+def decline_request(*, seat: Seat, order_id: int, word: str) -> None:
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        character, order = _queued_order(journal, order_id)
+        if order.state != State.REQUESTED:
+            raise Conflict("That request has been answered already.")
+        _set_state(order, State.CANCELLED)
+        _tell(journal, character, order, "declined", f"is declined{': ' + word if word else '.'}")
+
+
+def _pay_newcomers(journal: Journal, schedule: Schedule, order: Order, attempt: Quote, joining: list[Tutor]) -> None:
+    """A tutor or tome that joins an attempt under way is paid at once."""
+    if joining and not journal.seat.is_referee:
+        raise RuleError("An attempt is under way. Ask the referee to change its tutor, or plan a new order after it.")
+    owed, purse = attempt._replace(aids=tuple(each.aid for each in joining)), schedule.plan.sheet.purse
+    if owed.fee > max(0, purse):
+        raise RuleError(purse_short(schedule.plan.name, purse, owed))
+    for aid in owed.aids:
+        if aid.fee:
+            reason = f"{aid.name}, for {attempt.name}"
+            journal.record(schedule.character, [payment(aid.fee)], reason, secrecy=order.secrecy)
+
+
+def _put_first(schedule: Schedule, order: Order) -> None:
+    order.position = (schedule.character.orders.aggregate(first=Min("position"))["first"] or 0) - 1
+    order.first_day = None
+
+
+def _schedule(journal: Journal, character_id: int) -> Schedule:
+    character = journal.character(character_id)
+    if not character.approved or character.status == Character.Status.RETIRED:
+        raise RuleError(
+            f"{character} is {'retired' if character.approved else 'not yet approved'}, and does not train."
+        )
+    return load_schedule(journal.seat, character)
+
+
+def _queued(journal: Journal, order_id: int) -> tuple[Schedule, Order]:
+    schedule = _schedule(journal, _queued_order(journal, order_id)[0].pk)
+    return schedule, next(order for order in schedule.orders if order.pk == order_id)
+
+
+def _queued_order(journal: Journal, order_id: int) -> tuple[Character, Order]:
+    order = queued_orders(journal.seat).filter(pk=order_id).first()
+    if order is None:
+        raise Conflict("That order has ended or been cancelled since you opened it.")
+    return journal.character(order.character_id), order
+
+
+def _set_state(order: Order, state: State) -> None:
+    order.state, order.reason = state, ""
+    next_version(order, None)
+    order.save()
+
+
+def _tell(journal: Journal, character: Character, order: Order, kind: str, ending: str) -> None:
+    planned = order.as_planned()
+    what = describe(journal.book, planned.goal, planned.stops, journal.campaign.calendar)
+    notice(journal, character, kind, f"{character}'s request “{what}” {ending}", secrecy=Secrecy.PRIVATE).save()

@@ -1,0 +1,102 @@
+"""Stores what the rules say happened in a turn, and puts orders back when it is undone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from django.db.models import QuerySet
+
+from campaigns.models import Secrecy, Turn
+from characters.models import Character
+from characters.services.journal import BATCH, Journal
+from rules.downtime.booking import describe
+from rules.downtime.events import Changed, Ended, Event, News, Thrown
+from rules.downtime.turn import Passage
+from training.models import Care, Notice, Order, OrderBefore
+from training.models.orders import State
+
+
+def record_history(
+    journal: Journal,
+    characters: Mapping[int, Character],
+    orders: Mapping[int, Order],
+    events: Iterable[tuple[int, Event]],
+) -> None:
+    """Facts, rolls and notices. Each is as secret as the order that it came of."""
+    notices = []
+    for character_id, event in events:
+        if not isinstance(event, Changed | Thrown | Ended | News):
+            continue
+        character = characters[character_id]
+        order = None if isinstance(event, News) else event.order
+        secrecy = orders[order.id].secrecy if order else Secrecy.PUBLIC
+        if isinstance(event, Changed):
+            journal.record(character, event.changes, event.reason, day=event.day, secrecy=secrecy)
+        elif isinstance(event, Thrown):
+            journal.log(character, event.rolled, day=event.day, secrecy=secrecy)
+        elif isinstance(event, News):
+            notices.append(notice(journal, character, event.kind, event.text, day=event.day))
+        elif event.outcome == "halted" or event.order.stops.attempts != event.progress.attempts:
+            # An order that simply made its booked attempts is no news.
+            what = describe(journal.book, event.order.goal, event.order.stops, journal.campaign.calendar)
+            text = f"{character}'s order “{what}” {'halts' if event.outcome == 'halted' else 'ends'}. {event.reason}"
+            notices.append(notice(journal, character, event.outcome, text, day=event.day, secrecy=secrecy))
+    Notice.objects.bulk_create(notices, BATCH)
+
+
+def notice(
+    journal: Journal, character: Character, kind: str, text: str, day: int | None = None, secrecy: int = Secrecy.PUBLIC
+) -> Notice:
+    return Notice(
+        character_id=character.pk,
+        turn=journal.turn,
+        day=journal.campaign.day if day is None else day,
+        revision=journal.campaign.revision,
+        kind=kind,
+        text=text,
+        secrecy=secrecy,
+    )
+
+
+def record_orders(turn: Turn, orders: Mapping[int, Order], passage: Passage) -> None:
+    standings = {key: (State.ACTIVE, "", progress) for key, progress in passage.progress.items()}
+    for _, event in passage.events:
+        if isinstance(event, Ended):
+            state = State.HALTED if event.outcome == "halted" else State.DONE
+            standings[event.order.id] = state, event.reason, event.progress
+    before, changed = [], []
+    for key, (state, reason, progress) in standings.items():
+        order = orders[key]
+        if (state, progress) != (State.ACTIVE, order.progress):
+            kept = OrderBefore(turn_id=turn.pk, order_id=key)
+            kept.progress, order.progress = order.progress, progress
+            _set_state(order, state, reason)
+            before.append(kept)
+            changed.append(order)
+    OrderBefore.objects.bulk_create(before, BATCH)
+    _save_standings(changed)
+
+
+def record_care(turn: Turn, in_care: Iterable[int], passage: Passage) -> None:
+    over = set(in_care) - passage.still_in_care
+    Care.objects.filter(character__in=over, ended=False).update(ended=True, ended_in=turn)
+
+
+def restore_orders(kept: QuerySet[OrderBefore]) -> None:
+    orders = []
+    for before in kept.select_related("order"):
+        before.order.progress = before.progress
+        _set_state(before.order, State.ACTIVE, "")
+        orders.append(before.order)
+    _save_standings(orders)
+    kept.delete()
+
+
+def _set_state(order: Order, state: State, reason: str) -> None:
+    # What someone cancelled or asked to change since the turn stays so.
+    if order.state not in (State.CANCELLED, State.REQUESTED):
+        order.state, order.reason = state, reason
+
+
+def _save_standings(orders: Sequence[Order]) -> None:
+    # Several times quicker than `bulk_update`, which builds a CASE for every cell.
+    fields = ["state", "reason", "attempts", "days_done", "paid"]
+    Order.objects.bulk_create(orders, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields)

@@ -1,0 +1,118 @@
+"""Moving the clock, and moving it back."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+
+from campaigns.access import Seat
+from campaigns.models import Campaign, Turn
+from campaigns.services.locking import lock_campaign
+from characters.models import Fact, Roll
+from characters.services.journal import open_journal
+from rules.dice import Dice, Throw
+from rules.downtime.asking import Slot, answer_from
+from rules.downtime.turn import days_until, pass_time
+from rules.errors import Conflict, RuleError
+from training.models import Care, HeldThrow, Notice, OrderBefore
+from training.queries.plans import in_play, load_schedules
+from training.queries.turns import dice_needed, held_throws, latest_turn, turn_marker
+from training.services.recording import record_care, record_history, record_orders, restore_orders
+from training.services.voiding import void_with_dependents
+
+MILESTONES = {
+    "any": "halt, return or success",
+    "halt": "halt",
+    "return": "return",
+    "success": "success",
+}
+
+
+def advance_clock(
+    *, seat: Seat, from_day: int, days: int, dice: Dice, until: str = "", marker: int | None = None
+) -> Turn:
+    """Roll all that falls due. With `until`, one of `MILESTONES`, stop there and look at most `days` ahead."""
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        campaign = journal.campaign
+        check_clock(campaign, from_day, marker)
+        schedules = load_schedules(seat, in_play(seat), pursuits=True)
+        party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
+        held = held_throws(campaign)
+        answer = answer_from(dice, held)
+        if until:
+            days = days_until(party, until, days, answer, year_days) or days
+        passage = pass_time(party, days, answer, year_days)
+
+        turn = journal.turn = Turn.objects.create(
+            campaign=campaign, from_day=from_day, days=days, revision=campaign.revision, by=seat.user
+        )
+        orders = {order.pk: order for each in schedules for order in each.orders}
+        record_history(journal, {each.character.pk: each.character for each in schedules}, orders, passage.events)
+        record_orders(turn, orders, passage)
+        record_care(turn, (plan.id for plan in party if plan.care), passage)
+        if held:
+            HeldThrow.objects.filter(character__campaign=campaign, day__lt=turn.to_day).delete()
+        _set_clock(campaign, turn.to_day)
+    return turn
+
+
+@transaction.atomic
+def enter_table_dice(
+    *,
+    seat: Seat,
+    from_day: int,
+    days: int,
+    throws: Mapping[Slot, Throw | None],
+    dice: Dice,
+    roll_the_rest: bool = False,
+    marker: int | None = None,
+) -> Turn | None:
+    """One round of dice, in which None means "roll it for me". The turn is made once no more are needed."""
+    seat.require_referee()
+    check_clock(lock_campaign(seat), from_day, marker)
+    asks = {ask.slot: ask for _, ask in dice_needed(seat, days)}
+    if asks.keys() != throws.keys():
+        raise Conflict("The rolls that are due have changed since you opened this. Check the list again.")
+    thrown = {slot: typed or asks[slot].expression.roll(dice) for slot, typed in throws.items()}
+    HeldThrow.objects.bulk_create(HeldThrow.of(slot, throw) for slot, throw in thrown.items())
+    if not roll_the_rest and dice_needed(seat, days):
+        return None
+    return advance_clock(seat=seat, from_day=from_day, days=days, dice=dice)
+
+
+@transaction.atomic
+def discard_table_dice(*, seat: Seat) -> None:
+    """Only those typed in: what was rolled for the table stands."""
+    seat.require_referee()
+    HeldThrow.objects.filter(character__campaign=lock_campaign(seat), typed=True).delete()
+
+
+def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool = False) -> Turn:
+    """Take back the latest turn, if that is `turn_id`. Raises `HasDependents` unless they may go too."""
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        turn = latest_turn(journal.campaign)
+        if turn_id is not None and (turn is None or turn.pk != turn_id):
+            raise Conflict("That is no longer the latest turn, so nothing was undone.")
+        if turn is None:
+            raise RuleError("No turn has been rolled, so there is nothing to undo.")
+        void_with_dependents(journal, turn, Fact.objects.filter(turn=turn, voided=False), void_dependents)
+        Roll.objects.filter(turn=turn).update(voided=True)
+        Notice.objects.filter(turn=turn).delete()
+        Care.objects.filter(ended_in=turn).update(ended=False, ended_in=None)
+        restore_orders(OrderBefore.objects.filter(turn=turn))
+        turn.voided = True
+        turn.save(update_fields=["voided"])
+        _set_clock(journal.campaign, turn.from_day)
+    return turn
+
+
+def check_clock(campaign: Campaign, seen_day: int, marker: int | None = None) -> None:
+    if campaign.day != seen_day or (marker is not None and marker != turn_marker(campaign)):
+        today = campaign.calendar.long(campaign.day)
+        raise Conflict(f"The clock has moved since you opened this page, so nothing more was rolled. It is {today}.")
+
+
+def _set_clock(campaign: Campaign, day: int) -> None:
+    campaign.day = day
+    campaign.save(update_fields=["day"])
