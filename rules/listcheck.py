@@ -42,7 +42,7 @@ _SIGNED_COLUMNS = {"hd", "combat_modifier", "initiative", "modifier", "from_scor
 _RISING = {"xp", "attack_bonus", "modifiers", "movement", "item_loads", "monster_averages"}
 
 
-def check_lists(lists: Lists) -> None:
+def check_lists(lists: Lists, *, distinct_names: bool = True) -> None:
     """Raises a RuleError that names the first row at fault."""
     tables = {row["key"]: _checked_table(row) for row in lists["tables"]}
     for shipped in shipped_lists()["tables"]:
@@ -50,7 +50,8 @@ def check_lists(lists: Lists) -> None:
             raise RuleError(f"The rules need the table “{shipped['name']}”.")
     charts = sorted(key for key in tables if is_chart(key))
     for name in ("skills", "classes", "traditions", "spells", "armour"):
-        _check_names(lists[name])
+        if distinct_names:
+            _check_names(lists[name])
         for row in lists[name]:
             for problem in _row_problems(row, charts):
                 raise RuleError(f"{row['name']}: {problem}")

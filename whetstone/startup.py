@@ -28,6 +28,19 @@ def migrate_first() -> None:
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
+def require_current() -> None:
+    """For commands that read a site, and must not be the ones to make or upgrade it."""
+    with _database_lock():
+        executor = MigrationExecutor(connection)
+    if not executor.loader.applied_migrations:
+        raise ImproperlyConfigured(
+            f"There is no site in {connection.settings_dict['NAME']} yet. "
+            "Run `whetstone serve` first, or check WHETSTONE_DATA and DATABASE_URL."
+        )
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        raise ImproperlyConfigured("The database is from an earlier release. Run `whetstone serve` to upgrade it.")
+
+
 def collect_static() -> None:
     """Hash and compress the static files, unless they are as they were last time."""
     digest = hashlib.sha256()

@@ -5,6 +5,7 @@ from django.contrib.auth import password_validation
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 
 from campaigns.models import User
+from campaigns.services.accounts import find_user
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 
@@ -18,8 +19,8 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         typed: str = self.cleaned_data["username"]
-        known = User.objects.filter(username__iexact=typed).values_list("username", flat=True)
-        return typed if typed in known else next(iter(known), typed)
+        known = find_user(typed)
+        return known.username if known else typed
 
 
 class NameForm(forms.ModelForm[User]):

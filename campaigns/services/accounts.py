@@ -1,9 +1,29 @@
 import hashlib
+import secrets
+
+from django.core.exceptions import ValidationError
 
 from campaigns.models import ApiToken, User, new_token
 from rules.errors import RuleError
 
 MAX_TOKENS = 50
+
+
+def find_user(name: str) -> User | None:
+    """In any letter case, unless two accounts differ by that alone."""
+    return User.objects.filter(username=name).first() or User.objects.filter(username__iexact=name).first()
+
+
+def user_or_new(name: str) -> tuple[User, str]:
+    """The account and, if it had to be made, its random password."""
+    if user := find_user(name):
+        return user, ""
+    try:
+        User._meta.get_field("username").clean(name, None)
+    except ValidationError:
+        raise RuleError(f"“{name[:40]}” cannot be a username: use letters, digits and @.+-_ only.") from None
+    password = secrets.token_urlsafe(12)
+    return User.objects.create_user(name, password=password), password
 
 
 def issue_token(*, user: User, name: str) -> str:

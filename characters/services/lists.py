@@ -58,7 +58,7 @@ def add_house_skill(*, seat: Seat, name: str, attribute: str, hobby: bool = Fals
     skill = campaign.house_skills.create(
         key=new_key(name, skills, "house_"), name=name, attribute=attribute, hobby=hobby
     )
-    _renew_rules(campaign)
+    renew_rules(campaign)
     return skill
 
 
@@ -77,7 +77,7 @@ def set_house_skills(*, seat: Seat, settings: Mapping[str, SkillSetting], versio
         if wanted != (skill.name, skill.attribute, skill.retired):
             skill.name, skill.attribute, skill.retired = wanted
             skill.save()
-    _renew_rules(campaign)
+    renew_rules(campaign)
     names = [skill.name.casefold() for skill in rulebook_of(campaign).offered_skills]
     for setting in settings.values():
         if names.count(setting.name.casefold()) > 1:
@@ -95,9 +95,9 @@ def use_site_rules(*, seat: Seat) -> None:
         # Levels are stored per tradition or per class, so the two kinds of class cannot stand in for each other.
         if twin and twin.get("by_tradition") == rule.row.get("by_tradition"):
             rule.delete()
-    _renew_rules(campaign)
+    renew_rules(campaign)
 
 
-def _renew_rules(campaign: Campaign) -> None:
+def renew_rules(campaign: Campaign) -> None:
     campaign.rules_stamp = uuid.uuid4()
     campaign.save()
