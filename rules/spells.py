@@ -1,9 +1,10 @@
 """Preparing spells in the day's slots, and spending them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from rules.errors import Conflict, RuleError
+from rules.facts import Change, Kind
 from rules.gear import Load
 from rules.rulebook import Path, Spell
 from rules.sheet import Sheet
@@ -77,3 +78,22 @@ def spend(sheet: Sheet, prepared: list[Prepared], wanted: Prepared, load: Load) 
     if wanted.spent and (reason := why_no_casting(slot.path, load)):
         raise RuleError(f"{reason} Put something down first.")
     return [wanted if each.slot == wanted.slot else each for each in prepared]
+
+
+def learnable(sheet: Sheet) -> list[Spell]:
+    """What a spellbook may hold: any spell of a list that is not known whole, even if out of reach as yet."""
+    lists = {path.spell_list for path in sheet.spells_per_day if not path.knows_all_spells}
+    written = sheet.tally.of(Kind.SPELL)
+    spells = (s for s in sheet.book.spells.values() if s.key in written or (s.spell_list in lists and not s.retired))
+    return sorted(spells, key=lambda spell: (spell.level, spell.name))
+
+
+def rewrite_spellbook(sheet: Sheet, gained: Collection[str], lost: Collection[str]) -> list[Change]:
+    changes = []
+    for spell in learnable(sheet):
+        held = sheet.tally.get(Kind.SPELL, spell.key)
+        if spell.key in gained and held < 1:
+            changes.append(Change(Kind.SPELL, spell.key, 1 - held, f"Learnt {spell.name}"))
+        elif spell.key in lost and held > 0:
+            changes.append(Change(Kind.SPELL, spell.key, -held, f"Lost {spell.name}"))
+    return changes

@@ -1,13 +1,98 @@
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+"""The character sheet, and the pages that only read it: shared, printed, and its history."""
 
-from campaigns.access import member_seat
-from characters.access import visible_character
-from characters.queries.sheets import sheet_of
+from itertools import groupby
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import get_template
+from django.views.decorators.cache import never_cache
+
+from campaigns.access import Seat, member_seat
+from characters.access import may_play, visible_character
+from characters.models import Character
+from characters.queries import history
+from characters.queries.gear import gear_by_character, gear_of
+from characters.queries.sheets import sheet_of, visible_characters, with_sheets
+from characters.services.writing import version_of
+from characters.views.dice_log import id_in
+from characters.views.procedure_forms import PROCEDURES, ROLLS
+from characters.views.sheet_rows import sheet_rows
+
+
+def _frame(seat: Seat, character: Character, tab: str) -> dict[str, Any]:
+    return {
+        "title": character.name,
+        "section": "party",
+        "tab": tab,
+        "character": character,
+        "base": character.get_absolute_url(),
+        "plays": may_play(seat, character),
+    }
 
 
 def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
-    shown = {"character": character, "sheet": sheet_of(seat.campaign, character), "section": "party"}
-    return render(request, "characters/sheet/page.html", {"title": character.name, **shown})
+    derived = sheet_of(seat.campaign, character)
+    shown = _frame(seat, character, "sheet") | sheet_rows(
+        character, derived, gear_of(character), seat.campaign.calendar
+    )
+    if shown["plays"]:
+        offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}
+        shown["procedures"] = [(slug, form.title) for slug, form in offered.items() if form.offered(derived.book)]
+        shown["notes_version"] = str(version_of(character.notes))
+    if seat.is_referee:
+        shown["referee_notes_version"] = str(version_of(character.referee_notes))
+    return render(request, "characters/sheet/page.html", shown)
+
+
+@login_not_required
+@never_cache
+def shared_sheet(request: HttpRequest, campaign_id: int, token: str) -> HttpResponse:
+    shared = Character.objects.filter(campaign=campaign_id, campaign__archived=False, hidden=False, approved=True)
+    character = get_object_or_404(shared.select_related("campaign").defer("referee_notes"), share_token=token)
+    campaign = character.campaign
+    rows = sheet_rows(character, sheet_of(campaign, character), gear_of(character), campaign.calendar)
+    response = render(request, "characters/sheet/shared.html", {"title": character.name, **rows})
+    response["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def print_pack(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """The sheets named by `character`; with none named, a list to choose from."""
+    seat = member_seat(request, campaign_id)
+    characters = visible_characters(seat).defer("referee_notes")
+    wanted = {id_in(text) for text in request.GET.getlist("character")}
+    if not wanted:
+        shown = {"title": "Print sheets", "section": "party", "characters": characters.only("name", "status")}
+        return render(request, "characters/sheet/choose_pack.html", shown)
+    chosen = with_sheets(seat.campaign, [character for character in characters if character.pk in wanted])
+    if not chosen:
+        raise Http404("None of those characters is in this campaign.")
+    gear, calendar = gear_by_character(character.pk for character, _ in chosen), seat.campaign.calendar
+    body = get_template("characters/sheet/printed.html")
+    sheets = [body.render(sheet_rows(character, sheet, gear[character.pk], calendar)) for character, sheet in chosen]
+    return render(request, "characters/sheet/pack.html", {"title": "Print pack", "section": "party", "sheets": sheets})
+
+
+def timeline(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character = visible_character(seat, character_id)
+    everything = "all" in request.GET
+    page = history.page_of(history.timeline(seat, character, everything=everything), id_in(request.GET.get("before")))
+    acts = groupby(page.rows, lambda fact: (fact.revision, fact.day, fact.reason, fact.voided, fact.secrecy))
+    shown = {"acts": [list(facts)[::-1] for _, facts in acts], "older": page.older, "everything": everything}
+    return render(request, "characters/sheet/timeline.html", _frame(seat, character, "timeline") | shown)
+
+
+def ledger(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character = visible_character(seat, character_id)
+    purse = sheet_of(seat.campaign, character).purse
+    page = history.page_of(history.ledger(seat, character), id_in(request.GET.get("before")))
+    # A gap between two balances would tell a fellow player of a private payment.
+    after = history.balances(character, purse, page.rows) if may_play(seat, character) else {}
+    shown = {"purse": purse, "entries": [(entry, after.get(entry.pk)) for entry in page.rows], "older": page.older}
+    return render(request, "characters/sheet/ledger.html", _frame(seat, character, "ledger") | shown)

@@ -1,7 +1,37 @@
-from tests.access.world import Access
+from campaigns.models import Secrecy
+from characters.models import Item
+from characters.services.journal import open_journal
+from characters.services.rolling import roll_freely
+from characters.services.sharing import share_sheet
+from rules.dice import RandomDice, parse_expression
+from rules.facts import Change, Kind
+from rules.trials import free_roll
+from tests.access.world import MARKER, Access
 
-ROUTES = {"sheet": Access.MEMBER}
+ROUTES = {
+    "shared_sheet": Access.PUBLIC,
+    **dict.fromkeys(["sheet", "timeline", "ledger", "print_pack", "dice_log"], Access.MEMBER),
+    **dict.fromkeys(["roll", "add_item", "use_item", "edit_item", "prepare_spells", "cast_spell"], Access.OWNER),
+    **dict.fromkeys(["take_damage", "change_purse", "notes", "perks", "share_sheet"], Access.OWNER),
+    **dict.fromkeys(["known_spells", "referee_notes", "mark_save", "group_check"], Access.REFEREE),
+}
 
 
 def furnish(table, values):
-    return {}
+    d6 = parse_expression("d6")
+    roll_freely(seat=table.seat(), expression=d6, label=MARKER, secret=True, dice=RandomDice(1))
+    with open_journal(table.seat()) as journal:
+        journal.log(table.spy, free_roll(d6, MARKER, RandomDice(1)))
+        gifts = [Change(Kind.COIN, "", 10, MARKER), Change(Kind.XP, "", 10, MARKER)]
+        journal.record(journal.character(table.osric.pk), gifts, MARKER, secrecy=Secrecy.SECRET)
+    share_sheet(seat=table.seat(), character_id=table.osric.pk)
+    table.osric.refresh_from_db()
+    table.spy.share_token = "made-before-the-spy-was-hidden"
+    table.spy.save(update_fields=["share_token"])
+    return {
+        "item_id": Item.objects.create(character=table.osric, name="Torch", quantity=10).pk,
+        "secret item_id": [Item.objects.create(character=table.spy, name=MARKER).pk],
+        "roll.what": "sneak",
+        "shared_sheet.token": table.osric.share_token,
+        "secret token": [table.spy.share_token],
+    }

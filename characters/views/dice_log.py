@@ -1,0 +1,134 @@
+"""The campaign's dice log, with the free roller and the group check."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import urlencode
+
+from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.pages import posted
+from characters.access import visible_character
+from characters.models import Character
+from characters.queries.history import page_of, visible_rolls
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import visible_characters, with_sheets
+from characters.services.rolling import roll_for_group, roll_freely
+from characters.views.roll_forms import DiceField, Modifier, Pick, skill_choices
+from characters.views.rolling import just_rolled, pressed_roll, problems, show_result
+from rules.checks import Check, save_check, skill_check
+from rules.dice import RandomDice
+from rules.errors import RuleError
+from rules.procedures import group_odds
+from rules.sheet import Sheet
+
+QUICK_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
+
+
+def id_in(text: str | None) -> int | None:
+    """An id from a query string; None for anything else."""
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else None
+
+
+class FreeRollForm(forms.Form):
+    dice = DiceField(widget=forms.TextInput({"placeholder": "like 2d6+1", "autocapitalize": "none"}))
+    label = forms.CharField(label="What for", max_length=100, required=False)
+    secret = forms.BooleanField(label="Roll in secret", required=False)
+
+
+def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    data = posted(request)
+    if data and data.get("quick"):
+        data = {**data.dict(), "dice": data["quick"]}
+    kept = {"dice": request.GET.get("dice", ""), "secret": "secret" in request.GET}
+    form = FreeRollForm(data, initial=kept, use_required_attribute=False)
+    if not seat.is_referee:
+        del form.fields["secret"]
+    if form.is_valid():
+        chosen = form.cleaned_data
+        secret = chosen.get("secret", False)
+        try:
+            made = roll_freely(
+                seat=seat, expression=chosen["dice"], label=chosen["label"], secret=secret, dice=RandomDice()
+            )
+            return redirect(f"{request.path}?{urlencode({'dice': made.dice})}{'&secret' * secret}")
+        except RuleError as error:
+            form.add_error("dice", str(error))
+    rolls, character = visible_rolls(seat), None
+    if character_id := id_in(request.GET.get("character")):
+        character = visible_character(seat, character_id)
+        rolls = rolls.filter(character=character)
+    page = page_of(rolls, id_in(request.GET.get("before")))
+    shown = {
+        "title": "Dice",
+        "section": "dice",
+        "form": form,
+        "quick": QUICK_DICE,
+        "character": character,
+        "rolls": page.rows,
+        "older": page.older,
+    }
+    return render(request, "characters/sheet/dice_log.html", shown, status=422 if form.errors else 200)
+
+
+class GroupCheckForm(forms.Form):
+    def __init__(self, data: Any, seat: Seat, groups: list[str]) -> None:
+        super().__init__({}, auto_id="group-%s", use_required_attribute=False)
+        book = rulebook_of(seat.campaign)
+        checks = [(f"save:{key}", f"{name} save") for key, name in book.ruleset.saves.items()]
+        checks += [(f"skill:{key}", name) for key, name in skill_choices(book)]
+        # What referees ask of everybody at once comes first.
+        checks.sort(key=lambda check: check[0] not in ("save:wits", "skill:search"))
+        self.fields["check"] = Pick("Check", checks)
+        self.fields["modifier"] = Modifier()
+        if groups:
+            self.fields["group"] = Pick("Group", [("", "Everyone"), *((group, group) for group in groups)])
+        self.fields["secret"] = forms.BooleanField(label="Roll in secret", required=False)
+        self.data = {"check": checks[0][0], **data.dict()}
+
+    def check(self, sheet: Sheet) -> Check:
+        kind, _, key = self.cleaned_data["check"].partition(":")
+        return (save_check if kind == "save" else skill_check)(sheet, key, self.cleaned_data["modifier"])
+
+
+def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    active = visible_characters(seat).filter(status=Character.Status.ACTIVE, approved=True, hidden=False)
+    everyone = with_sheets(seat.campaign, active.only("name", "group", "totals"))
+    party = [(member, sheet) for member, sheet in everyone if sheet.condition in ("well", "wounded")]
+    given = request.POST if request.method == "POST" else request.GET
+    form = GroupCheckForm(given, seat, sorted({member.group for member, _ in party} - {""}))
+    absent = {id_in(text) for text in given.getlist("absent")}
+    members = []
+    if form.is_valid():
+        group = form.cleaned_data.get("group")
+        members = [
+            (member, form.check(sheet), member.pk in absent)
+            for member, sheet in party
+            if not group or member.group == group
+        ]
+    present = {member.pk: check for member, check, away in members if not away}
+    if pressed_roll(request) and not form.errors:
+        try:
+            secret = form.cleaned_data["secret"]
+            rolls = roll_for_group(
+                seat=seat, character_ids=list(present), plan=form.check, dice=RandomDice(), secret=secret
+            )
+            return show_result(request, rolls)
+        except RuleError as error:
+            form.add_error(None, str(error))
+    rolls = just_rolled(request, seat)
+    shown = {
+        "title": "Group check",
+        "section": "dice",
+        "form": form,
+        "problems": problems(form),
+        "members": members,
+        "odds": group_odds(list(present.values())) if present else [],
+        "rolls": rolls,
+        "successes": sum(bool(roll.success) for roll in rolls),
+    }
+    status = 422 if form.errors and request.method == "POST" else 200
+    return render(request, "characters/sheet/group_check.html", shown, status=status)
