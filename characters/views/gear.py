@@ -36,7 +36,9 @@ class ItemForm(forms.Form):
     def __init__(self, data: Any, book: Rulebook, item: Item | None = None) -> None:
         initial = forms.model_to_dict(item) if item else {}
         super().__init__(data, initial=initial, auto_id="item-%s")
-        suits = [(key, suit.name) for key, suit in book.armour.items() if not suit.retired or key == initial.get("armour")]
+        suits = [
+            (key, suit.name) for key, suit in book.armour.items() if not suit.retired or key == initial.get("armour")
+        ]
         sizes = dict.fromkeys(filter(None, (*SHIELD_SIZES, initial.get("shield_size"))))
         self.fields["armour"] = forms.ChoiceField(label="Kind of armour", choices=suits, required=False)
         self.fields["shield_size"] = forms.ChoiceField(choices=[(size, size.title()) for size in sizes], required=False)

@@ -17,14 +17,14 @@ from characters.queries.sheets import sheet_of, visible_characters
 from characters.services import danger, purse, sharing
 from characters.services.writing import Text, version_of, write
 from characters.views.roll_forms import Pick
-from rules.facts import MAX_HIT_POINTS
 from rules.money import show_money
 
+MAX_DAMAGE = 9999
 MAX_PERK = 1000
 
 
 class HitPointsForm(forms.Form):
-    amount = forms.IntegerField(label="Hit points", min_value=1, max_value=MAX_HIT_POINTS)
+    amount = forms.IntegerField(label="Hit points", min_value=1, max_value=MAX_DAMAGE)
     way = Pick("Are", [("hurt", "Lost"), ("heal", "Healed")])
 
 
@@ -65,7 +65,12 @@ def change_purse(request: HttpRequest, campaign_id: int, character_id: int) -> H
 
     def save(values: dict[str, Any]) -> HttpResponse:
         way, reason = values["way"], values["reason"]
-        entry = {"seat": seat, "character_id": character_id, "copper": values["amount"], "secrecy": int(values["secrecy"])}
+        entry = {
+            "seat": seat,
+            "character_id": character_id,
+            "copper": values["amount"],
+            "secrecy": int(values["secrecy"]),
+        }
         if way == "spend":
             purse.spend_money(reason=reason or "Spent", **entry)
         elif way == "award":
@@ -150,7 +155,9 @@ def share(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     seat = member_seat(request, campaign_id)
     character = played_character(seat, character_id)
     if request.method == "POST":
-        (sharing.revoke_share if "revoke" in request.POST else sharing.share_sheet)(seat=seat, character_id=character_id)
+        (sharing.revoke_share if "revoke" in request.POST else sharing.share_sheet)(
+            seat=seat, character_id=character_id
+        )
         return redirect(request.path)
     token = character.share_token
     link = token and request.build_absolute_uri(reverse("shared_sheet", args=[campaign_id, token]))
