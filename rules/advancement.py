@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.dice import Dice
 from rules.errors import RuleError
-from rules.facts import MAX_LEVEL, MAX_THIRDS, THIRDS, Change, Kind
+from rules.facts import MAX_LEVEL, MAX_THIRDS, MAX_XP, THIRDS, Change, Kind
 from rules.rulebook import Path
 from rules.sheet import Sheet
 
@@ -47,6 +47,23 @@ def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "gi
         else:
             changes.append(_hit_die(sheet, path, sheet.level + 1, dice))
     return changes
+
+
+def take_level(sheet: Sheet, path: Path, dice: Dice | None, *, granted: bool, trained: bool) -> list[Change]:
+    """A level outside training: one that XP has paid for, or that the referee has `granted`.
+
+    `trained` is the referee's word that training in a new class is at hand.
+    """
+    if not granted and not sheet.levels_due:
+        raise RuleError("No level is due. Only the referee can grant one.")
+    if needs_training(sheet, path) and not trained:
+        raise RuleError(f"{path.name} is a new class, and needs the referee's word that training is at hand.")
+    return gain_level(sheet, path, dice)
+
+
+def needs_training(sheet: Sheet, path: Path) -> bool:
+    """A class that was once held is not new, and neither is a first one."""
+    return bool(sheet.level) and not why_no_level(sheet, path) and not sheet.tally.get(Kind.PEAK, path.key)
 
 
 def lose_level(sheet: Sheet, path: Path) -> list[Change]:
@@ -121,11 +138,7 @@ def raise_skill(sheet: Sheet, key: str, thirds: int) -> Change:
     held = sheet.skill(key)
     reached = min(MAX_THIRDS, held.thirds + thirds)
     change = Change(Kind.SKILL, held.stored_as, reached - sheet.tally.get(Kind.SKILL, held.stored_as))
-    raised = sheet.after([change])
-    if sheet.book.d20_skills:
-        before, after = (f"{each.d20_number(key).value}+" for each in (sheet, raised))
-    else:
-        before, after = str(held.level), str(raised.skill(key).level)
+    before, after = sheet.shown_skill(key), sheet.after([change]).shown_skill(key)
     return change._replace(note=f"{held.skill.name} {before} → {after}")
 
 
@@ -148,8 +161,8 @@ def mark_save(sheet: Sheet, save: str, *, made: bool) -> list[Change]:
 
 
 def award_xp(sheet: Sheet, xp: int) -> list[Change]:
-    if sheet.xp + xp < 0:
-        raise RuleError(f"That would take {sheet.xp:,} XP below 0.")
+    if not 0 <= sheet.xp + xp <= MAX_XP:
+        raise RuleError(f"That would make {sheet.xp + xp:,} XP, and XP runs from 0 to {MAX_XP:,}.")
     changes = [Change(Kind.XP, "", xp, f"{xp:+,} XP")]
     if owed := sheet.xp - sheet.tally.get(Kind.XP):
         changes.insert(0, Change(Kind.XP, "", owed, f"XP raised to that of level {sheet.level}"))

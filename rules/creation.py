@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import cycle, islice
 from typing import NamedTuple, TypeVar
 
 from rules.advancement import gain_level, level_0_hit_points
-from rules.dice import Dice
+from rules.dice import Dice, Expression, Pool
 from rules.errors import RuleError
 from rules.facts import Change, Kind, Tally
 from rules.money import SILVER, show_money
-from rules.opening import set_scores
-from rules.points import room_for, spend_on_skill
+from rules.opening import check_levels, set_scores
+from rules.points import room_for, spend_on_skill, spend_points
+from rules.rolls import KeptDice, Rolled
 from rules.rulebook import Path, Rulebook, Spell
 from rules.sheet import Sheet
 
@@ -19,6 +21,9 @@ Choice = TypeVar("Choice")
 
 FIRST_LEVEL_SPELLS = 4
 SILVER_PER_PIP = 10
+AVERAGE_SCORE = 10
+
+_THREE_D6 = Expression((Pool(3, 6),))
 
 _GIVEN_NAMES = (
     "Agnes", "Aldous", "Anke", "Barnaby", "Beatrix", "Caspar", "Cecily", "Dietrich", "Dorcas", "Edmund", "Elspeth",
@@ -30,6 +35,23 @@ _SURNAMES = (
     "Ingram", "Jessop", "Kessler", "Larkin", "Marrable", "Nettles", "Oakes", "Pruitt", "Quarles", "Rudd", "Sallow",
     "Thorne", "Underhay", "Voss", "Wicken", "Yelland", "Zeller",
 )  # fmt: skip
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What was chosen for a new character."""
+
+    scores: Mapping[str, int]
+    levels: Mapping[Path, int]
+    flat_hit_points: bool = False
+    skills: Mapping[str, int] = field(default_factory=dict)  # points
+    saves: Mapping[str, int] = field(default_factory=dict)
+    spells: Sequence[str] = ()
+    purse: int | None = None
+
+    @property
+    def paths(self) -> list[Path]:
+        return [path for path, level in self.levels.items() for _ in range(level)]
 
 
 class Mix(NamedTuple):
@@ -59,12 +81,18 @@ def starting_mixes(book: Rulebook) -> list[Mix]:
     return [mix for mix in _MIXES if offered.issuperset(mix.order)]
 
 
-def roll_scores(book: Rulebook, dice: Dice) -> dict[str, int]:
-    return {key: sum(dice.roll(3, 6)) for key in book.ruleset.attributes}
+def roll_scores(book: Rulebook, dice: Dice, given: Mapping[str, int]) -> tuple[dict[str, int], list[Rolled]]:
+    """3d6 for each attribute that is not given."""
+    rolls = {
+        key: Rolled("creation", f"Starting {label}", str(_THREE_D6), _THREE_D6.roll(dice))
+        for key, label in book.ruleset.attributes.items()
+        if key not in given
+    }
+    return {**given, **{key: rolled.throw.total for key, rolled in rolls.items()}}, list(rolls.values())
 
 
 def roll_purse(dice: Dice) -> int:
-    return sum(dice.roll(3, 6)) * SILVER_PER_PIP * SILVER
+    return _THREE_D6.roll(dice).total * SILVER_PER_PIP * SILVER
 
 
 def starting_purse(copper: int) -> Change:
@@ -82,6 +110,32 @@ def build(book: Rulebook, scores: Mapping[str, int], paths: Sequence[Path], hit_
         sheet = sheet.after(gained)
         changes += gained
     return changes
+
+
+def carry_out(book: Rulebook, plan: Plan, dice: Dice) -> tuple[list[Change], list[Rolled]]:
+    """Whatever the plan leaves open is rolled. The rolls are returned for the log."""
+    scores, rolls = roll_scores(book, dice, plan.scores)
+    hit_dice, coin_dice = KeptDice(dice, "hit_die", "Hit die"), KeptDice(dice, "creation", "Starting silver, in tens")
+    changes = build(book, scores, plan.paths, None if plan.flat_hit_points else hit_dice)
+    sheet = Sheet(book, Tally().plus(changes))
+    changes += spend_points(sheet, plan.skills, plan.saves)
+    changes += starting_spells(sheet, plan.spells, dice)
+    changes.append(starting_purse(roll_purse(coin_dice) if plan.purse is None else plan.purse))
+    return changes, [*rolls, *hit_dice.rolls, *coin_dice.rolls]
+
+
+def outline(book: Rulebook, scores: Mapping[str, int], levels: Mapping[Path, int]) -> Sheet:
+    """The sheet that choices are made on, before any roll: average where a score is open, with flat hit points."""
+    check_levels(book, levels)
+    scores = dict.fromkeys(book.ruleset.attributes, AVERAGE_SCORE) | dict(scores)
+    return Sheet(book, Tally().plus(build(book, scores, Plan(scores, levels).paths, None)))
+
+
+def check_starting_level(book: Rulebook, level: int) -> None:
+    """What a player may make; the referee may make any level."""
+    starting = book.options.starting_level
+    if level not in (0, starting):
+        raise RuleError(f"These classes come to level {level}, and new characters here start at level {starting}.")
 
 
 def spells_on_offer(sheet: Sheet) -> list[Spell]:
@@ -133,7 +187,7 @@ def random_name(dice: Dice) -> str:
 def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> list[Change]:
     """A whole, legal character of the campaign's starting level, unless another is given."""
     level = book.options.starting_level if level is None else level
-    scores = roll_scores(book, dice)
+    scores, _ = roll_scores(book, dice, {})
     mixes = starting_mixes(book)
     if level > 1 and mixes and dice.roll(1, 3)[0] == 1:
         mix = pick(mixes, dice)

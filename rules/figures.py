@@ -15,16 +15,19 @@ class Figure(NamedTuple):
         return f"{self.value:+}" if self.signed else str(self.value)
 
     @property
+    def unbounded(self) -> int:
+        return (self.base or 0) + sum(amount for amount, _ in self.terms)
+
+    @property
     def working(self) -> str:
         """Such as `Fortitude 11 = 14 - 1 Toughness - 2 Warrior`."""
         parts = [] if self.base is None else [str(self.base)]
         for amount, label in self.terms:
             sign = "-" if amount < 0 else "+"
             parts.append(f"{sign} {abs(amount)} {label}" if parts else f"{amount} {label}")
-        unbounded = (self.base or 0) + sum(amount for amount, _ in self.terms)
         bound = ""
-        if unbounded != self.value:
-            bound = f", but never {'under' if unbounded < self.value else 'over'} {self.value}"
+        if self.unbounded != self.value:
+            bound = f", but never {'under' if self.unbounded < self.value else 'over'} {self.value}"
         return f"{self.name} {self.shown} = {' '.join(parts) or 0}{bound}"
 
 

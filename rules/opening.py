@@ -49,6 +49,8 @@ def opening_balance(book: Rulebook, opening: Opening) -> list[Change]:
     most = opening.max_hit_points
     if most is None:
         most = flat_hit_points(Sheet(book, Tally().plus(changes)), opening.levels)
+    if opening.hit_points is not None and opening.hit_points > most:
+        raise RuleError(f"{opening.hit_points} hit points is more than the maximum, {most}.")
     for path, level in opening.levels.items():
         changes += [Change(Kind.LEVEL, path.key, level, f"{path.name} {level}"), Change(Kind.PEAK, path.key, level)]
     changes += [

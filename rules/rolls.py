@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rules.dice import Throw
+from rules.dice import Dice, Throw
+from rules.errors import RuleError
 
 
 class Rolled(NamedTuple):
@@ -17,3 +18,19 @@ class Rolled(NamedTuple):
     chance: float | None = None
     working: str = ""  # how the target or bonus came about
     outcome: str = ""
+
+
+class KeptDice:
+    """Dice that keep their throws for the log. `face` is a single die that was rolled at the table."""
+
+    def __init__(self, dice: Dice, kind: str, label: str, face: int | None = None) -> None:
+        self.dice, self.kind, self.label, self.face = dice, kind, label, face
+        self.rolls: list[Rolled] = []
+
+    def roll(self, count: int, sides: int) -> tuple[int, ...]:
+        if self.face and self.face > sides:
+            raise RuleError(f"A d{sides} cannot show {self.face}.")
+        faces = (self.face,) if self.face else self.dice.roll(count, sides)
+        throw = Throw(faces, sum(faces), typed=bool(self.face))
+        self.rolls.append(Rolled(self.kind, self.label, f"{count}d{sides}", throw))
+        return faces

@@ -98,6 +98,10 @@ class Rulebook:
         return tuple(sorted(offered, key=lambda skill: (skill.hobby, skill.name.casefold())))
 
     @cached_property
+    def skills_with_a_bonus(self) -> tuple[str, ...]:
+        return tuple(key for key, skill in self.skills.items() if skill.modifier or key == "arcana")
+
+    @cached_property
     def offered_paths(self) -> tuple[Path, ...]:
         return tuple(path for path in self.paths.values() if not path.retired)
 

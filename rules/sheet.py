@@ -126,6 +126,10 @@ class Sheet:
             return 0
         return sum(self.xp >= self.xp_needed(level) for level in range(self.level + 1, MAX_LEVEL + 1))
 
+    @property
+    def owed_hit_dice(self) -> int:
+        return sum(count for count in self.tally.of(Kind.OWED_DIE).values() if count > 0)
+
     # Health and money
 
     @property
@@ -210,6 +214,17 @@ class Sheet:
             and (key != "naturalism" or self.book.options.naturalism == "own")
         ]
         return [self.skill(skill.key) for skill in listed]
+
+    @property
+    def notable_skills(self) -> list[SkillLevel]:
+        """Those that are better than untrained, found without working out all the others."""
+        keys = {*self.tally.of(Kind.SKILL), *self._skill_floors, *self.book.skills_with_a_bonus}
+        listed = (self.skill(key) for key in keys if key in self.book.skills and not self.book.skills[key].retired)
+        return [held for held in listed if held.level > 1 or (held.thirds and self.book.d20_skills)]
+
+    def shown_skill(self, key: str) -> str:
+        """As the campaign writes it: `3`, or `11+` under the d20 option."""
+        return f"{self.d20_number(key).value}+" if self.book.d20_skills else str(self.skill(key).level)
 
     def d20_number(self, key: str, attribute: str = "") -> Figure:
         """What a d20 must reach under the d20 option, with the skill's own attribute or another."""

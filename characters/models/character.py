@@ -43,6 +43,10 @@ class Character(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("sheet", args=[self.campaign_id, self.pk])
 
+    @property
+    def claimable(self) -> bool:
+        return self.owner_id is None and self.claimant_id is None and not self.npc
+
     def rename(self, name: str) -> None:
         self.name = name
         self.search_name = name.casefold()

@@ -1,15 +1,21 @@
 """Bringing characters into a campaign."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
 from characters.services.journal import BATCH, Journal, open_journal
+from rules.creation import Plan, carry_out, check_starting_level, random_character, random_name, roll_scores
+from rules.dice import Dice
 from rules.errors import RuleError
 from rules.facts import Change
+from rules.gear import Gear
 from rules.rolls import Rolled
+
+HIRELINGS_SHARE = Decimal("0.5")
 
 
 class Newcomer(NamedTuple):
@@ -27,9 +33,39 @@ def newcomer(name: str, changes: Sequence[Change], items: Sequence[Item] = (), *
     return Newcomer(character, changes, items)
 
 
+def items_from(gear: Sequence[Gear]) -> list[Item]:
+    return [Item(**item._asdict() | {"id": None}) for item in gear]
+
+
 def add_characters(*, seat: Seat, newcomers: Sequence[Newcomer], reason: str = "Created") -> list[Character]:
     with open_journal(seat) as journal:
         return admit(journal, newcomers, reason)
+
+
+def create_character(*, seat: Seat, name: str, plan: Plan, dice: Dice, **fields: Any) -> Character:
+    with open_journal(seat) as journal:
+        if not seat.is_referee:
+            check_starting_level(journal.book, len(plan.paths))
+        changes, rolls = carry_out(journal.book, plan, dice)
+        made = newcomer(name, changes, flat_hit_points=plan.flat_hit_points, **fields)
+        return admit(journal, [made._replace(rolls=rolls)], "Created")[0]
+
+
+def create_at_random(*, seat: Seat, hireling: bool, dice: Dice) -> Character:
+    """A hireling is a level-0 NPC on a half share."""
+    with open_journal(seat) as journal:
+        changes = random_character(journal.book, dice, 0 if hireling else None)
+        made = newcomer(random_name(dice), changes, npc=hireling, share=HIRELINGS_SHARE if hireling else 1)
+        return admit(journal, [made], "Created at random")[0]
+
+
+def roll_attributes(*, seat: Seat, dice: Dice) -> dict[str, int]:
+    """For a character not yet made. A player's rolls go in the dice log, so that nobody quietly rolls again."""
+    with open_journal(seat) as journal:
+        scores, rolls = roll_scores(journal.book, dice, {})
+        for rolled in () if seat.is_referee else rolls:
+            journal.log(f"{seat.user}’s new character", rolled)
+        return scores
 
 
 def admit(journal: Journal, newcomers: Sequence[Newcomer], reason: str) -> list[Character]:

@@ -1,11 +1,195 @@
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import member_seat
-from characters.queries.sheets import visible_characters, with_sheets
+from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.pages import changed, form_page, go_to, posted, previous_page
+from characters.access import played_character, visible_character
+from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm
+from characters.queries import party as queries
+from characters.queries.gear import gear_by_character
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import visible_characters
+from characters.services import corrections
+from characters.services import party as services
+from characters.views.glance import glance
+from rules.errors import Conflict, RuleError
+from rules.gear import armour_figures, load_of
 
 
+def chosen_ids(request: HttpRequest) -> set[int]:
+    """The characters ticked on the party page."""
+    return {int(text) for text in request.GET.getlist("character") if text.isdecimal() and len(text) < 18}
+
+
+@require_safe
 def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    members = with_sheets(seat.campaign, visible_characters(seat))
-    return render(request, "party/party.html", {"title": "The party", "section": "party", "members": members})
+    book, members = rulebook_of(seat.campaign), queries.party_members(seat)
+    question, standing = request.GET.get("q", "").strip(), request.GET.get("show", "active")
+    if question:
+        groups, ability = queries.search(members, question)
+    else:
+        groups, ability = queries.by_group(member for member in members if member.standing == standing), None
+    players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
+
+    def row(member: queries.Member) -> dict[str, object]:
+        cells = glance(seat, member, worn[member.character.pk], players)
+        if ability and ability.least is not None:
+            cells["badges"].insert(0, (f"{ability.name} {ability.rate(member.sheet)}", ""))
+        return cells
+
+    characters = [member.character for member in members] if seat.is_referee else []
+    context = {
+        "title": "The party",
+        "section": "party",
+        "anybody": bool(members),
+        "groups": [(heading, [row(member) for member in group]) for heading, group in groups.items()],
+        "tabs": [
+            (each, str(counts[each])) for each in queries.STANDINGS if counts[each] or each in ("active", standing)
+        ],
+        "standing": "" if question else standing,
+        "question": question,
+        "ability": ability,
+        "saves": book.ruleset.saves.values(),
+        "shows_xp": book.options.advancement == "experience" or any(member.sheet.xp for member in members),
+        "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
+        "newcomers": [(each, players.get(each.owner_id or 0)) for each in characters if not each.approved],
+        "claims": [(each, players[each.claimant_id]) for each in characters if each.claimant_id in players],
+    }
+    return render(request, "party/party.html", context)
+
+
+@require_safe
+def screen(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    chosen, players = chosen_ids(request), queries.player_names(seat)
+    members = [
+        member
+        for member in queries.party_members(seat)
+        if (member.character.pk in chosen if chosen else member.standing == "active")
+    ]
+    gear, attributes = (
+        gear_by_character(each.character.pk for each in members),
+        rulebook_of(seat.campaign).ruleset.attributes,
+    )
+
+    def row(member: queries.Member) -> dict[str, object]:
+        sheet, carried = member.sheet, gear[member.character.pk]
+        armour = armour_figures(sheet, carried)
+        return glance(seat, member, carried, players) | {
+            "scores": [sheet.score(key) for key in attributes],
+            "combat": [*sheet.combat.values(), *armour.values()],
+            "saves": sheet.saves.values(),
+            "move": load_of(sheet, carried).movement.exploring,
+            "slots": "; ".join("/".join(map(str, slots)) for slots in sheet.spells_per_day.values()),
+        }
+
+    groups = [(heading, [row(member) for member in group]) for heading, group in queries.by_group(members).items()]
+    context = {
+        "title": "Referee’s screen",
+        "section": "party",
+        "groups": groups,
+        "ruleset": rulebook_of(seat.campaign).ruleset,
+    }
+    return render(request, "party/screen.html", context)
+
+
+@require_POST
+def hit_points(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    played_character(seat, character_id)
+    form = HitPointsForm(request.POST)
+    if not form.is_valid():
+        raise RuleError("Type the hit points as a whole number.")
+    try:
+        news = corrections.set_hit_points(seat=seat, character_id=character_id, **form.cleaned_data)
+    except Conflict as conflict:
+        # The row must be redrawn, or it would stay stale for as long as it holds typing.
+        messages.warning(request, str(conflict))
+        news = ""
+    return changed(request, previous_page(request), news)
+
+
+def edit(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character = played_character(seat, character_id)
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        values = {name: value for name, value in data.items() if name != "version"}
+        services.edit_character(seat=seat, character_id=character_id, values=values, version=data["version"])
+        return changed(request, character.get_absolute_url(), "Saved.")
+
+    removable = seat.is_referee or not character.approved
+    context = {"groups": queries.group_names(seat), "removal": removable and _removal(campaign_id, [character_id])}
+    form = CharacterForm(posted(request), seat, character)
+    return form_page(request, form, save, title=f"Edit {character}", template="party/grouping.html", context=context)
+
+
+def organise(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    chosen, form = _chosen_names(request, seat), OrganiseForm(posted(request))
+
+    def save(_: dict[str, Any]) -> HttpResponse:
+        count = services.organise(seat=seat, character_ids=chosen, values=form.values())
+        return go_to(request, reverse("party", args=[campaign_id]), f"Saved for {_counted(count)}.")
+
+    intro = ", ".join(chosen.values())
+    context = {"intro": intro, "groups": queries.group_names(seat), "removal": _removal(campaign_id, chosen)}
+    return form_page(request, form, save, title="Group, bench or hide", template="party/grouping.html", context=context)
+
+
+def remove(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    chosen = _chosen_names(request, seat)
+
+    def save(_: dict[str, Any]) -> HttpResponse:
+        count = services.remove_characters(seat=seat, character_ids=chosen)
+        return go_to(request, reverse("party", args=[campaign_id]), f"Removed {_counted(count)}.")
+
+    intro = (
+        f"{', '.join(chosen.values())}: this deletes the sheet and its history, and cannot be undone. "
+        "It is for characters made or imported by mistake; retire the others."
+    )
+    title = f"Remove {_counted(len(chosen))}"
+    return form_page(request, forms.Form(posted(request)), save, title=title, submit="Remove", context={"intro": intro})
+
+
+@require_POST
+def claim(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    character = services.claim(seat=member_seat(request, campaign_id), character_id=character_id)
+    return changed(request, character.get_absolute_url(), f"You have asked for {character}. The referee will decide.")
+
+
+@require_POST
+def decline_claim(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    services.decline_claim(seat=seat, character_id=visible_character(seat, character_id).pk)
+    return changed(request, previous_page(request), "The claim is declined.")
+
+
+@require_POST
+def approve(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    count = services.approve(seat=referee_seat(request, campaign_id), character_ids=chosen_ids(request))
+    return changed(request, previous_page(request), f"Approved {_counted(count)}.")
+
+
+def _chosen_names(request: HttpRequest, seat: Seat) -> dict[int, str]:
+    chosen = dict(visible_characters(seat).filter(pk__in=chosen_ids(request)).values_list("pk", "name"))
+    if not chosen:
+        raise RuleError("Tick some characters on the party page first.")
+    return chosen
+
+
+def _removal(campaign_id: int, character_ids: Iterable[int]) -> str:
+    return reverse("remove_characters", args=[campaign_id], query={"character": list(character_ids)})
+
+
+def _counted(count: int) -> str:
+    return f"{count:,} character{'s' * (count != 1)}"

@@ -48,6 +48,7 @@ EMPRESS = Ruleset(
     name="Empress",
     attributes={key: key.title() for key in _ATTRIBUTES},
     saves={key: key.title() for key in ("fortitude", "reflexes", "will", "wits", "mind")},
+    corrected=("attack", "power", "initiative", "hit_class", "armour_class", "protection"),
     hardiness="toughness",
     evasion="",
     mixes_classes=True,

@@ -16,6 +16,7 @@ class Ruleset:
     name: str
     attributes: Mapping[str, str]  # key to label, in the sheet's order
     saves: Mapping[str, str]
+    corrected: tuple[str, ...]  # the combat figures that take a correction
     hardiness: str  # the attribute that adds to hit dice
     evasion: str  # the attribute that adds to AC, where armour does not protect
     mixes_classes: bool

@@ -43,6 +43,7 @@ LOTFP = Ruleset(
     name="LotFP",
     attributes={key: key.upper() for key in ("str", "dex", "con", "int", "wis", "cha")},
     saves={key: key.title() for key in ("paralyze", "poison", "breath", "device", "magic")},
+    corrected=("attack", "melee", "missile", "armour_class"),
     hardiness="con",
     evasion="dex",
     mixes_classes=False,

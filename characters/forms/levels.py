@@ -1,0 +1,169 @@
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from django import forms
+
+from campaigns.fields import VersionField
+from characters.forms.sections import SectionedForm, number, reason_field
+from characters.models import Character
+from characters.services.levels import Award
+from rules.advancement import needs_training, why_no_level
+from rules.corrections import Correctable
+from rules.dice import MAX_SIDES
+from rules.facts import MAX_XP
+from rules.rulebook import Path
+from rules.shares import divide
+from rules.sheet import Sheet
+
+MAX_DAYS = 36_600
+
+
+def path_label(path: Path) -> str:
+    return f"{path.class_name} ({path.tradition})" if path.tradition else path.name
+
+
+def _table_die() -> forms.IntegerField:
+    return number("Hit die rolled at the table", 1, MAX_SIDES, "Leave blank, and it is done for you.")
+
+
+class LevelUpForm(forms.Form):
+    version = VersionField()
+    path = forms.ChoiceField(label="The new level", widget=forms.RadioSelect)
+    trained = forms.BooleanField(label="Training in a new class is at hand", required=False)
+    face = _table_die()
+
+    def __init__(self, data: Any, sheet: Sheet, *, referee: bool) -> None:
+        paths = [path for path in sheet.book.paths.values() if not why_no_level(sheet, path)]
+        new = [path for path in paths if needs_training(sheet, path)]
+        super().__init__(data, initial={"version": sheet.level, "path": next((p.key for p in sheet.levels), None)})
+        self.fields["path"].choices = [  # type: ignore[attr-defined]
+            (path.key, self._describe(sheet, path, new=path in new)) for path in paths if referee or path not in new
+        ]
+        if new and not referee:
+            self.fields["path"].help_text = "A new class needs training, so the referee takes that level for you."
+        if not (referee and new):
+            del self.fields["trained"]
+        if not referee:
+            del self.fields["face"]
+
+    @staticmethod
+    def _describe(sheet: Sheet, path: Path, *, new: bool) -> str:
+        return f"{path_label(path)} {sheet.levels.get(path, 0) + 1}{', a new class' * new}"
+
+
+class HitDieForm(forms.Form):
+    version = VersionField()
+    face = _table_die()
+
+
+class LoseLevelForm(forms.Form):
+    version = VersionField()
+    path = forms.ChoiceField(label="The level lost", widget=forms.RadioSelect)
+    reason = reason_field("Touched by a wight")
+
+    def __init__(self, data: Any, sheet: Sheet) -> None:
+        super().__init__(data, initial={"version": sheet.level, "path": next((p.key for p in sheet.levels), None)})
+        held = [(path.key, f"{path.name} {level}") for path, level in sheet.levels.items()]
+        self.fields["path"].choices = held  # type: ignore[attr-defined]
+
+
+class PointsForm(SectionedForm):
+    version = VersionField()
+
+    def __init__(self, data: Any, sheet: Sheet) -> None:
+        super().__init__(data, initial={"version": sheet.unspent_points})
+        self.add_points(sheet)
+
+
+class AttributeForm(forms.Form):
+    attribute = forms.ChoiceField()
+    amount = number("Change", -99, 99, "Like 2 or -3.", required=True)
+    term = forms.ChoiceField(
+        label="It lasts",
+        choices=[("time", "For a time"), ("good", "For good")],
+        initial="time",
+        widget=forms.RadioSelect,
+    )
+    days = number("Days, counting today", 1, MAX_DAYS, "Blank: until you end it.")
+    reason = reason_field("Marsh fever")
+
+    def __init__(self, data: Any, sheet: Sheet) -> None:
+        super().__init__(data)
+        scores = [(key, f"{label} {sheet.score(key)}") for key, label in sheet.book.ruleset.attributes.items()]
+        self.fields["attribute"].choices = scores  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("term") == "good" and self.cleaned_data.get("days"):
+            self.add_error("days", "A change for good has no end. Clear the days, or choose “For a time”.")
+
+
+class DeathForm(forms.Form):
+    reason = reason_field("Drowned in the crypt", required=False)
+
+
+class CorrectionForm(SectionedForm):
+    """Each field carries the value that it was opened with, which tells what the referee changed."""
+
+    reason = reason_field("Miscounted when we moved in")
+
+    def __init__(self, data: Any, figures: Iterable[Correctable]) -> None:
+        super().__init__(data)
+        for each in figures:
+            field = forms.IntegerField(label=each.label, initial=each.value, required=False, show_hidden_initial=True)
+            field.widget.attrs.update(min=min(each.least, each.value), max=max(each.most, each.value))
+            self.add(each.section, each.key, field)
+
+    def wanted(self) -> dict[str, int]:
+        changed = (name for name in self.changed_data if name != "reason")
+        return {name: self.cleaned_data[name] for name in changed if self.cleaned_data[name] is not None}
+
+    def seen(self) -> dict[str, int]:
+        opened_with = {name: self.data.get(self[name].html_initial_name, "") for name in self.wanted()}
+        try:
+            return {name: int(text) for name, text in opened_with.items()}
+        except ValueError:
+            return {name: self[name].initial for name in opened_with}
+
+    def catch_up(self) -> None:
+        """Having been told of the other change, the referee may save over it."""
+        changed = self.wanted()
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        for name in changed:
+            self.data[self[name].html_initial_name] = self[name].initial  # type: ignore[index]
+
+
+class XPForm(SectionedForm):
+    xp = number("XP", -MAX_XP, MAX_XP, "Negative takes XP back.", required=True)
+    split = forms.ChoiceField(
+        label="That is", choices=[("total", "The total, to be shared"), ("each", "For each full share")]
+    )
+    reason = reason_field("The Drowned Abbey", required=False)
+
+    def __init__(self, data: Any, members: Sequence[tuple[Character, Sheet]], chosen: set[int]) -> None:
+        super().__init__(data)
+        self.members = members
+        self.fields["xp"].widget.attrs["autofocus"] = True
+        for character, _ in members:
+            self.fields[f"share.{character.pk}"] = forms.DecimalField(
+                min_value=0,
+                max_digits=4,
+                decimal_places=2,
+                required=False,
+                initial=f"{character.share.normalize():f}" if character.pk in chosen else None,
+                widget=forms.NumberInput({"class": "short", "step": "any", "aria-label": f"Share of {character}"}),
+            )
+
+    def awards(self) -> list[Award]:
+        shares: list[Decimal] = [self.cleaned_data[f"share.{character.pk}"] or 0 for character, _ in self.members]
+        xp = self.cleaned_data["xp"]
+        if self.cleaned_data["split"] == "each":
+            parts = [int(xp * share) for share in shares]
+        else:
+            parts = divide(xp, [Fraction(share) for share in shares])
+        return [
+            Award(character.pk, sheet.xp, part)
+            for (character, sheet), part in zip(self.members, parts, strict=True)
+            if part
+        ]

@@ -1,0 +1,79 @@
+import json
+import sys
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError
+
+from characters.rosters.entries import Entry
+from characters.rosters.files import MAX_BYTES
+from characters.rosters.reader import read_file
+from rules.errors import RuleError
+from rules.gear import armour_figures
+from rules.money import show_money
+from rules.rulebook import build_rulebook
+from rules.rulesets import RULESETS
+from rules.sheet import Sheet
+from rules.summary import sheet_summary
+
+
+class Command(BaseCommand):
+    help = "Reads a roster (CSV, TSV, xlsx or ods), and prints the sheets. Stores nothing."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", metavar="FILE", help="the roster, or - for standard input")
+        parser.add_argument("--rules", choices=RULESETS, default="empress", type=str.lower, help="default: empress")
+        parser.add_argument("--json", action="store_true", help="print a JSON list, with one sheet to a line")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        book, name = build_rulebook(options["rules"]), options["file"]
+        try:
+            with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
+                roster = read_file(file.read(MAX_BYTES + 1), book)
+        except OSError as error:
+            raise CommandError(f"Cannot read {name}: {error.strerror}.") from None
+        except RuleError as error:
+            raise CommandError(str(error)) from None
+        for remark in roster.remarks:
+            self.stderr.write(f"Note: {remark}")
+        if roster.problems:
+            raise CommandError("\n".join(map(str, roster.problems)))
+        sheets = ((entry, Sheet(book, entry.totals)) for entry in roster.entries)
+        if options["json"]:
+            lines = (json.dumps(_as_json(*each), ensure_ascii=False) for each in sheets)
+            self.stdout.write("[\n" + ",\n".join(lines) + "\n]")
+        else:
+            self.stdout.write("\n\n".join(_as_text(*each) for each in sheets))
+
+
+def _as_json(entry: Entry, sheet: Sheet) -> dict[str, Any]:
+    return sheet_summary(entry.name, sheet) | {
+        "armour_class": armour_figures(sheet, entry.gear)["armour_class"].value,
+        "player": entry.fields.get("player_name", ""),
+        "gear": [{"name": item.name, "quantity": item.quantity} for item in entry.gear],
+        "notes": entry.fields.get("notes", ""),
+    }
+
+
+def _as_text(entry: Entry, sheet: Sheet) -> str:
+    summary, attributes = sheet_summary(entry.name, sheet), sheet.book.ruleset.attributes
+    figures = [*sheet.combat.values(), *armour_figures(sheet, entry.gear).values()]
+    hit_points = f"{sheet.hit_points}/{sheet.max_hit_points} hp{' (half of each die)' * entry.flat}"
+    lines = {
+        "Scores": [f"{label} {sheet.score(key)} ({sheet.modifier(key):+})" for key, label in attributes.items()],
+        "Combat": [f"{figure.name} {figure.shown}" for figure in figures],
+        "Saves": [f"{save.name} {save.value}" for save in sheet.saves.values()],
+        "Skills": [f"{name} {level}" for name, level in summary["skills"].items() if level != 1],
+        "Per day": [f"{name} {'/'.join(map(str, slots))}" for name, slots in summary["spells_per_day"].items()],
+        "Spells": summary["spells"],
+        "Gear": [item.name + f" ×{item.quantity}" * (item.quantity != 1) for item in entry.gear],
+        "Training": [
+            f"{name} {goal['dice']}d6 ≤ {goal['target']} ({goal['chance']:.0%})"
+            for name, goal in summary["training"].items()
+            if summary["skills"].get(name) != 1
+        ],
+    }
+    head = f"{entry.name}: {sheet.class_line}, {hit_points}, {sheet.xp:,} XP, {show_money(sheet.purse)}"
+    return "\n".join([head, *(f"  {label:<9}{', '.join(parts)}" for label, parts in lines.items() if parts)])

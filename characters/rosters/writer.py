@@ -1,0 +1,78 @@
+"""Characters as rows that the reader takes back. Temporary changes and history are not part of a roster."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+
+from characters.models import Character
+from characters.rosters.gear import write_gear
+from characters.rosters.names import Names
+from rules.facts import THIRDS, Kind, Tally
+from rules.gear import Gear
+from rules.money import SILVER
+from rules.rulebook import Rulebook
+from rules.sheet import Sheet
+
+
+def template_rows(book: Rulebook) -> list[list[object]]:
+    """Headings, and one made-up character to write over."""
+    scores = [13, 11, 14, 9, 12, 10, 8][: len(book.ruleset.attributes)]
+    path = next((path for path in book.offered_paths if path.first_points), None)
+    skills = "; ".join(f"{skill.name} 3" for skill in book.offered_skills[:2])
+    gear = "Sword (1d8); Leather armour; 3 torches"
+    return [
+        ["Name", "Player", "Class", *book.ruleset.attributes.values(), "Max HP", "Current HP", "XP", "Silver", "Skills", "Spells", "Gear", "Notes"],
+        ["Example Smith", "", f"{path.name} 1" if path else "", *scores, 6, 4, 0, 120, skills, "", gear, ""],
+    ]  # fmt: skip
+
+
+def roster_rows(
+    book: Rulebook, characters: Iterable[Character], gear: Mapping[int, Sequence[Gear]], players: Mapping[int, str]
+) -> Iterator[list[object]]:
+    names, headed = Names(book), False
+    for character in characters:
+        sheet = Sheet(book, Tally(character.totals))
+        row = {
+            "Name": character.name,
+            "Player": players.get(character.owner_id or 0, character.player_name),
+            "Class": sheet.class_line,
+            **{label: sheet.tally.get(Kind.SCORE, key) for key, label in book.ruleset.attributes.items()},
+            "Max HP": sheet.max_hit_points,
+            "Current HP": sheet.hit_points,
+            "XP": sheet.xp,
+            "Silver": Decimal(sheet.purse) / SILVER,
+            "Skills": "; ".join(_skills(sheet)),
+            "Unspent points": sheet.unspent_points or "",
+            "Bonuses": "; ".join(f"{name} {bonus:+}" for name, bonus in _bonuses(sheet) if bonus),
+            "Perks": "\n".join(
+                f"{slot}: {' '.join(perk.split())}" for slot in sheet.perk_slots if (perk := character.perks.get(slot))
+            ),
+            "Spells": "; ".join(spell.name for spell in sheet.known_spells if sheet.tally.get(Kind.SPELL, spell.key)),
+            "Gear": write_gear(gear[character.pk], names),
+            "Group": character.group,
+            "Status": "dead" if sheet.condition == "dead" else character.status,
+            "NPC": "yes" * character.npc,
+            "Hidden": "yes" * character.hidden,
+            "Share": float(character.share),
+            "Flat HP": "yes" * character.flat_hit_points,
+            "Notes": character.notes,
+            "Referee notes": character.referee_notes,
+        }
+        if not headed:
+            yield list(row)
+            headed = True
+        yield list(row.values())
+
+
+def _skills(sheet: Sheet) -> Iterator[str]:
+    for key, thirds in sorted(sheet.tally.of(Kind.SKILL).items()):
+        if key in sheet.book.skills and thirds > 0:
+            yield f"{sheet.book.skills[key].name} {f'{thirds} points' if thirds % THIRDS else 1 + thirds // THIRDS}"
+
+
+def _bonuses(sheet: Sheet) -> Iterator[tuple[str, int]]:
+    """Levels that left the saves alone come back as ordinary levels, so they are written as penalties."""
+    plain = {kind: sums for kind, sums in sheet.tally.totals.items() if kind not in (Kind.SAVE, Kind.UNSAVED)}
+    for key, save in Sheet(sheet.book, Tally(plain)).saves.items():
+        yield save.name, save.unbounded - sheet.saves[key].unbounded
+    for key in sheet.book.ruleset.corrected:
+        yield key.replace("_", " ").title(), sheet.tally.get(Kind.ADJUST, key)

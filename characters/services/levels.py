@@ -1,0 +1,107 @@
+"""Gains outside training. `seen` is the figure as the form showed it, so that a second press gains nothing."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from campaigns.access import Seat
+from characters.models import Character
+from characters.services.journal import Journal, open_journal
+from rules import advancement, points
+from rules.dice import Dice
+from rules.errors import Conflict, RuleError
+from rules.facts import Change
+from rules.rolls import KeptDice
+
+
+class Award(NamedTuple):
+    character_id: int
+    seen: int
+    xp: int
+
+
+def expect(character: Character, what: str, *, seen: int, now: int) -> None:
+    if seen != now:
+        raise Conflict(
+            f"{character}’s {what} went from {seen:,} to {now:,} after you opened this. Check it, and try again."
+        )
+
+
+def told(changes: Sequence[Change]) -> str:
+    return ", ".join(change.note for change in changes if change.note)
+
+
+def award_xp(*, seat: Seat, awards: Sequence[Award], reason: str) -> None:
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        characters = journal.campaign.characters.in_bulk([award.character_id for award in awards])
+        for character_id, seen, xp in awards:
+            if (character := characters.get(character_id)) is None:
+                raise Conflict("One of these characters has been removed. Check the shares, and try again.")
+            sheet = journal.sheet(character)
+            expect(character, "XP", seen=seen, now=sheet.xp)
+            try:
+                journal.record(character, advancement.award_xp(sheet, xp), reason)
+            except RuleError as error:
+                raise RuleError(f"{character}: {error}") from None
+
+
+def level_up(
+    *, seat: Seat, character_id: int, path: str, seen: int, dice: Dice, trained: bool = False, face: int | None = None
+) -> str:
+    """`face` is a hit die that was rolled at the table. Returns what was gained."""
+    if trained or face:
+        seat.require_referee()
+    with open_journal(seat) as journal:
+        character = journal.character(character_id)
+        sheet = journal.sheet(character)
+        expect(character, "level", seen=seen, now=sheet.level)
+        kept = _hit_dice(character, dice, face)
+        changes = advancement.take_level(
+            sheet, journal.book.paths[path], kept, granted=seat.is_referee, trained=trained
+        )
+        return _record(journal, character, changes, "Earned by XP" if sheet.levels_due else "Granted", kept)
+
+
+def award_hit_die(*, seat: Seat, character_id: int, seen: int, dice: Dice, face: int | None = None) -> str:
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        character = journal.character(character_id)
+        sheet = journal.sheet(character)
+        expect(character, "hit dice owed", seen=seen, now=sheet.owed_hit_dice)
+        kept = _hit_dice(character, dice, face)
+        return _record(journal, character, advancement.award_hit_die(sheet, kept), "Hit die awarded", kept)
+
+
+def lose_level(*, seat: Seat, character_id: int, path: str, seen: int, reason: str) -> str:
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        character = journal.character(character_id)
+        sheet = journal.sheet(character)
+        expect(character, "level", seen=seen, now=sheet.level)
+        return _record(journal, character, advancement.lose_level(sheet, journal.book.paths[path]), reason)
+
+
+def spend_points(
+    *, seat: Seat, character_id: int, skills: Mapping[str, int], saves: Mapping[str, int], seen: int
+) -> str:
+    with open_journal(seat) as journal:
+        character = journal.character(character_id)
+        sheet = journal.sheet(character)
+        expect(character, "unspent points", seen=seen, now=sheet.unspent_points)
+        changes = points.spend_points(sheet, skills, saves)
+        if not changes:
+            raise RuleError("Put a point on something first.")
+        return _record(journal, character, changes, "Skill points")
+
+
+def _hit_dice(character: Character, dice: Dice, face: int | None) -> KeptDice | None:
+    return None if character.flat_hit_points and not face else KeptDice(dice, "hit_die", "Hit die", face)
+
+
+def _record(
+    journal: Journal, character: Character, changes: Sequence[Change], reason: str, dice: KeptDice | None = None
+) -> str:
+    journal.record(character, changes, reason)
+    for rolled in dice.rolls if dice else ():
+        journal.log(character, rolled)
+    return f"{character}: {told(changes)}."

@@ -1,0 +1,91 @@
+"""Who is in the party, and whose they are."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import F, Q, QuerySet
+
+from campaigns.access import Seat
+from campaigns.models import Secrecy
+from campaigns.services.locking import lock_campaign, next_version
+from characters.access import played_character, visible_character
+from characters.models import Character, Fact, Roll
+from rules.errors import Conflict, RuleError
+
+PLAYERS_FIELDS = ("name", "status", "flat_hit_points")
+
+
+@transaction.atomic
+def edit_character(*, seat: Seat, character_id: int, values: Mapping[str, Any], version: int | None) -> Character:
+    lock_campaign(seat)
+    character = played_character(seat, character_id)
+    if values.keys() - PLAYERS_FIELDS:
+        seat.require_referee()
+    next_version(character, version)
+    for field, value in values.items():
+        setattr(character, field, value)
+    character.rename(character.name)
+    if character.owner_id:
+        character.claimant = None
+    character.save(update_fields=[*values, "search_name", "claimant", "version"])
+    return character
+
+
+@transaction.atomic
+def organise(*, seat: Seat, character_ids: Collection[int], values: Mapping[str, Any]) -> int:
+    """Give several characters the same group, status or secrecy."""
+    return _lock(seat, character_ids).update(**values, version=F("version") + 1)
+
+
+@transaction.atomic
+def claim(*, seat: Seat, character_id: int) -> Character:
+    lock_campaign(seat)
+    character = visible_character(seat, character_id)
+    if not character.claimable and character.claimant_id != seat.user.pk:
+        raise RuleError(f"{character} is not free to be claimed. Ask the referee.")
+    character.claimant = seat.user
+    character.save(update_fields=["claimant"])
+    return character
+
+
+@transaction.atomic
+def approve(*, seat: Seat, character_ids: Collection[int]) -> int:
+    """New characters join the party, and claimed ones go to their claimants."""
+    characters = _lock(seat, character_ids)
+    claims = characters.filter(claimant__memberships__campaign=seat.campaign)
+    granted = claims.update(owner=F("claimant"), claimant=None, version=F("version") + 1)
+    count = granted + characters.filter(approved=False).update(approved=True)
+    if not count:
+        raise Conflict("That is no longer waiting for approval.")
+    return count
+
+
+@transaction.atomic
+def decline_claim(*, seat: Seat, character_id: int) -> None:
+    _lock(seat, [character_id]).update(claimant=None)
+
+
+@transaction.atomic
+def remove_characters(*, seat: Seat, character_ids: Collection[int]) -> int:
+    """For those made or imported by mistake. A player may withdraw their own while it waits for approval."""
+    campaign = lock_campaign(seat)
+    characters = campaign.characters.filter(pk__in=character_ids)
+    if not seat.is_referee and characters.exclude(owner=seat.user, approved=False).exists():
+        raise PermissionDenied("Only a referee can remove a character who has joined the party.")
+    for history in (Fact.objects, Roll.objects):
+        played = history.filter(character__in=characters, turn__isnull=False).values_list("character__name", flat=True)
+        if name := played.first():
+            raise RuleError(f"{name} has a part in turns that were rolled. Retire the character instead.")
+    # Nothing rolled is ever erased, and what only some could see stays out of the players' sight.
+    rolls = Roll.objects.filter(character__in=characters)
+    unseen = Q(character__hidden=True) | Q(character__approved=False) | Q(secrecy=Secrecy.PRIVATE)
+    rolls.filter(unseen).update(secrecy=Secrecy.SECRET)
+    rolls.update(character=None)
+    return characters.delete()[1].get(Character._meta.label, 0)
+
+
+def _lock(seat: Seat, character_ids: Collection[int]) -> QuerySet[Character]:
+    seat.require_referee()
+    return lock_campaign(seat).characters.filter(pk__in=character_ids)

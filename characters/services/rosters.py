@@ -1,0 +1,31 @@
+from collections.abc import Sequence
+
+from campaigns.access import Seat
+from characters.models import Character
+from characters.rosters.entries import Entry
+from characters.services.creation import admit, items_from, newcomer
+from characters.services.journal import open_journal
+from rules.errors import Conflict
+
+COPY = " (copy)"
+
+
+def import_roster(*, seat: Seat, entries: Sequence[Entry], seen_count: int) -> list[Character]:
+    """Nothing is overwritten: a name that is taken comes in as a copy. No account gains a character.
+
+    `seen_count` is how many characters there were at the preview, so that a second press imports nothing.
+    """
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        taken = list(journal.campaign.characters.values_list("search_name", flat=True))
+        if len(taken) != seen_count:
+            raise Conflict("The party has changed since the preview. Check it again.")
+        newcomers = [
+            newcomer(_free_name(entry.name, taken), entry.changes, items_from(entry.gear), **entry.fields)
+            for entry in entries
+        ]
+        return admit(journal, newcomers, "Opening balance")
+
+
+def _free_name(name: str, taken: Sequence[str]) -> str:
+    return name[: 100 - len(COPY)] + COPY if name.casefold() in taken else name

@@ -1,0 +1,79 @@
+"""A character as one line of text cells. Templates format numbers slowly, and the party page has hundreds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+from django.urls import reverse
+
+from campaigns.access import Seat
+from characters.access import may_play
+from characters.queries.party import Member
+from rules.gear import Gear, armour_figures
+from rules.money import show_money
+from rules.sheet import Sheet
+
+Badge = tuple[str, str]  # text and style
+
+
+def glance(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> dict[str, Any]:
+    character, sheet = member
+    address = _sheet_address(seat.campaign.pk, character.pk)
+    player = players.get(character.owner_id or 0, character.player_name)
+    plays = may_play(seat, character)
+    return {
+        "id": str(character.pk),
+        "address": address,
+        "name": character.name,
+        "line": f"{sheet.class_line} · {player}" if player else sheet.class_line,
+        "badges": list(_badges(member)),
+        "waiting": [(text, address + page) for text, page in _waiting(sheet, referee=seat.is_referee) if plays],
+        "claimable": character.claimable and not seat.is_referee,
+        "plays": plays,
+        "hit_points": str(sheet.hit_points),
+        "max_hit_points": str(sheet.max_hit_points),
+        "armour_class": str(armour_figures(sheet, gear)["armour_class"].value),
+        "figures": [sheet.combat["attack"].shown, *(save.shown for save in sheet.saves.values())],
+        "skills": raised_skills(sheet),
+        "xp": f"{sheet.xp:,}",
+        "purse": show_money(sheet.purse),
+    }
+
+
+@lru_cache(maxsize=4096)
+def _sheet_address(campaign_id: int, character_id: int) -> str:
+    return reverse("sheet", args=[campaign_id, character_id])
+
+
+def raised_skills(sheet: Sheet) -> str:
+    """Those that differ from everybody's 1 in 6, best first."""
+    raised = sorted(sheet.notable_skills, key=lambda held: (-held.level, held.skill.name))
+    return ", ".join(f"{held.skill.name} {sheet.shown_skill(held.skill.key)}" for held in raised)
+
+
+def _waiting(sheet: Sheet, *, referee: bool) -> Iterator[tuple[str, str]]:
+    """Gains that wait for someone's choice: what to say, and the last part of the address to go to."""
+    if due := sheet.levels_due:
+        yield "level due" if due == 1 else f"{due} levels due", "level-up"
+    if points := sheet.unspent_points:
+        yield f"{points} skill point{'s' * (points > 1)}", "points"
+    if referee and (owed := sheet.owed_hit_dice):
+        yield "hit die owed" if owed == 1 else f"{owed} hit dice owed", "hit-die"
+
+
+def _badges(member: Member) -> Iterator[Badge]:
+    character, sheet = member
+    if character.hidden:
+        yield "hidden", "secret"
+    if character.npc and character.group:
+        yield "NPC", ""
+    if not character.approved:
+        yield "awaits approval", "warning"
+    if character.claimant_id:
+        yield "claimed", ""
+    if character.status != character.Status.ACTIVE:
+        yield character.status, ""
+    if (condition := sheet.condition) not in ("well", "wounded"):
+        yield condition, "danger"
+    if sheet.purse < 0:
+        yield "in debt", "warning"

@@ -1,0 +1,149 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+
+from campaigns.access import member_seat, referee_seat
+from campaigns.pages import changed, form_page, go_to, posted
+from characters.access import played_character
+from characters.forms.levels import HitDieForm, LevelUpForm, LoseLevelForm, PointsForm, XPForm
+from characters.forms.sections import SectionedForm
+from characters.queries.party import party_members
+from characters.queries.sheets import sheet_of
+from characters.services import levels
+from characters.views.party import chosen_ids
+from rules.advancement import award_xp as xp_changes
+from rules.dice import RandomDice
+from rules.errors import RuleError
+from rules.points import spend_points as point_changes
+from rules.sheet import Sheet
+
+
+def level_up(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character = played_character(seat, character_id)
+    sheet = sheet_of(seat.campaign, character)
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        news = levels.level_up(
+            seat=seat,
+            character_id=character_id,
+            path=data["path"],
+            seen=data["version"],
+            dice=RandomDice(),
+            trained=data.get("trained", False),
+            face=data.get("face"),
+        )
+        return changed(request, character.get_absolute_url(), news)
+
+    earned = f"{sheet.xp:,} XP pay for level {sheet.level + 1}" if sheet.levels_due else "A level is the referee’s gift"
+    hit_die = "Half of the hit die is taken" if character.flat_hit_points else "The hit die is rolled"
+    intro = f"Now {sheet.class_line}. {earned}. {hit_die}, unless this wins back a lost level."
+    form = LevelUpForm(posted(request), sheet, referee=seat.is_referee)
+    title = f"A level for {character}"
+    return form_page(request, form, save, title=title, submit="Gain the level", context={"intro": intro})
+
+
+def lose_level(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    character = played_character(seat, character_id)
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        news = levels.lose_level(
+            seat=seat, character_id=character_id, path=data["path"], seen=data["version"], reason=data["reason"]
+        )
+        return changed(request, character.get_absolute_url(), news)
+
+    intro = "Hit points and skills stay, and winning the level back brings none. To mend a mistake, correct the level."
+    form = LoseLevelForm(posted(request), sheet_of(seat.campaign, character))
+    title = f"{character} loses a level"
+    return form_page(request, form, save, title=title, submit="Lose the level", context={"intro": intro})
+
+
+def hit_die(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    character = played_character(seat, character_id)
+    owed = sheet_of(seat.campaign, character).owed_hit_dice
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        news = levels.award_hit_die(
+            seat=seat, character_id=character_id, seen=data["version"], dice=RandomDice(), face=data["face"]
+        )
+        return changed(request, character.get_absolute_url(), news)
+
+    intro = f"Levels gained by training that still wait for their die: {owed}. The lowest comes first."
+    form = HitDieForm(posted(request), initial={"version": owed})
+    title = f"A hit die for {character}"
+    return form_page(request, form, save, title=title, submit="Award the die", context={"intro": intro})
+
+
+def spend_points(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character = played_character(seat, character_id)
+    sheet = sheet_of(seat.campaign, character)
+    form = PointsForm(posted(request), sheet)
+    context = try_points(form, sheet)
+    if "preview" in request.POST:
+        return render(request, "party/points_left.html", context)
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        news = levels.spend_points(
+            seat=seat,
+            character_id=character_id,
+            skills=form.typed("skill"),
+            saves=form.typed("save"),
+            seen=data["version"],
+        )
+        return changed(request, character.get_absolute_url(), news)
+
+    title = f"Skill points for {character}"
+    return form_page(request, form, save, title=title, submit="Spend", template="party/points.html", context=context)
+
+
+def try_points(form: SectionedForm, sheet: Sheet) -> dict[str, Any]:
+    """What the points typed so far would do."""
+    skills = {key: points for key, points in form.typed("skill").items() if points}
+    saves = {key: bonus for key, bonus in form.typed("save").items() if bonus}
+    shown: dict[str, Any] = {"points": sheet.unspent_points, "after": sheet}
+    for name, errors in form.errors.items():
+        if name.startswith(("skill.", "save.")):
+            return shown | {"too_many": f"{form[name].label}: {errors[0]}"}
+    try:
+        after = sheet.after(point_changes(sheet, skills, saves))
+    except RuleError as error:
+        return shown | {"too_many": str(error)}
+    gains = [f"{sheet.book.skills[key].name} {sheet.shown_skill(key)} → {after.shown_skill(key)}" for key in skills]
+    gains += [f"{sheet.saves[key].name} {sheet.saves[key].value} → {after.saves[key].value}" for key in saves]
+    return shown | {"after": after, "gains": gains}
+
+
+def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """The shares are shown first. The second press carries what was shown, and applies only that."""
+    seat = referee_seat(request, campaign_id)
+    chosen, everybody = chosen_ids(request), party_members(seat)
+    members = [m for m in everybody if (m.character.pk in chosen if chosen else m.standing == "active")]
+    members = [member for member in members if member.character.approved]
+    form = XPForm(posted(request), members, chosen or {m.character.pk for m in members if not m.character.hidden})
+    rows = {character.pk: {"character": character, "sheet": sheet} for character, sheet in members}
+    for character_id, row in rows.items():
+        row["share"] = form[f"share.{character_id}"]
+    title, context = "Award XP", {"rows": rows.values(), "section": "party"}
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        awards = form.awards()
+        if not awards:
+            raise RuleError("That gives nobody any XP.")
+        shown = " ".join(f"{award.character_id}:{award.seen}{award.xp:+}" for award in awards)
+        if request.POST.get("shown") == shown:
+            levels.award_xp(seat=seat, awards=awards, reason=data["reason"] or "Award")
+            news = f"{sum(award.xp for award in awards):,} XP awarded."
+            return go_to(request, reverse("party", args=[campaign_id]), news)
+        sheets = {character.pk: sheet for character, sheet in members}
+        for character_id, _, xp in awards:
+            after = sheets[character_id].after(xp_changes(sheets[character_id], xp))
+            rows[character_id] |= {"gain": f"{xp:+,}", "after": after}
+        again = {"form": form, "title": title, "shown": shown, "changed": "shown" in request.POST}
+        return render(request, "party/xp.html", context | again)
+
+    return form_page(request, form, save, title=title, template="party/xp.html", context=context)
