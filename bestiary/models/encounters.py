@@ -29,9 +29,7 @@ class Encounter(models.Model):
     day = models.IntegerField(default=0)  # when it started
     round = models.IntegerField(default=0)
     acting = models.IntegerField(default=0)
-    # As players last saw them: these stand still while the turn is a hidden combatant's.
-    shown_round = models.IntegerField(default=0)
-    shown_acting = models.IntegerField(default=0)
+    shown_acting = models.IntegerField(default=0)  # for players, who never see a hidden combatant's turn
     version = models.IntegerField(default=0)
 
     def __str__(self) -> str:
@@ -63,6 +61,10 @@ class Band(models.Model):
     @cached_property
     def monster(self) -> Monster:
         return Monster.from_json(self.figures)
+
+    @cached_property
+    def original(self) -> Monster:
+        return Monster.from_json(self.source)
 
 
 class Combatant(models.Model):
@@ -108,6 +110,8 @@ class Line(models.Model):
     act = models.ForeignKey(Act, models.CASCADE, related_name="lines")
     text = models.TextField()
     told = models.TextField(blank=True)
+    doer = models.IntegerField(default=0)
+    target = models.IntegerField(default=0)
     roll = models.ForeignKey(Roll, models.SET_NULL, null=True, blank=True, related_name="+")
     # The act in which the referee counted this save as field experience.
     counted_in = models.ForeignKey(Act, models.SET_NULL, null=True, blank=True, related_name="+")

@@ -71,6 +71,16 @@ def read_text(text: str, averages: Averages, ac_system: str | None = None) -> Ch
     return Chapter(readings, page.prose)
 
 
+def read_one(text: str, averages: Averages) -> Monster:
+    """For a place with no preview, where a doubt has to be settled first."""
+    readings = read_text(text, averages).readings
+    if len(readings) != 1:
+        raise RuleError(f"That is {len(readings)} stat blocks, and there is room for one." if readings else NONE_FOUND)
+    if readings[0].monster is None or readings[0].warnings:
+        raise RuleError(readings[0].problem or " ".join(readings[0].warnings))
+    return readings[0].monster
+
+
 def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
     remarks = Remarks(warnings=list(block.doubts))
     values = {field: _tidied(field, value) for field, value in block.values.items()}

@@ -9,7 +9,7 @@ from rules.monsters.listing import SAVE_LABELS, Attack, Monster
 def write_block(monster: Monster) -> str:
     title, opening = monster.name, ""
     if monster.generic:
-        title += f" ({hd_span(monster.hd_low, monster.hd_high, '-')} HD)"
+        title += f" ({monster.hd_span} HD)"
     else:
         opening = f"HD: {monster.hd_low}, HP: {monster.hp}, "
     morale = "-" if monster.morale is None else monster.morale
@@ -28,10 +28,6 @@ def write_block(monster: Monster) -> str:
     if notes := " ".join(monster.notes.split()):
         lines.append(f"Notes: {notes}")
     return "\n".join(lines) + "\n"
-
-
-def hd_span(low: int, high: int, dash: str) -> str:
-    return str(low) if low == high else f"{low}{dash}{high}"
 
 
 def as_json(monster: Monster, warnings: list[str]) -> dict[str, Any]:

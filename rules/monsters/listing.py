@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from rules.dice import Dice, Expression, Throw, parse_expression
+from rules.dice import Dice, Expression, parse_expression
 from rules.errors import RuleError
-from rules.monsters.averages import Averages, check_hd, hit_dice
+from rules.monsters.averages import QUALITIES, Averages, check_hd, hit_dice
+from rules.rolls import Rolled
 
 HIT_CLASS_BY_SIZE = {
     "tiny": 16,
@@ -31,6 +32,7 @@ MAX_HIT_POINTS = 9999
 
 _OFFSET = re.compile(r"[+-][0-9]{1,3}")
 _LEADING_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[+-] ?[0-9]*d?[0-9]+(?![0-9]| ?point))*|[0-9]+(?=$| ?\+| \()")
+_PREFIX = re.compile(r"^(?:or )?(?:[0-9]{1,2} ?[×x] )?", re.IGNORECASE)
 _COUNT = re.compile(r"(?:or )?([0-9]{1,2}) ?[×x] ", re.IGNORECASE)
 
 
@@ -50,7 +52,11 @@ class Attack:
     @property
     def count(self) -> int:
         found = _COUNT.match(self.name)
-        return int(found[1]) if found else 1
+        return max(1, int(found[1])) if found else 1
+
+    @property
+    def bare_name(self) -> str:
+        return _PREFIX.sub("", self.name) or self.name
 
     @property
     def alternative(self) -> bool:
@@ -105,6 +111,15 @@ class Monster:
             raise RuleError(f"A monster has from 1 to {MAX_HIT_POINTS:,} hit points, not {self.hp:,}.")
         if self.protection < 0:
             raise RuleError(f"Protection cannot be {self.protection}: it is 0 or more.")
+        numbers = [self.hp_modifier, self.morale or 0, self.hc, self.ac, self.protection]
+        numbers += [self.initiative, self.attack, self.power]
+        for save in self.saves.values():
+            if isinstance(save, int):
+                numbers.append(save)
+            elif save not in QUALITIES or not self.generic:
+                raise RuleError("A save is a number or, in a listing that scales, good, average or poor.")
+        if max(map(abs, numbers)) > MAX_FIGURE:
+            raise RuleError(f"A monster's figures run up to {MAX_FIGURE}.")
         if len(self.attacks) > MAX_ATTACKS:
             raise RuleError(f"A monster has at most {MAX_ATTACKS} attacks.")
         for part, text, limit in (
@@ -124,6 +139,10 @@ class Monster:
     @property
     def coverage(self) -> int:
         return self.ac - self.hc
+
+    @property
+    def hd_span(self) -> str:
+        return str(self.hd_low) if self.hd_low == self.hd_high else f"{self.hd_low}-{self.hd_high}"
 
     @property
     def size(self) -> str:
@@ -148,9 +167,10 @@ class Monster:
             attacks=tuple(attack.at(hd, averages) for attack in self.attacks),
         )
 
-    def roll_hit_points(self, dice: Dice) -> Throw:
-        throw = hit_dice(self.hd_low, self.hp_modifier).roll(dice)
-        return replace(throw, total=max(1, throw.total))
+    def roll_hit_points(self, dice: Dice) -> Rolled:
+        expression = hit_dice(self.hd_low, self.hp_modifier)
+        throw = expression.roll(dice)
+        return Rolled("hit_die", "Hit points", str(expression), replace(throw, total=max(1, throw.total)))
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "saves": dict(self.saves), "attacks": [asdict(each) for each in self.attacks]}

@@ -1,0 +1,211 @@
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from django import forms
+
+from bestiary.models import Listing
+from bestiary.models.listings import MAX_TAGS, split_tags
+from bestiary.statblocks.attacks import AVERAGE
+from campaigns.fields import NoteField, VersionField, validated
+from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, QUALITIES, Averages
+from rules.monsters.listing import (
+    HIT_CLASS_BY_SIZE,
+    MAN_SIZED,
+    MAX_ATTACKS,
+    MAX_FIGURE,
+    MAX_HIT_POINTS,
+    MAX_NAME,
+    MAX_PHRASE,
+    SAVE_LABELS,
+    Attack,
+    Monster,
+    protection_for,
+)
+
+SPARE_ATTACKS = 2
+SCALING = {"initiative": "Initiative", "attack": "Attack (AM)", "power": "Power (PM)"}
+# A range of Hit Dice has no single value for these.
+COMPACT_ONLY = ("hp", *SCALING)
+
+
+class WordsField(forms.CharField):
+    """One line, with single spaces, as a stat block holds it."""
+
+    def __init__(self, label: str = "", *, max_length: int = MAX_PHRASE, required: bool = False, **kwargs: Any) -> None:
+        super().__init__(label=label or None, max_length=max_length, required=required, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return " ".join((super().to_python(value) or "").split())
+
+
+class TagsField(forms.CharField):
+    def __init__(self, label: str | None = None) -> None:
+        super().__init__(label=label, max_length=MAX_TAGS, required=False, help_text="With commas between: undead, marsh.")
+
+    def clean(self, value: Any) -> list[str]:
+        return split_tags(super().clean(value))
+
+
+def hd_field(label: str, *, required: bool = False, help_text: str = "") -> forms.IntegerField:
+    return forms.IntegerField(
+        label=label, min_value=LOWEST_HD, max_value=HIGHEST_HD, required=required, help_text=help_text
+    )
+
+
+def figure_field(label: str, least: int = -MAX_FIGURE, most: int = MAX_FIGURE, help_text: str = "") -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, help_text=help_text)
+
+
+class FilterForm(forms.Form):
+    q = forms.CharField(label="Name", max_length=MAX_NAME, required=False, widget=forms.SearchInput)
+    hd = hd_field("Hit Dice")
+    tag = forms.CharField(max_length=MAX_TAGS, required=False)
+
+    def __init__(self, data: Any, tags: list[str]) -> None:
+        super().__init__(data)
+        self.fields["tag"].widget = forms.Select(choices=[("", "Any"), *((tag, tag) for tag in tags)])
+
+    @property
+    def wanted(self) -> dict[str, Any]:
+        """What cannot be read is named beside its field, and filters nothing."""
+        self.is_valid()
+        return self.cleaned_data
+
+
+class ListingForm(forms.Form):
+    """Every figure left blank follows from Hit Dice, size and the quality of the saves."""
+
+    version = VersionField(required=False)
+    name = WordsField(max_length=MAX_NAME, required=True)
+    hd_low = hd_field("Hit Dice", required=True)
+    hd_high = hd_field("Up to", help_text="Fill in for a listing that scales.")
+    size = forms.TypedChoiceField(choices=[(hc, size) for size, hc in HIT_CLASS_BY_SIZE.items()], coerce=int)
+    coverage = figure_field("Coverage", 0, help_text="Leather 2, chain 4, plate 6.")
+    morale = figure_field("Morale", 0, 99, "2 to 12.")
+    move = WordsField()
+    hp = figure_field("Hit points", 1, MAX_HIT_POINTS)
+    hp_modifier = figure_field("Extra hit points", help_text="The 1 of 4+1 HD.")
+    hc = figure_field("Hit Class")
+    ac = figure_field("Armour Class")
+    protection = figure_field("Protection", 0)
+    shield = WordsField("Shield size")
+    reach = WordsField()
+    armed = forms.NullBooleanField(
+        label="Counts as", widget=forms.Select(choices=[("", "not marked"), (True, "armed"), (False, "unarmed")])
+    )
+    tags = TagsField()
+    notes = NoteField(rows=4, help_text="Markdown. Players read these once you reveal the listing.")
+
+    def __init__(self, data: Any, averages: Averages, listing: Listing | None = None) -> None:
+        initial = {"hd_low": 1, "size": MAN_SIZED, "attack_name_0": "Attack"}
+        super().__init__(data, initial=_initial(listing, averages) if listing else initial)
+        self.averages = averages
+        self.usual: dict[str, Any] = {}
+        for key, label in SCALING.items():
+            self.fields[f"{key}_offset"] = figure_field(f"{label}: HD up or down")
+            self.fields[key] = figure_field(f"{label}: exactly")
+        for key in SAVE_LABELS:
+            choices = [(quality, quality) for quality in QUALITIES]
+            self.fields[f"{key}_quality"] = forms.ChoiceField(label=key.title(), choices=choices, initial="average")
+            self.fields[key] = figure_field(f"{key.title()}: exactly", 0)
+        given = self.initial if data is None else data
+        used = [row + 1 for row in range(MAX_ATTACKS) if given.get(f"attack_name_{row}") or given.get(f"attack_damage_{row}")]
+        self.attack_count = min(MAX_ATTACKS, max(used, default=0) + SPARE_ATTACKS)
+        for row in range(self.attack_count):
+            for part in ("name", "damage", "range"):
+                self.fields[f"attack_{part}_{row}"] = WordsField(f"Attack {row + 1}: {part}")
+
+    def attack_rows(self) -> Iterator[list[forms.BoundField]]:
+        for row in range(self.attack_count):
+            yield [self[f"attack_{part}_{row}"] for part in ("name", "damage", "range")]
+
+    def scaling_rows(self) -> list[list[forms.BoundField]]:
+        return [[self[f"{key}_offset"], self[key]] for key in SCALING]
+
+    def save_rows(self) -> list[list[forms.BoundField]]:
+        return [[self[f"{key}_quality"], self[key]] for key in SAVE_LABELS]
+
+    def draft(self) -> Monster | None:
+        """The monster as far as the form goes, even before it has a name."""
+        self.is_valid()
+        return self.cleaned_data.get("monster")
+
+    def clean(self) -> dict[str, Any]:
+        given = self.cleaned_data
+        if given.get("hd_high") is not None:
+            for key in COMPACT_ONLY:
+                if given.get(key) is not None:
+                    self.add_error(key, "In a listing that scales, this follows the Hit Dice. Leave it blank.")
+        attacks = tuple(attack for row in range(self.attack_count) if (attack := self._attack(row)))
+        if self.errors.keys() <= {"name"}:
+            given["monster"] = validated(lambda: self._monster(given, attacks))
+        return given
+
+    def _attack(self, row: int) -> Attack | None:
+        name, damage, ranges = (self.cleaned_data.get(f"attack_{part}_{row}", "") for part in ("name", "damage", "range"))
+        if not (name or damage):
+            return None
+        try:
+            attack = validated(lambda: Attack(name or "Attack", damage.replace("−", "-") or AVERAGE, ranges))
+            if attack.damage[0] in "+-0123456789" and attack.offset is None and attack.dice is None:
+                raise forms.ValidationError(f"“{damage}” is not damage. Write it like 2d6+1, or +1 for one HD better.")
+        except forms.ValidationError as error:
+            self.add_error(f"attack_damage_{row}", error)
+            return None
+        return attack
+
+    def _monster(self, given: dict[str, Any], attacks: tuple[Attack, ...]) -> Monster:
+        def exact(key: str, usual: int) -> int:
+            self.usual[key] = usual
+            return usual if given[key] is None else int(given[key])
+
+        hd, compact = given["hd_low"], given["hd_high"] is None
+        hc = exact("hc", given["size"])
+        ac = exact("ac", hc + (given["coverage"] or 0))
+        monster = Monster(
+            name=given.get("name", "Unnamed"),
+            hd_low=hd,
+            hd_high=hd if compact else given["hd_high"],
+            hp_modifier=given["hp_modifier"] or 0,
+            hc=hc,
+            ac=ac,
+            protection=exact("protection", protection_for(ac - hc)),
+            saves={key: given[f"{key}_quality"] for key in SAVE_LABELS},
+            attacks=attacks,
+            **{key: given[f"{key}_offset"] or 0 for key in SCALING},
+            **{key: given[key] for key in ("morale", "move", "shield", "reach", "armed", "notes")},
+        )
+        if compact:
+            monster = monster.at(hd, self.averages)
+            final: dict[str, Any] = {key: exact(key, getattr(monster, key)) for key in COMPACT_ONLY}
+            return replace(monster, saves={key: exact(key, int(save)) for key, save in monster.saves.items()}, **final)
+        return replace(monster, saves={key: save if given[key] is None else given[key] for key, save in monster.saves.items()})
+
+
+def _initial(listing: Listing, averages: Averages) -> dict[str, Any]:
+    """Only what departs from the averages is filled in, so that the rest follows a change of Hit Dice."""
+    monster = listing.monster
+    initial = {key: getattr(monster, key) for key in ("name", "hd_low", "morale", "move", "shield", "reach", "armed", "notes")}
+    initial |= {
+        "version": listing.version,
+        "tags": ", ".join(listing.tag_list),
+        "size": monster.hc if monster.size else MAN_SIZED,
+        "hc": None if monster.size else monster.hc,
+        "coverage": monster.coverage,
+        "protection": None if monster.protection == protection_for(monster.coverage) else monster.protection,
+        "hp_modifier": monster.hp_modifier or None,
+    }
+    if monster.generic:
+        initial |= {"hd_high": monster.hd_high} | {f"{key}_offset": getattr(monster, key) or None for key in SCALING}
+    else:
+        usual = Monster("", monster.hd_low, monster.hd_low, hp_modifier=monster.hp_modifier).at(monster.hd_low, averages)
+        initial |= {key: getattr(monster, key) for key in COMPACT_ONLY if getattr(monster, key) != getattr(usual, key)}
+    row = averages.at(monster.hd_low).saves
+    qualities = {} if monster.generic else {row[quality]: quality for quality in ("poor", "good", "average")}
+    for key, save in monster.saves.items():
+        quality = save if isinstance(save, str) else qualities.get(save)
+        initial |= {f"{key}_quality": quality} if quality else {key: save}
+    for index, attack in enumerate(monster.attacks):
+        initial |= {f"attack_{part}_{index}": text for part, text in vars(attack).items()}
+    return initial

@@ -1,0 +1,73 @@
+"""Lists of encounters, and the players' view of one. Nothing secret is fetched for a player."""
+
+from typing import NamedTuple
+
+from django.db.models import Case, Prefetch, Q, QuerySet, When
+
+from bestiary.models import Act, Encounter, Line
+from campaigns.access import Seat
+from characters.queries.rulebook import rulebook_of
+from rules.facts import Tally
+from rules.monsters.fight import place_in_order
+from rules.monsters.in_play import creature_condition
+from rules.sheet import Sheet
+
+_SECRET_CHARACTER = Q(character__hidden=True) | Q(character__approved=False)
+
+
+class Figure(NamedTuple):
+    """A combatant as players see it."""
+
+    name: str
+    allied: bool
+    acting: bool
+    condition: str
+    held: bool
+    sheet: Sheet | None
+
+
+def visible_encounters(seat: Seat) -> QuerySet[Encounter]:
+    """Those under way, then those prepared, then the past; the newest first."""
+    stages = Encounter.Stage
+    rank = Case(When(stage=stages.RUNNING, then=0), When(stage=stages.PREPARED, then=1), default=2)
+    encounters = seat.campaign.encounters.order_by(rank, "-pk")
+    return encounters if seat.is_referee else encounters.exclude(stage=stages.PREPARED).defer("name", "notes")
+
+
+def acts_of(encounter: Encounter) -> QuerySet[Act]:
+    lines = Line.objects.select_related("roll").order_by("pk")
+    return encounter.acts.defer("before").order_by("-pk").prefetch_related(Prefetch("lines", lines))
+
+
+def latest_act(encounter: Encounter) -> Act | None:
+    return encounter.acts.filter(voided=False).order_by("-pk").first()
+
+
+def figures_in_view(encounter: Encounter) -> list[Figure]:
+    campaign = encounter.campaign
+    book = rulebook_of(campaign)
+    rows = encounter.combatants.filter(met=True, hidden=False).exclude(_SECRET_CHARACTER)
+    columns = ("number", "initiative", "allied", "mark", "gone", "held_by", "hit_points", "max_hit_points")
+    seen = rows.values(*columns, "band__name", "character__name", "character__totals")
+    figures = []
+    for row in sorted(seen, key=lambda row: place_in_order(row["initiative"], row["allied"], row["number"])):
+        sheet = Sheet(book, Tally(row["character__totals"]), campaign.day) if row["character__name"] else None
+        condition = sheet.condition if sheet else creature_condition(row["hit_points"], row["max_hit_points"])
+        figures.append(
+            Figure(
+                f"{row['character__name'] or row['band__name']} {row['mark']}".rstrip(),
+                row["allied"],
+                encounter.stage == Encounter.Stage.RUNNING and row["number"] == encounter.shown_acting,
+                "gone" if row["gone"] else condition,
+                bool(row["held_by"]),
+                sheet,
+            )
+        )
+    return figures
+
+
+def told_lines(encounter: Encounter) -> QuerySet[Line, tuple[int, str]]:
+    """Rounds and sentences, the newest first. A character hidden since takes their lines with them."""
+    secret = encounter.combatants.filter(_SECRET_CHARACTER, character__isnull=False).values("number")
+    lines = Line.objects.filter(act__encounter=encounter, act__voided=False).exclude(told="")
+    return lines.exclude(doer__in=secret).exclude(target__in=secret).order_by("-pk").values_list("act__round", "told")

@@ -1,0 +1,55 @@
+from typing import NamedTuple, TypeVar
+
+from django.db.models import QuerySet
+
+from bestiary.models import Entry, Listing
+from bestiary.models.listings import split_tags
+from bestiary.statblocks.writer import write_block
+from campaigns.access import Seat
+from rules.monsters.averages import Averages
+from rules.monsters.in_play import Stat, stat_rows
+from rules.monsters.listing import Monster
+from rules.rulebook import Rulebook
+
+AnyEntry = TypeVar("AnyEntry", bound=Entry)
+
+
+class Block(NamedTuple):
+    """A listing at one number of Hit Dice, as pages show it."""
+
+    source: Monster
+    creature: Monster
+    rows: list[list[Stat]]
+
+    @property
+    def compact_text(self) -> str:
+        return write_block(self.creature)
+
+    @property
+    def generic_text(self) -> str:
+        return write_block(self.source) if self.source.generic else ""
+
+
+def block_of(monster: Monster, hd: int | None, book: Rulebook, averages: Averages) -> Block:
+    creature = monster.at(monster.hd_low if hd is None else hd, averages)
+    return Block(monster, creature, stat_rows(creature, book))
+
+
+def visible_listings(seat: Seat) -> QuerySet[Listing]:
+    listings = Listing.objects.filter(campaign=seat.campaign)
+    return listings if seat.is_referee else listings.filter(revealed=True)
+
+
+def matching(entries: QuerySet[AnyEntry], *, q: str = "", hd: int | None = None, tag: str = "") -> QuerySet[AnyEntry]:
+    """By name. Every word of `q` is in the name, in any order, as books write `Bear, Cave`."""
+    for word in q.casefold().split():
+        entries = entries.filter(search_name__contains=word)
+    if hd is not None:
+        entries = entries.filter(hd_low__lte=hd, hd_high__gte=hd)
+    if tag:
+        entries = entries.filter(tags__contains=f",{tag},")
+    return entries.order_by("search_name", "pk")
+
+
+def tags_in(entries: QuerySet[AnyEntry]) -> list[str]:
+    return sorted({tag for tags in entries.values_list("tags", flat=True).distinct() for tag in split_tags(tags)})

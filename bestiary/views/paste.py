@@ -1,0 +1,67 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+
+from bestiary.forms.paste import PasteForm
+from bestiary.services.listings import add_listings
+from bestiary.views.listings import report_added
+from campaigns.access import Seat, referee_seat
+from campaigns.pages import posted
+from characters.queries.rulebook import rulebook_of
+from rules.monsters.averages import averages_of
+
+CARDS_PER_PAGE = 50
+PROSE_SHOWN = 200
+
+
+def paste(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    form = PasteForm(posted(request), request.FILES or None, averages_of(rulebook_of(seat.campaign)))
+    if not form.is_valid():
+        return _paste_page(request, form, 422 if form.is_bound else 200)
+    if "back" in request.POST:
+        return _paste_page(request, form)
+    return _save(request, seat, form) if "save" in request.POST else _preview(request, form)
+
+
+def _paste_page(request: HttpRequest, form: PasteForm, status: int = 200) -> HttpResponse:
+    shown = {"form": form, "title": "Paste stat blocks", "section": "bestiary"}
+    return render(request, "bestiary/paste.html", shown, status=status)
+
+
+def _preview(request: HttpRequest, form: PasteForm) -> HttpResponse:
+    page = Paginator(form.cards, CARDS_PER_PAGE).get_page(request.POST.get("turn_to") or request.POST.get("page"))
+    on_page = {card.index for card in page}
+    readings = [reading for card in form.cards if not card.skipped for reading in card.readings]
+    shown = {
+        "form": form,
+        "page": page,
+        "elsewhere": [card for card in form.cards if card.index not in on_page and (card.skipped or not card.checksum)],
+        "read": sum(reading.monster is not None for reading in readings),
+        "doubtful": sum(bool(reading.warnings) for reading in readings),
+        "unread": sum(reading.monster is None for reading in readings),
+        "unsettled": sum(reading.asks_ac_system for reading in readings),
+        "prose": form.prose[:PROSE_SHOWN],
+        "title": "Check what was read",
+        "section": "bestiary",
+    }
+    return render(request, "bestiary/preview.html", shown)
+
+
+def _save(request: HttpRequest, seat: Seat, form: PasteForm) -> HttpResponse:
+    """What cannot be read comes back to be mended, and the rest is saved."""
+    readings = [reading for card in form.cards if not card.skipped for reading in card.readings]
+    monsters = [(reading.monster, form.cleaned_data["tags"]) for reading in readings if reading.monster]
+    if not monsters:
+        messages.error(request, "Nothing can be saved yet. Mend a block, or say which way AC runs.")
+        return _preview(request, form)
+    added = add_listings(seat=seat, monsters=monsters)
+    report_added(request, len(added), len(monsters))
+    if unread := [reading.source for reading in readings if reading.monster is None]:
+        messages.warning(request, f"{len(unread):,} unread block{pluralize(len(unread), ' is,s are')} left here to mend.")
+        data = {key: request.POST.get(key) for key in ("ac_system", "tags")} | {"text": "\n\n".join(unread)}
+        rest = PasteForm(data, None, form.averages)
+        return _preview(request, rest) if rest.is_valid() else _paste_page(request, rest)
+    return redirect(added[0]) if len(added) == 1 else redirect("listings", seat.campaign.pk)

@@ -1,0 +1,106 @@
+"""What a fight adds to attacks and saves: the odds of the sides, initiative, grapples and morale."""
+
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
+from typing import NamedTuple
+
+from rules.checks import Check
+from rules.combat import AttackOdds, Defence, attack_odds, d20_plus
+from rules.dice import Dice, Expression, Pool
+from rules.monsters.fighters import Fighter, Manner, Routine
+from rules.odds import chance_on_d20
+from rules.rolls import Rolled
+
+INITIATIVE_DIE = Expression((Pool(1, 6),))
+MORALE_DICE = Expression((Pool(2, 6),))
+
+
+class Squad(NamedTuple):
+    """Some fighters with the same figures."""
+
+    fighter: Fighter
+    heads: int
+    hit_points: int
+
+
+class SideOdds(NamedTuple):
+    heads: int
+    hit_points: int
+    hit: float  # the chance of one attack, on armour or not
+    full: float
+    damage: float  # the whole side's mean in a round
+    rounds: int | None  # to fell the other side at that rate
+
+
+def routine_odds(routine: Routine, defence: Defence) -> AttackOdds:
+    """The chances of one of its attacks, and the mean damage of them all."""
+    each = [(attack_odds(attack, defence), count) for attack, count in Counter(routine.attacks).items()]
+    attacks = max(1, len(routine.attacks))
+    return AttackOdds(
+        sum(odds.armour * count for odds, count in each) / attacks,
+        sum(odds.full * count for odds, count in each) / attacks,
+        sum(odds.mean_damage * count for odds, count in each),
+    )
+
+
+def side_odds(side: Sequence[Squad], against: Sequence[Squad]) -> SideOdds:
+    """Everyone makes their usual attacks, on any opponent with equal chance."""
+    opponents = sum(squad.heads for squad in against)
+    defences: dict[bool, Counter[Defence]] = {False: Counter(), True: Counter()}
+    for squad in against:
+        for missile, shares in defences.items():
+            shares[squad.fighter.defence(missile=missile)] += squad.heads
+    attacks, hits, full, damage = 0, 0.0, 0.0, 0.0
+    for squad in side:
+        for routine in squad.fighter.routines(Manner())[:1]:
+            made = squad.heads * len(routine.attacks)
+            attacks += made
+            for defence, heads in defences[routine.missile].items():
+                odds, share = routine_odds(routine, defence), heads / opponents
+                hits += odds.hit * made * share
+                full += odds.full * made * share
+                damage += odds.mean_damage * squad.heads * share
+    return SideOdds(
+        sum(squad.heads for squad in side),
+        sum(squad.hit_points for squad in side),
+        hits / max(1, attacks),
+        full / max(1, attacks),
+        damage,
+        ceil(round(sum(squad.hit_points for squad in against) / damage, 9)) if damage else None,
+    )
+
+
+def roll_initiative(dice: Dice) -> Rolled:
+    return Rolled("initiative", "Initiative", str(INITIATIVE_DIE), INITIATIVE_DIE.roll(dice))
+
+
+def place_in_order(initiative: int, allied: bool, number: int) -> tuple[int, bool, int]:
+    """A sorting key: the highest first, on a tie the party's side, and then whoever joined first."""
+    return -initiative, not allied, number
+
+
+def morale_check(morale: int, modifier: int = 0) -> Check:
+    working = f"morale {morale} {modifier:+}" if modifier else ""
+    return Check("morale", "Morale", MORALE_DICE, morale + modifier, True, working=working)
+
+
+def grapple_chance(power: int, against: int) -> float:
+    """Both roll a d20 and add Power. A tie changes nothing."""
+    return sum(chance_on_d20(face + against - power + 1) for face in range(1, 21)) / 20
+
+
+def grapple(power: int, against: int, dice: Dice) -> tuple[Rolled, Rolled]:
+    """The roll of whoever tries, and that of whoever resists."""
+    tried, resisted = d20_plus(power).roll(dice), d20_plus(against).roll(dice)
+    won = tried.total > resisted.total
+    return (
+        Rolled("attack", "Grapple", str(d20_plus(power)), tried, success=won, chance=grapple_chance(power, against)),
+        Rolled("attack", "Resisting a grapple", str(d20_plus(against)), resisted, success=not won),
+    )
+
+
+def damage_after_save(damage: int, *, made: bool, halves: bool) -> int:
+    if not made:
+        return damage
+    return damage // 2 if halves else 0
