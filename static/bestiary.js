@@ -8,3 +8,9 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   for (const field of document.querySelectorAll("#listing-form [placeholder]")) field.placeholder = "";
   for (const figure of usual) document.getElementById(figure.dataset.usualFor).placeholder = figure.textContent;
 });
+
+// Choices made for one combatant's turn must not keep the panel from moving on to the next.
+document.addEventListener("changed", ({ target }) => {
+  const spent = target.closest("dialog")?.querySelector("[name^=wound-]") ? "#turn, #order" : "#turn";
+  for (const field of document.querySelectorAll(`:is(${spent}) [data-typed]`)) delete field.dataset.typed;
+});

@@ -41,7 +41,9 @@ class WordsField(forms.CharField):
 
 class TagsField(forms.CharField):
     def __init__(self, label: str | None = None) -> None:
-        super().__init__(label=label, max_length=MAX_TAGS, required=False, help_text="With commas between: undead, marsh.")
+        super().__init__(
+            label=label, max_length=MAX_TAGS, required=False, help_text="With commas between: undead, marsh."
+        )
 
     def clean(self, value: Any) -> list[str]:
         return split_tags(super().clean(value))
@@ -53,7 +55,9 @@ def hd_field(label: str, *, required: bool = False, help_text: str = "") -> form
     )
 
 
-def figure_field(label: str, least: int = -MAX_FIGURE, most: int = MAX_FIGURE, help_text: str = "") -> forms.IntegerField:
+def figure_field(
+    label: str, least: int = -MAX_FIGURE, most: int = MAX_FIGURE, help_text: str = ""
+) -> forms.IntegerField:
     return forms.IntegerField(label=label, min_value=least, max_value=most, required=False, help_text=help_text)
 
 
@@ -110,7 +114,11 @@ class ListingForm(forms.Form):
             self.fields[f"{key}_quality"] = forms.ChoiceField(label=key.title(), choices=choices, initial="average")
             self.fields[key] = figure_field(f"{key.title()}: exactly", 0)
         given = self.initial if data is None else data
-        used = [row + 1 for row in range(MAX_ATTACKS) if given.get(f"attack_name_{row}") or given.get(f"attack_damage_{row}")]
+        used = [
+            row + 1
+            for row in range(MAX_ATTACKS)
+            if given.get(f"attack_name_{row}") or given.get(f"attack_damage_{row}")
+        ]
         self.attack_count = min(MAX_ATTACKS, max(used, default=0) + SPARE_ATTACKS)
         for row in range(self.attack_count):
             for part in ("name", "damage", "range"):
@@ -143,7 +151,9 @@ class ListingForm(forms.Form):
         return given
 
     def _attack(self, row: int) -> Attack | None:
-        name, damage, ranges = (self.cleaned_data.get(f"attack_{part}_{row}", "") for part in ("name", "damage", "range"))
+        name, damage, ranges = (
+            self.cleaned_data.get(f"attack_{part}_{row}", "") for part in ("name", "damage", "range")
+        )
         if not (name or damage):
             return None
         try:
@@ -180,13 +190,17 @@ class ListingForm(forms.Form):
             monster = monster.at(hd, self.averages)
             final: dict[str, Any] = {key: exact(key, getattr(monster, key)) for key in COMPACT_ONLY}
             return replace(monster, saves={key: exact(key, int(save)) for key, save in monster.saves.items()}, **final)
-        return replace(monster, saves={key: save if given[key] is None else given[key] for key, save in monster.saves.items()})
+        return replace(
+            monster, saves={key: save if given[key] is None else given[key] for key, save in monster.saves.items()}
+        )
 
 
 def _initial(listing: Listing, averages: Averages) -> dict[str, Any]:
     """Only what departs from the averages is filled in, so that the rest follows a change of Hit Dice."""
     monster = listing.monster
-    initial = {key: getattr(monster, key) for key in ("name", "hd_low", "morale", "move", "shield", "reach", "armed", "notes")}
+    initial = {
+        key: getattr(monster, key) for key in ("name", "hd_low", "morale", "move", "shield", "reach", "armed", "notes")
+    }
     initial |= {
         "version": listing.version,
         "tags": ", ".join(listing.tag_list),
@@ -199,7 +213,9 @@ def _initial(listing: Listing, averages: Averages) -> dict[str, Any]:
     if monster.generic:
         initial |= {"hd_high": monster.hd_high} | {f"{key}_offset": getattr(monster, key) or None for key in SCALING}
     else:
-        usual = Monster("", monster.hd_low, monster.hd_low, hp_modifier=monster.hp_modifier).at(monster.hd_low, averages)
+        usual = Monster("", monster.hd_low, monster.hd_low, hp_modifier=monster.hp_modifier).at(
+            monster.hd_low, averages
+        )
         initial |= {key: getattr(monster, key) for key in COMPACT_ONLY if getattr(monster, key) != getattr(usual, key)}
     row = averages.at(monster.hd_low).saves
     qualities = {} if monster.generic else {row[quality]: quality for quality in ("poor", "good", "average")}

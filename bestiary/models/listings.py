@@ -47,10 +47,8 @@ class Entry(models.Model):
 
     def describe(self, monster: Monster, tags: Iterable[str]) -> None:
         self.monster = monster
-        self.name, self.search_name = monster.name, monster.name.casefold()
-        self.hd_low, self.hd_high = monster.hd_low, monster.hd_high
-        self.figures = monster.to_json()
-        self.tags = "".join(f",{tag}," for tag in sorted(set(tags))).replace(",,", ",")
+        for column, value in entry_columns(monster, tags).items():
+            setattr(self, column, value)
 
 
 class LibraryListing(Entry):
@@ -72,3 +70,14 @@ class Listing(Entry):
 def split_tags(text: str) -> list[str]:
     tags = (" ".join(tag.lower().split()) for tag in text.replace(";", ",").split(","))
     return [tag for tag in tags if tag]
+
+
+def entry_columns(monster: Monster, tags: Iterable[str]) -> dict[str, Any]:
+    return {
+        "name": monster.name,
+        "search_name": monster.name.casefold(),
+        "hd_low": monster.hd_low,
+        "hd_high": monster.hd_high,
+        "tags": "".join(f",{tag}," for tag in sorted(set(tags))).replace(",,", ","),
+        "figures": monster.to_json(),
+    }

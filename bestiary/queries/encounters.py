@@ -1,12 +1,16 @@
 """Lists of encounters, and the players' view of one. Nothing secret is fetched for a player."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
-from django.db.models import Case, Prefetch, Q, QuerySet, When
+from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
 
-from bestiary.models import Act, Encounter, Line
+from bestiary.models import Act, Combatant, Encounter, Line
+from bestiary.models.encounters import MAX_COMBATANTS
 from campaigns.access import Seat
+from characters.models import Character
 from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import visible_characters, with_sheets
 from rules.facts import Tally
 from rules.monsters.fight import place_in_order
 from rules.monsters.in_play import creature_condition
@@ -32,6 +36,25 @@ def visible_encounters(seat: Seat) -> QuerySet[Encounter]:
     rank = Case(When(stage=stages.RUNNING, then=0), When(stage=stages.PREPARED, then=1), default=2)
     encounters = seat.campaign.encounters.order_by(rank, "-pk")
     return encounters if seat.is_referee else encounters.exclude(stage=stages.PREPARED).defer("name", "notes")
+
+
+def with_creatures(seat: Seat, encounters: list[Encounter]) -> list[tuple[Encounter, list[str]]]:
+    """Each with what is in it, such as `3 × Goblin`."""
+    shown = Q(met=True) | Q(gone=False) if seat.is_referee else Q(met=True, hidden=False)
+    creatures = Combatant.objects.filter(shown, encounter__in=encounters, band__isnull=False)
+    named = defaultdict(list)
+    for encounter_id, name, heads in (
+        creatures.values_list("encounter", "band__name").annotate(Count("pk")).order_by("band__name")
+    ):
+        named[encounter_id].append(f"{heads} × {name}" if heads > 1 else name)
+    return [(encounter, named[encounter.pk]) for encounter in encounters]
+
+
+def usual_party(seat: Seat) -> list[int]:
+    """The players' living, active characters, so far as they leave room for foes."""
+    active = visible_characters(seat).filter(status=Character.Status.ACTIVE, approved=True, hidden=False, npc=False)
+    sheets = with_sheets(seat.campaign, active.only("totals")[: MAX_COMBATANTS // 2])
+    return [character.pk for character, sheet in sheets if sheet.condition != "dead"]
 
 
 def acts_of(encounter: Encounter) -> QuerySet[Act]:

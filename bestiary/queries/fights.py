@@ -16,7 +16,7 @@ from rules.gear import Gear
 from rules.monsters.averages import Averages, averages_of
 from rules.monsters.fight import SideOdds, Squad, place_in_order, side_odds
 from rules.monsters.fighters import Adventurer, Creature, Fighter
-from rules.monsters.in_play import Stat, creature_condition, stat_rows
+from rules.monsters.in_play import Stat, armour_of, creature_condition, stat_rows
 from rules.monsters.listing import Monster
 from rules.sheet import Sheet
 
@@ -37,6 +37,16 @@ class Member:
     @property
     def sheet(self) -> Sheet | None:
         return self.fighter.sheet if isinstance(self.fighter, Adventurer) else None
+
+    def stealthy_sheet(self) -> Sheet:
+        if not self.sheet or "stealth" not in self.sheet.book.skills:
+            raise RuleError("Only a character with the Stealth skill can sneak.")
+        return self.sheet
+
+    @property
+    def kind(self) -> str:
+        """Its name without the number."""
+        return str(self.character or self.band)
 
     @property
     def hit_points(self) -> int:
@@ -71,6 +81,10 @@ class Member:
     def defence(self) -> Defence:
         return self.fighter.defence()
 
+    @property
+    def armour(self) -> str:
+        return armour_of(self.defence)
+
 
 class Odds(NamedTuple):
     party: SideOdds
@@ -90,6 +104,10 @@ class Troop(NamedTuple):
     @property
     def standing(self) -> int:
         return sum(member.standing for member in self.members)
+
+    @property
+    def lurking(self) -> bool:
+        return any(member.standing and member.row.hidden for member in self.members)
 
 
 class Fight:

@@ -27,7 +27,18 @@ from rules.rolls import Rolled
 _CHANGING: dict[type[Model], tuple[str, ...]] = {
     Encounter: ("stage", "day", "round", "acting", "shown_acting"),
     Band: ("name", "figures", "rolled_hit_points", "allied", "commander", "in_contact", "cohesive", "broken"),
-    Combatant: ("allied", "mark", "met", "hidden", "gone", "hit_points", "max_hit_points", "die", "initiative", "held_by"),
+    Combatant: (
+        "allied",
+        "mark",
+        "met",
+        "hidden",
+        "gone",
+        "hit_points",
+        "max_hit_points",
+        "die",
+        "initiative",
+        "held_by",
+    ),
 }
 
 
@@ -48,7 +59,13 @@ class Scene:
             self.require_running()
 
     def say(
-        self, text: str, told: str = "", *, doer: Member | None = None, target: Member | None = None, roll: Roll | None = None
+        self,
+        text: str,
+        told: str = "",
+        *,
+        doer: Member | None = None,
+        target: Member | None = None,
+        roll: Roll | None = None,
     ) -> None:
         """`told` is the line for players, who hear nothing of an encounter that has not started."""
         told = told[:1].upper() + told[1:] if self.fight.running else ""
@@ -58,7 +75,7 @@ class Scene:
     def log(self, who: Member | str, rolled: Rolled) -> Roll:
         """A creature's dice would give its figures away, so only characters roll in the open."""
         if isinstance(who, Member) and who.character:
-            secret = who.row.hidden or who.character.npc and not who.row.allied
+            secret = who.row.hidden or (who.character.npc and not who.row.allied)
             return self.journal.log(who.character, rolled, secrecy=Secrecy.SECRET if secret else Secrecy.PUBLIC)
         return self.journal.log(str(who), rolled, secrecy=Secrecy.SECRET)
 
@@ -127,8 +144,14 @@ def take_back(*, seat: Seat, encounter_id: int, seen: int) -> Act:
 def _refuse_if_built_on(marks: list[Fact], act: Act) -> None:
     for own in (mark for mark in marks if mark.revision == act.revision):
         for later in marks:
-            if later.revision > own.revision and later.character_id == own.character_id and rests_on(later.change, own.change):
-                raise RuleError(f"A save of {own.character}'s has since improved on that experience. Correct it on the sheet.")
+            if (
+                later.revision > own.revision
+                and later.character_id == own.character_id
+                and rests_on(later.change, own.change)
+            ):
+                raise RuleError(
+                    f"A save of {own.character}'s has since improved on that experience. Correct it on the sheet."
+                )
 
 
 def _load(journal: Journal, encounter_id: int, seen: int | None) -> Fight:

@@ -13,6 +13,7 @@ from rules.dice import Dice, Expression
 from rules.errors import RuleError
 from rules.monsters import fight as rules
 from rules.monsters.fighters import Manner, chosen_routine
+from rules.monsters.in_play import armour_of
 from rules.rolls import Rolled
 
 _VERBS: dict[combat.Result, str] = {"miss": "misses {}", "armour": "hits {} on the armour", "full": "hits {}"}
@@ -54,9 +55,11 @@ def grapple(*, seat: Seat, encounter_id: int, attacker: int, target: int, dice: 
         escaping = doer.row.held_by == victim.number
         verb = ("breaks free of", "cannot break free of") if escaping else ("takes hold of", "fails to take hold of")
         did = verb[not tried.success]
-        told = f"{doer.public_name} {did} {victim.public_name}." if doer.seen or victim.seen and tried.success else ""
+        told = f"{doer.public_name} {did} {victim.public_name}." if doer.seen or (victim.seen and tried.success) else ""
         scene.say(f"{victim} resists", roll=scene.log(victim, resisted) if told else scene.log(str(victim), resisted))
-        scene.say(f"{doer} {did} {victim}", told, doer=doer, target=victim, roll=scene.log(doer, tried._replace(chance=None)))
+        scene.say(
+            f"{doer} {did} {victim}", told, doer=doer, target=victim, roll=scene.log(doer, tried._replace(chance=None))
+        )
         if tried.success and escaping:
             doer.row.held_by = 0
         elif tried.success:
@@ -104,9 +107,7 @@ def sneak(
     with open_scene(seat, encounter_id) as scene:
         scene.require_open()
         member = scene.fight.member(sneaker)
-        if not member.sheet or "stealth" not in scene.fight.book.skills:
-            raise RuleError("Only a character with the Stealth skill can sneak.")
-        result = sneak_past(skill_check(member.sheet, "stealth", modifier), list(observers.values()), dice)
+        result = sneak_past(skill_check(member.stealthy_sheet(), "stealth", modifier), list(observers.values()), dice)
         scene.say(f"{member}: Stealth", roll=scene.log(member, result.stealth))
         for number, save in zip(observers, result.saves, strict=True):
             # Logged by name, and so in secret: a lookout's Wits save is no field experience.
@@ -155,14 +156,18 @@ def _opponents(scene: Scene, attacker: int, target: int) -> tuple[Member, Member
     return doer, victim
 
 
-def _strike(scene: Scene, doer: Member, victim: Member, blow: combat.Attack, defence: combat.Defence, dice: Dice) -> None:
+def _strike(
+    scene: Scene, doer: Member, victim: Member, blow: combat.Attack, defence: combat.Defence, dice: Dice
+) -> None:
     strike = combat.strike(blow, defence, dice)
     to_hit, verb = strike.rolls[0], _VERBS[strike.result]
     # The dice log is open to players, so it holds nothing from which to work out the target's armour.
     against = f"{blow.name} against {victim.public_name}" if victim.band else blow.name
     roll = scene.log(doer, to_hit._replace(label=against, target=None, chance=None))
-    told = f"{doer.public_name} {verb.format(victim.public_name)}." if doer.seen or victim.seen and strike.damage else ""
-    text = f"{doer}, {blow.name}: {verb.format(victim)} ({_armour(defence)})"
+    told = (
+        f"{doer.public_name} {verb.format(victim.public_name)}." if doer.seen or (victim.seen and strike.damage) else ""
+    )
+    text = f"{doer}, {blow.name}: {verb.format(victim)} ({armour_of(defence)})"
     scene.say(text, told, doer=doer if doer.seen else None, target=victim if victim.seen else None, roll=roll)
     if strike.result == "miss":
         return
@@ -174,11 +179,6 @@ def _strike(scene: Scene, doer: Member, victim: Member, blow: combat.Attack, def
     scene.say(", ".join(filter(None, ("Damage", harm.working))) + f": {strike.damage}", roll=roll)
     if strike.damage:
         scene.wound(victim, strike.damage, f"Hit by {doer.public_name}" if doer.band else "In a fight")
-
-
-def _armour(defence: combat.Defence) -> str:
-    plain = defence.hit_class == defence.armour_class
-    return f"AC {defence.armour_class}" if plain else f"HC {defence.hit_class}, AC {defence.armour_class}"
 
 
 def _roll_amount(scene: Scene, amount: Expression, label: str, dice: Dice) -> int:

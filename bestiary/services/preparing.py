@@ -1,13 +1,14 @@
 """Who is in an encounter, and how they stand. All of it can also be changed in the middle of a fight."""
 
 from collections.abc import Collection
-from typing import Literal
+from typing import Any, Literal
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from bestiary.models import Band, Combatant, Encounter
 from bestiary.models.encounters import MAX_COMBATANTS
+from bestiary.queries.encounters import usual_party
 from bestiary.queries.fights import Member
 from bestiary.services.acts import Scene, open_scene
 from bestiary.services.rounds import take_places, troops_under
@@ -43,6 +44,15 @@ def save_encounter(
 
 
 @transaction.atomic
+def prepare_encounter(*, seat: Seat, dice: Dice, party: list[int] | None = None, **details: Any) -> Encounter:
+    """A new encounter with the party in it. `details` are those of `save_encounter`."""
+    encounter = save_encounter(seat=seat, encounter_id=None, **details)
+    if party := usual_party(seat) if party is None else party:
+        choose_party(seat=seat, encounter_id=encounter.pk, character_ids=party, dice=dice)
+    return encounter
+
+
+@transaction.atomic
 def delete_encounter(*, seat: Seat, encounter_id: int) -> None:
     """Its wounds stay on the sheets, and its rolls in the dice log."""
     seat.require_referee()
@@ -60,10 +70,11 @@ def choose_party(*, seat: Seat, encounter_id: int, character_ids: Collection[int
         _admit(scene, [Combatant(character=character, allied=True) for character in joining], dice)
 
 
+@transaction.atomic
 def add_creatures(
     *,
     seat: Seat,
-    encounter_id: int,
+    encounter_id: int | None,
     listing_id: int,
     count: Expression,
     dice: Dice,
@@ -72,11 +83,14 @@ def add_creatures(
     rolled_hit_points: bool = False,
     allied: bool = False,
     hidden: bool = False,
-) -> None:
+) -> Encounter:
+    """Without an encounter, to a new one that is named after them."""
+    listing = get_object_or_404(lock_campaign(seat).listings, pk=listing_id)
+    if encounter_id is None:
+        encounter_id = prepare_encounter(seat=seat, name=listing.name, dice=dice).pk
     with open_scene(seat, encounter_id) as scene:
         scene.require_open()
-        fight, listing = scene.fight, get_object_or_404(seat.campaign.listings, pk=listing_id)
-        throw = count.roll(dice)
+        fight, throw = scene.fight, count.roll(dice)
         if count.pools:
             roll = scene.log(listing.name, Rolled("free", "How many", str(count), throw))
             scene.say(f"{listing}: how many", roll=roll)
@@ -97,6 +111,7 @@ def add_creatures(
         joined = _admit(scene, [Combatant(band=band, allied=allied, hidden=hidden) for _ in range(heads)], dice)
         _give_hit_points(scene, band, joined, dice)
         scene.act.summary = f"{heads} × {band} added"
+        return fight.encounter
 
 
 def scale_band(*, seat: Seat, encounter_id: int, number: int, hd: int, dice: Dice) -> None:
@@ -116,7 +131,15 @@ def scale_band(*, seat: Seat, encounter_id: int, number: int, hd: int, dice: Dic
 
 
 def change_band(
-    *, seat: Seat, encounter_id: int, number: int, name: str, allied: bool, commander: int = 0, in_contact: bool = True, dice: Dice
+    *,
+    seat: Seat,
+    encounter_id: int,
+    number: int,
+    name: str,
+    allied: bool,
+    commander: int = 0,
+    in_contact: bool = True,
+    dice: Dice,
 ) -> None:
     """In a fight, a change of command tells on the order from the next round."""
     with open_scene(seat, encounter_id, f"{name} changed") as scene:
@@ -135,6 +158,8 @@ def move(*, seat: Seat, encounter_id: int, numbers: Collection[int], how: Move) 
     with open_scene(seat, encounter_id) as scene:
         scene.require_open()
         members = [scene.fight.member(number) for number in numbers]
+        if not members:
+            raise RuleError("Nobody is left for that.")
         for member in members:
             said = _move(scene, member, how)
             who = str(member) if len(members) == 1 else f"{len(members)} × {member.band or 'combatant'}"

@@ -105,4 +105,6 @@ def _keep_cohesion(scene: Scene, band: Band, dice: Dice) -> None:
     if commander and commander.sheet and not band.in_contact and any(m.standing for m in scene.fight.members_of(band)):
         rolled = skill_check(commander.sheet, "command").roll(dice, "Cohesion holds", "Cohesion is lost")
         band.cohesive = bool(rolled.success)
-        scene.say(f"{commander} commands {band} out of contact: {rolled.outcome.lower()}", roll=scene.log(commander, rolled))
+        scene.say(
+            f"{commander} commands {band} out of contact: {rolled.outcome.lower()}", roll=scene.log(commander, rolled)
+        )

@@ -15,9 +15,10 @@ from bestiary.models import Entry, LibraryListing, Listing
 from bestiary.queries.listings import AnyEntry, Block, block_of, matching, tags_in, visible_listings
 from bestiary.services import listings as services
 from bestiary.statblocks.writer import write_block
+from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.downloads import attachment
-from campaigns.pages import changed, form_page, go_to, posted
+from campaigns.pages import changed, form_page, go_to
 from characters.queries.rulebook import rulebook_of
 from rules.dice import RandomDice
 from rules.errors import RuleError
@@ -51,8 +52,12 @@ def download_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def library(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     if request.method != "POST":
-        held = set(seat.campaign.listings.filter(name__in=LibraryListing.objects.values("name")).values_list("name", flat=True))
-        return _list_page(request, seat, LibraryListing.objects.all(), "bestiary/library.html", title="Library", held=held)
+        held = set(
+            seat.campaign.listings.filter(name__in=LibraryListing.objects.values("name")).values_list("name", flat=True)
+        )
+        return _list_page(
+            request, seat, LibraryListing.objects.all(), "bestiary/library.html", title="Library", held=held
+        )
     entries = _chosen(request, LibraryListing.objects.all())
     added = services.copy_from_library(seat=seat, entries=entries)
     report_added(request, len(added), len(entries))
@@ -67,7 +72,9 @@ def change_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
     action = request.POST.get("action")
     if action in ("reveal", "hide"):
         count = services.reveal_listings(seat=seat, listing_ids=chosen, revealed=action == "reveal")
-        return changed(request, back, f"{_listings(count)} {'revealed to' if action == 'reveal' else 'hidden from'} players.")
+        return changed(
+            request, back, f"{_listings(count)} {'revealed to' if action == 'reveal' else 'hidden from'} players."
+        )
     if action == "delete for good":
         return go_to(request, back, f"{_listings(services.delete_listings(seat=seat, listing_ids=chosen))} deleted.")
     names = list(chosen.values_list("pk", "name"))
@@ -101,16 +108,14 @@ def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None 
     found: Listing | None = None if listing_id is None else get_object_or_404(visible_listings(seat), pk=listing_id)
     book = rulebook_of(seat.campaign)
     averages = averages_of(book)
-    form = ListingForm(posted(request), averages, found)
-    # An untouched form is tried as if it had been sent, so that it opens filled in.
-    tried = form if form.is_bound else ListingForm({field.name: field.value() for field in form}, averages)
+    form, tried = with_trial(lambda data: ListingForm(data, averages, found), sent(request))
     draft = tried.draft()
     for key, usual in tried.usual.items():
         form.fields[key].widget.attrs["placeholder"] = usual
     shown = {"stats": draft and block_of(draft, None, book, averages), "usual": tried.usual, "section": "bestiary"}
     title = f"Edit {found}" if found else "New listing"
-    if "preview" in request.POST:
-        template = "bestiary/listing_form.html" + ("#draft" if request.POST["preview"] == "alone" else "")
+    if wants_preview(form):
+        template = "bestiary/listing_form.html" + ("#draft" if request.method == "GET" else "")
         return render(request, template, {**shown, "form": form, "title": title})
 
     def save(given: dict[str, Any]) -> HttpResponse:
@@ -134,6 +139,10 @@ def chosen_hd(request: HttpRequest) -> int | None:
         raise RuleError(f"Hit Dice: {form.errors['hd'][0]}")
     hd: int | None = form.cleaned_data["hd"]
     return hd
+
+
+def ticked_numbers(request: HttpRequest, name: str) -> list[int]:
+    return sorted({int(number) for number in request.POST.getlist(name) if number.isdecimal() and len(number) < 19})
 
 
 def report_added(request: HttpRequest, added: int, offered: int) -> None:
@@ -165,7 +174,7 @@ def _blocks(seat: Seat, entries: Iterable[Entry], hd: int | None) -> list[tuple[
 def _chosen(request: HttpRequest, entries: QuerySet[AnyEntry]) -> QuerySet[AnyEntry]:
     if "all" in request.POST:
         return matching(entries, **FilterForm(request.GET, []).wanted)
-    ticked = [int(pk) for pk in request.POST.getlist("chosen") if pk.isdecimal() and len(pk) < 19]
+    ticked = ticked_numbers(request, "chosen")
     if not ticked:
         raise RuleError("Tick the listings first.")
     return entries.filter(pk__in=ticked)

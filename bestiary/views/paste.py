@@ -60,7 +60,9 @@ def _save(request: HttpRequest, seat: Seat, form: PasteForm) -> HttpResponse:
     added = add_listings(seat=seat, monsters=monsters)
     report_added(request, len(added), len(monsters))
     if unread := [reading.source for reading in readings if reading.monster is None]:
-        messages.warning(request, f"{len(unread):,} unread block{pluralize(len(unread), ' is,s are')} left here to mend.")
+        messages.warning(
+            request, f"{len(unread):,} unread block{pluralize(len(unread), ' is,s are')} left here to mend."
+        )
         data = {key: request.POST.get(key) for key in ("ac_system", "tags")} | {"text": "\n\n".join(unread)}
         rest = PasteForm(data, None, form.averages)
         return _preview(request, rest) if rest.is_valid() else _paste_page(request, rest)

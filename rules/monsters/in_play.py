@@ -31,6 +31,11 @@ def saves_of(monster: Monster, book: Rulebook) -> dict[str, int]:
     return {key: save.value for key, save in Sheet(book, Tally().plus(scores + levels[:1])).saves.items()}
 
 
+def armour_of(defence: Defence) -> str:
+    armour_class = f"AC {defence.armour_class}"
+    return armour_class if defence.hit_class == defence.armour_class else f"HC {defence.hit_class}, {armour_class}"
+
+
 def creature_condition(hit_points: int, most: int) -> str:
     return "down" if hit_points <= 0 else "wounded" if hit_points < most else "well"
 

@@ -54,6 +54,7 @@ EMPRESS = Ruleset(
     mixes_classes=True,
     skill_variants=True,
     armour_protects=True,
+    initiative_by_side=False,
     save=_save,
     combat=_combat,
 )

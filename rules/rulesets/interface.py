@@ -22,5 +22,6 @@ class Ruleset:
     mixes_classes: bool
     skill_variants: bool  # hobbies, book skills, d20 skills and the skills' own procedures
     armour_protects: bool  # attacks go against Hit Class, and Protection comes off the damage
+    initiative_by_side: bool  # a d6 for each side every round, and no Initiative figure
     save: "Callable[[Sheet, str], Figure]"
     combat: "Callable[[Sheet], dict[str, Figure]]"  # always has "attack"

@@ -49,6 +49,7 @@ LOTFP = Ruleset(
     mixes_classes=False,
     skill_variants=False,
     armour_protects=False,
+    initiative_by_side=True,
     save=_save,
     combat=_combat,
 )

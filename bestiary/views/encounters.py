@@ -1,0 +1,151 @@
+"""The list of encounters, an encounter's page, and setting one up."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.forms import Form
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from bestiary.forms.actions import AttackForm
+from bestiary.forms.encounters import BandForm, CreaturesForm, EncounterForm, PartyForm
+from bestiary.forms.listings import FilterForm
+from bestiary.models import Encounter
+from bestiary.queries import encounters as queries
+from bestiary.queries.fights import Fight
+from bestiary.queries.listings import matching, visible_listings
+from bestiary.services import preparing
+from bestiary.views.listings import chosen_hd
+from bestiary.views.previews import with_trial
+from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.pages import changed, form_page, go_to, posted
+from characters.models import Character
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import visible_characters
+from rules.dice import RandomDice
+
+PER_PAGE = 30
+ACTS_PER_PAGE = 12
+LINES_PER_PAGE = 40
+LISTINGS_OFFERED = 12
+
+
+def refereed(request: HttpRequest, campaign_id: int, encounter_id: int) -> tuple[Seat, Encounter]:
+    seat = referee_seat(request, campaign_id)
+    return seat, get_object_or_404(seat.campaign.encounters, pk=encounter_id)
+
+
+def encounters(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    page = Paginator(queries.visible_encounters(seat), PER_PAGE).get_page(request.GET.get("page"))
+    shown = {"page": page, "rows": queries.with_creatures(seat, list(page)), "title": "Encounters"}
+    return render(request, "bestiary/encounters.html", {**shown, "section": "encounters"})
+
+
+def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    found = get_object_or_404(queries.visible_encounters(seat), pk=encounter_id)
+    shown: dict[str, Any] = {"encounter": found, "section": "encounters"}
+    if not seat.is_referee:
+        shown["page"] = Paginator(queries.told_lines(found), LINES_PER_PAGE).get_page(request.GET.get("page"))
+        return render(
+            request, "bestiary/watch.html", {**shown, "figures": queries.figures_in_view(found), "title": "Fight"}
+        )
+    fight = Fight(found)
+    shown |= {
+        "fight": fight,
+        "page": Paginator(queries.acts_of(found), ACTS_PER_PAGE).get_page(request.GET.get("page")),
+        "latest": queries.latest_act(found),
+        "title": found.name,
+    }
+    if (acting := fight.acting) and acting.standing:
+        form, trial = with_trial(lambda data: AttackForm(data, fight, acting, "turn_%s"), None)
+        shown |= {"form": form, "odds": trial.odds() if trial.is_valid() else None}
+    return render(request, "bestiary/encounter.html", shown)
+
+
+def edit_encounter(request: HttpRequest, campaign_id: int, encounter_id: int | None = None) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    found = None if encounter_id is None else get_object_or_404(seat.campaign.encounters, pk=encounter_id)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        if found:
+            return changed(
+                request, preparing.save_encounter(seat=seat, encounter_id=found.pk, **given).get_absolute_url()
+            )
+        return go_to(request, preparing.prepare_encounter(seat=seat, dice=RandomDice(), **given).get_absolute_url())
+
+    form = EncounterForm(posted(request), rulebook_of(seat.campaign), found)
+    return form_page(request, form, save, title="Edit the encounter" if found else "New encounter")
+
+
+def delete_encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
+    seat, found = refereed(request, campaign_id, encounter_id)
+
+    def delete(given: dict[str, Any]) -> HttpResponse:
+        preparing.delete_encounter(seat=seat, encounter_id=encounter_id)
+        return go_to(request, reverse("encounters", args=[campaign_id]), f"{found} is deleted.")
+
+    intro = "This cannot be taken back. Wounds stay on the sheets, and rolls in the dice log."
+    return form_page(
+        request, Form(posted(request)), delete, title=f"Delete {found}?", submit="Delete", context={"intro": intro}
+    )
+
+
+def choose_party(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
+    seat, found = refereed(request, campaign_id, encounter_id)
+    present = set(found.combatants.filter(gone=False, character__isnull=False).values_list("character", flat=True))
+    offered = visible_characters(seat).filter(Q(pk__in=present) | ~Q(status=Character.Status.RETIRED))
+    offered = offered.only("name", "hidden", "group")
+    if "group" in request.GET:
+        present = {each.pk for each in offered if each.group and each.group == request.GET["group"]}
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        preparing.choose_party(
+            seat=seat, encounter_id=encounter_id, character_ids=given["characters"], dice=RandomDice()
+        )
+        return changed(request, found.get_absolute_url())
+
+    form, groups = PartyForm(posted(request), offered, present), sorted({each.group for each in offered} - {""})
+    return form_page(
+        request, form, save, title="Who is there?", template="bestiary/party.html", context={"groups": groups}
+    )
+
+
+def find_creatures(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
+    seat, found = refereed(request, campaign_id, encounter_id)
+    filters = FilterForm(request.GET, [])
+    listings = matching(visible_listings(seat), **filters.wanted)[: LISTINGS_OFFERED + 1]
+    shown = {"encounter": found, "filters": filters, "listings": listings, "most": LISTINGS_OFFERED}
+    return render(request, "bestiary/find.html", {**shown, "title": "Add creatures"})
+
+
+def fight_listing(request: HttpRequest, campaign_id: int, listing_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    listing = get_object_or_404(visible_listings(seat), pk=listing_id)
+    initial: dict[str, Any] = {"encounter": request.GET.get("encounter")}
+    if (hd := chosen_hd(request)) is not None:
+        initial["hd"] = hd
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        given["encounter_id"] = given.pop("encounter")
+        found = preparing.add_creatures(seat=seat, listing_id=listing_id, dice=RandomDice(), **given)
+        return go_to(request, found.get_absolute_url())
+
+    unfinished = queries.visible_encounters(seat).exclude(stage=Encounter.Stage.OVER).only("name", "campaign")
+    form = CreaturesForm(posted(request), listing, unfinished, initial)
+    return form_page(request, form, save, title=f"Fight: {listing}", submit="Add to the encounter")
+
+
+def edit_band(request: HttpRequest, campaign_id: int, encounter_id: int, band_number: int) -> HttpResponse:
+    seat, found = refereed(request, campaign_id, encounter_id)
+    fight = Fight(found)
+    band = fight.band(band_number)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        preparing.change_band(seat=seat, encounter_id=encounter_id, number=band_number, dice=RandomDice(), **given)
+        return changed(request, found.get_absolute_url())
+
+    return form_page(request, BandForm(posted(request), fight, band), save, title=f"Edit {band}")
