@@ -125,3 +125,12 @@ def read_table_dice(text: str, count: int, sides: int) -> Throw:
         if not 1 <= face <= sides:
             raise RuleError(f"A d{sides} cannot show {face}.")
     return Throw(numbers, sum(numbers), typed=True)
+
+
+def read_table_throw(text: str, dice: Expression) -> Throw:
+    """For a roll of one kind of die. What is typed is the dice alone, before any bonus."""
+    if len(dice.pools) != 1:
+        raise RuleError(f"{dice} cannot be typed in. Leave it blank to have it rolled.")
+    pool = dice.pools[0]
+    throw = read_table_dice(text, pool.count, pool.sides)
+    return Throw(throw.faces, pool.sign * throw.total + dice.bonus, typed=True)

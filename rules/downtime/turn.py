@@ -16,6 +16,8 @@ from rules.facts import Kind
 from rules.goals import Quote, attempt_rolled
 from rules.rolls import Rolled
 
+MILESTONES = {"any": "Halt, return or success", "halt": "Halt", "return": "Return", "success": "Success"}
+
 
 class Passage(NamedTuple):
     events: list[tuple[int, Event]]  # with the character's id, in date order
@@ -34,7 +36,7 @@ def pass_time(party: Sequence[Plan], days: int, answer: Answer, year_days: int =
 
 
 def days_until(party: Sequence[Plan], wanted: str, limit: int, answer: Answer, year_days: int = 365) -> int | None:
-    """How many days take in the next `halt`, `return` or `success`, or `any` of them.
+    """How many days take in the next of the `MILESTONES` that is wanted.
 
     No die is drawn for a later day. Give `pass_time` the same answers.
     """

@@ -19,13 +19,6 @@ from training.queries.turns import dice_needed, held_throws, latest_turn, turn_m
 from training.services.recording import record_care, record_history, record_orders, restore_orders
 from training.services.voiding import void_with_dependents
 
-MILESTONES = {
-    "any": "halt, return or success",
-    "halt": "halt",
-    "return": "return",
-    "success": "success",
-}
-
 
 def advance_clock(
     *, seat: Seat, from_day: int, days: int, dice: Dice, until: str = "", marker: int | None = None

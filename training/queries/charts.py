@@ -1,0 +1,65 @@
+"""Coordinates for the charts that templates draw as SVG."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.calendar import WEEK
+from rules.downtime.forecast import Forecast
+from rules.money import SILVER, show_money
+from rules.odds import percent
+from training.models import JournalEntry
+from training.queries.forecasts import Prospect
+
+LEFT, WIDTH, TOP, HEIGHT = 38, 312, 8, 124
+SPANS = (12, 24, 48, 96, 264)
+
+
+class ForecastChart(NamedTuple):
+    prospects: Sequence[Prospect]
+    weeks: int
+    lines: list[tuple[str, bool]]  # points, and whether it is the order as booked
+    ticks: list[tuple[float, int]]
+    flags: list[float]
+    table: list[tuple[str, list[str]]]
+
+
+def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEntry]) -> ForecastChart:
+    forecasts = [each.forecast for each in prospects]
+    booked = next(each.forecast for each in prospects if each.chosen)
+    today, needed = booked.today, booked.weeks_until(0.9 * booked.ever) or 0
+    weeks = next((span for span in SPANS if span >= needed), SPANS[-1])
+
+    def across(week: float) -> float:
+        return round(LEFT + WIDTH * week / weeks, 1)
+
+    lines = []
+    for each in prospects:
+        chances = enumerate([0.0, *each.forecast.by_week(weeks)])
+        known = (point for point in chances if today + point[0] * WEEK <= each.forecast.horizon)
+        lines.append((" ".join(f"{across(w)},{TOP + HEIGHT * (1 - done):.1f}" for w, done in known), each.chosen))
+    table = [
+        ("Next roll", [percent(each.attempt.chance) for each in prospects]),
+        ("In 4 weeks", [percent(each.done_by(today + 4 * WEEK)) for each in forecasts]),
+        *((f"⚑ {entry.title}", [_chance_by(each, entry.day) for each in forecasts]) for entry in deadlines),
+        ("Mean weeks", [_weeks(each.mean_weeks) for each in forecasts]),
+        ("90% by week", [_weeks(each.weeks_until(0.9)).removesuffix(".0") for each in forecasts]),
+    ]
+    if any(each.ever < 0.995 for each in forecasts):
+        table.append(("Done at all", [_chance_ever(each) for each in forecasts]))
+    if any(each.mean_fees for each in forecasts):
+        table.append(("Mean fees", [show_money(round(each.mean_fees / SILVER) * SILVER) for each in forecasts]))
+    flags = [across((entry.day - today) / WEEK) for entry in deadlines if entry.day - today <= weeks * WEEK]
+    ticks = [(across(week), week) for week in range(0, weeks + 1, weeks // 6)]
+    return ForecastChart(prospects, weeks, lines, ticks, flags, table)
+
+
+def _weeks(weeks: float | None) -> str:
+    return "–" if weeks is None else f"{weeks:,.1f}"
+
+
+def _chance_by(forecast: Forecast, clock: int) -> str:
+    return ("" if clock <= forecast.horizon else "at least ") + percent(forecast.done_by(clock))
+
+
+def _chance_ever(forecast: Forecast) -> str:
+    return ("at least " if forecast.undecided > 0.005 else "") + percent(forecast.ever)

@@ -1,0 +1,100 @@
+"""An order's prospects: alone and with each tutor, and against the campaign's deadlines."""
+
+from collections.abc import Iterable, Sequence
+from copy import copy
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from campaigns.access import Seat
+from characters.models import Character
+from rules.downtime.booking import describe, sheet_for
+from rules.downtime.forecast import Forecast, forecast
+from rules.downtime.plans import MAX_TURN_DAYS
+from rules.goals import Quote, quote
+from training.models import JournalEntry, Order, Tutor
+from training.models.orders import State
+from training.queries.plans import Schedule
+
+MOST_COMPARED = 5
+POOR_CHANCE = 0.5
+# A page that forecasts the whole party gives each queue less work than one order's own page does.
+STEPS_EACH = 1500
+
+
+class Prospect(NamedTuple):
+    name: str
+    attempt: Quote
+    forecast: Forecast
+    chosen: bool
+
+
+def journal_entries(seat: Seat) -> QuerySet[JournalEntry]:
+    entries = JournalEntry.objects.filter(campaign=seat.campaign).order_by("day", "pk")
+    return entries if seat.is_referee else entries.filter(secret=False)
+
+
+def deadlines(seat: Seat) -> QuerySet[JournalEntry]:
+    today = seat.campaign.day
+    return journal_entries(seat).filter(deadline=True, day__gt=today, day__lte=today + MAX_TURN_DAYS)
+
+
+def tutors_at_hand(seat: Seat) -> list[Tutor]:
+    return list(Tutor.objects.filter(campaign=seat.campaign, retired=False).order_by("-bonus", "fee", "pk"))
+
+
+def prospect(schedule: Schedule, order: Order) -> Prospect:
+    """It waits for the orders before it, however long those take."""
+    plan, planned = schedule.with_order(order), order.as_planned()
+    plan = plan._replace(orders=plan.orders[: plan.orders.index(planned) + 1])
+    attempt = quote(sheet_for(plan, planned), planned.goal, planned.aids, planned.attribute)
+    name = " and ".join(teacher.name for teacher in order.teachers) or "Alone"
+    return Prospect(name, attempt, forecast(plan)[planned.id], chosen=True)
+
+
+def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor]) -> list[Prospect]:
+    """Alone, as booked, and with the best of the other tutors and tomes that could help."""
+    booked = prospect(schedule, order)
+    sheet = sheet_for(schedule.with_order(order), order.as_planned())
+    others = [each for each in tutors if each not in order.teachers and not each.teacher.why_not(sheet, booked.attempt)]
+
+    def instead(tutor: Tutor | None, tome: Tutor | None) -> Prospect:
+        other = copy(order)
+        other.tutor, other.tome = tutor, tome
+        return prospect(schedule, other)._replace(chosen=False)
+
+    alone = [instead(None, None)] if order.teachers else []
+    swapped = [
+        instead(each, order.tome) if each.kind == Tutor.Kind.TUTOR else instead(order.tutor, each)
+        for each in others[: MOST_COMPARED - 1 - len(alone)]
+    ]
+    return [*alone, booked, *swapped]
+
+
+class Race(NamedTuple):
+    """One order against a deadline."""
+
+    character: Character
+    order: Order
+    what: str
+    chance: float
+    exact: bool  # otherwise the chance is at least this
+    stand_ins: list[Character] | None  # NPCs who have the ability; None unless the chance is poor
+
+
+def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> list[Race]:
+    """An attempt counts if it is rolled before the deadline's day begins. `schedules` also supply the NPCs."""
+    living = [each for each in schedules if each.plan.sheet.condition != "dead"]
+    npcs, calendar, races = [each for each in living if each.character.npc], seat.campaign.calendar, []
+    for character, plan, orders in living:
+        running = [order for order in orders if order.state == State.ACTIVE]
+        forecasts = forecast(plan, deadline.day - plan.sheet.day, STEPS_EACH)
+        for order, planned in zip(running, plan.orders, strict=True):
+            each, stand_ins = forecasts[planned.id], None
+            chance = each.done_by(deadline.day)
+            if chance < POOR_CHANCE:
+                wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
+                stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
+            what = describe(plan.sheet.book, planned.goal, planned.stops, calendar)
+            races.append(Race(character, order, what, chance, each.horizon >= deadline.day, stand_ins))
+    return races

@@ -1,0 +1,122 @@
+"""Reading back what was rolled: a turn's report, the training log, luck, and a player's news."""
+
+import re
+from collections.abc import Iterable
+from math import sqrt
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet, Sum
+
+from campaigns.access import Seat
+from campaigns.models import Secrecy, Turn
+from characters.models import Fact, Roll
+from rules.calendar import Calendar
+from rules.facts import Kind
+from training.models import Notice
+
+MOST_NEWS = 8
+
+
+def turn_rolls(seat: Seat, turn: Turn) -> QuerySet[Roll]:
+    return Roll.objects.filter(seat.may_see(), turn=turn).order_by("day", "pk")
+
+
+def turn_notices(seat: Seat, turn: Turn) -> QuerySet[Notice]:
+    return Notice.objects.filter(seat.may_see(), turn=turn).order_by("day", "pk")
+
+
+# What may be told to the whole table, whoever asks.
+PUBLIC = Q(secrecy=Secrecy.PUBLIC, character__hidden=False, character__approved=True)
+
+
+def as_markdown(calendar: Calendar, turn: Turn, rolls: Iterable[Roll], notices: Iterable[Notice]) -> str:
+    lines = [f"## {_as_text(calendar.span(turn.from_day, turn.to_day - 1))}", ""]
+    for roll in rolls:
+        faces = f" ({' '.join(map(str, roll.faces))})" if roll.faces else ""
+        mark = {True: "✓ ", False: "✗ ", None: ""}[roll.success]
+        told = _as_text(f"{roll.label}, {roll.dice}{faces} {roll.comparison}. {mark}{roll.outcome}")
+        lines.append(f"- **{_as_text(roll.who)}**: {told}")
+    lines += [f"- {_as_text(notice.text)}" for notice in notices]
+    return "\n".join(lines)
+
+
+def _as_text(text: str) -> str:
+    # The zero-width space keeps a chat from reading a name as a mention.
+    return re.sub(r"([\\`*_\[\]<#|~&]|^[-+>])", r"\\\1", " ".join(text.split())).replace("@", "@\u200b")
+
+
+def attempts(
+    seat: Seat,
+    *,
+    character: int | None = None,
+    goal: str = "",
+    result: str = "",
+    first_day: int | None = None,
+    last_day: int | None = None,
+) -> QuerySet[Roll]:
+    """The training log, newest first. `result` is `success`, `failure` or `voided`."""
+    wanted = {"character": character, "subject": goal or None, "day__gte": first_day, "day__lte": last_day}
+    rolls = Roll.objects.filter(seat.may_see(), campaign=seat.campaign, kind="training")
+    rolls = rolls.filter(**{name: value for name, value in wanted.items() if value is not None})
+    if result:
+        rolls = (
+            rolls.filter(voided=True) if result == "voided" else rolls.filter(voided=False, success=result == "success")
+        )
+    return rolls.order_by("-pk")
+
+
+class Luck(NamedTuple):
+    name: str
+    attempts: int
+    successes: int
+    expected: float
+    spread: float  # the standard deviation of the number of successes
+
+    @property
+    def surplus(self) -> float:
+        return self.successes - self.expected
+
+    @property
+    def verdict(self) -> str:
+        if abs(self.surplus) <= self.spread + 1e-9:
+            return "as the odds say"
+        return "very " * (abs(self.surplus) > 2 * self.spread) + ("lucky" if self.surplus > 0 else "unlucky")
+
+
+def luck(rolls: QuerySet[Roll]) -> list[Luck]:
+    """Each character's successes against what the chances of their attempts add up to, luckiest first."""
+    sums = (
+        rolls.filter(voided=False)
+        .order_by()
+        .values_list("character", "character__name")
+        .annotate(
+            made=Count("pk"),
+            won=Count("pk", filter=Q(success=True)),
+            expected=Sum("chance"),
+            variance=Sum(F("chance") * (1 - F("chance"))),
+        )
+    )
+    lucks = [Luck(name, made, won, mean, sqrt(max(0, variance))) for _, name, made, won, mean, variance in sums]
+    return sorted(lucks, key=lambda each: (-each.surplus, each.name))
+
+
+class Tidings(NamedTuple):
+    rolls: list[Roll]
+    notices: list[Notice]
+    facts: list[Fact]
+
+    def __bool__(self) -> bool:
+        return any((self.rolls, self.notices, self.facts))
+
+
+def since_last_look(seat: Seat) -> Tidings:
+    """The latest of what others did to the seat's own characters."""
+    own = list(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", flat=True))
+    unseen = seat.may_see() & Q(character__in=own, revision__gt=seat.seen_revision)
+    rolls = Roll.objects.filter(seat.may_see(), character__in=own, kind="training").order_by("-pk")[:MOST_NEWS]
+    facts = Fact.objects.filter(unseen, turn=None, voided=False).exclude(note="").exclude(by=seat.user)
+    return Tidings(
+        [roll for roll in rolls if roll.revision > seat.seen_revision],
+        list(Notice.objects.filter(unseen).order_by("-pk")[:MOST_NEWS]),
+        list(facts.exclude(kind=Kind.SCORE).select_related("character").order_by("-pk")[:MOST_NEWS]),
+    )

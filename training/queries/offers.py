@@ -1,0 +1,55 @@
+"""What a character could train, for the list that books a week."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from rules.goals import Quote, quotes
+from rules.sheet import Sheet
+from training.models import Tutor
+
+FOLD_OVER = 8
+
+
+class Offer(NamedTuple):
+    attempt: Quote
+    helped: list[tuple[Tutor, Quote]]
+
+
+class Shelf(NamedTuple):
+    name: str
+    offers: list[Offer]
+    closed: list[tuple[str, str]]  # names, and the reason that they share
+    folded: bool
+
+
+def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[Shelf]:
+    """A goal that is out of reach alone is still offered if a tutor brings it within reach."""
+    shelves: dict[str, tuple[list[Offer], defaultdict[str, list[str]]]] = {}
+    for attempt in quotes(sheet):
+        open_goals, closed = shelves.setdefault(_shelf_name(sheet, attempt), ([], defaultdict(list)))
+        helping = (tutor for tutor in tutors if not tutor.teacher.why_not(sheet, attempt))
+        helped = [(tutor, aided) for tutor in helping if not (aided := attempt._replace(aids=(tutor.aid,))).closed]
+        if attempt.closed and not helped:
+            closed[attempt.closed].append(attempt.name)
+        else:
+            open_goals.append(Offer(attempt, helped))
+    ordered = sorted(shelves.items(), key=lambda shelf: (not shelf[1][0], _SHELVES.index(shelf[0])))
+    return [
+        Shelf(
+            name,
+            open_goals,
+            [(", ".join(names) if len(names) <= FOLD_OVER else name, reason) for reason, names in closed.items()],
+            folded=name in ("Hobbies", "Spells") and len(open_goals) > FOLD_OVER,
+        )
+        for name, (open_goals, closed) in ordered
+    ]
+
+
+_SHELVES = ("Classes", "Skills", "Spells", "New classes", "Hobbies")
+
+
+def _shelf_name(sheet: Sheet, attempt: Quote) -> str:
+    if attempt.step == "skill":
+        return "Hobbies" if sheet.book.skills[attempt.goal.key].hobby else "Skills"
+    return {"spell": "Spells", "new_class": "New classes"}.get(attempt.step, "Classes")

@@ -1,0 +1,141 @@
+"""The planner's grid: one row for each character, in cells that span days."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from campaigns.access import Seat
+from characters.access import may_play
+from characters.models import Character
+from rules.calendar import WEEK, Calendar
+from rules.downtime.outlook import Leave, Stint, outlook
+from rules.downtime.plans import ADVENTURE, REST, Plan
+from rules.goals import quote
+from rules.money import show_money
+from rules.odds import percent
+from training.models import Order
+from training.models.orders import State
+from training.queries.plans import Schedule
+
+WEEKS = 8
+
+
+class Cell(NamedTuple):
+    day: int
+    days: int
+    look: str  # CSS classes; empty for free days
+    href: str = ""
+    title: str = ""
+    detail: str = ""
+    footnote: str = ""
+    when: str = ""
+
+
+class Row(NamedTuple):
+    character: Character
+    line: str
+    cells: list[Cell]
+    unplaced: list[Cell]  # halts and requests that found no free days to be drawn on
+
+
+class Grid:
+    def __init__(self, seat: Seat, first_day: int, chances: Mapping[int, str] | None = None) -> None:
+        """`chances` words each order's chance of meeting the next deadline."""
+        self.seat, self.first_day, self.end = seat, first_day, first_day + WEEKS * WEEK
+        self.calendar: Calendar = seat.campaign.calendar
+        self.chances = chances or {}
+        self.dates = {day: self.calendar.short(day) for day in range(first_day, self.end)}
+
+    def row(self, schedule: Schedule) -> Row:
+        character, plan, orders = schedule
+        course, rows = outlook(plan, self.end - plan.sheet.day), {order.pk: order for order in orders}
+        links = {key: self._url("order", key) for key in rows}
+        cells, footnoted = [], set()
+        for stretch in course.stretches:
+            if stretch.first_day + stretch.days <= self.first_day:
+                continue
+            if isinstance(stretch, Leave):
+                cells.append(self._leave(stretch, plan, may_play(self.seat, character)))
+            else:
+                key = stretch.order.id
+                cells.append(self._stint(stretch, rows[key], links[key], first=key not in footnoted))
+                footnoted.add(key)
+        loose = [
+            Cell(halt.day, WEEK, "bar warn", links[halt.order.id], "⚠ Would halt", halt.reason)
+            for halt in course.halts
+            if halt.day >= self.first_day
+        ]
+        loose += [self._waiting(order, plan, links[order.pk]) for order in orders if order.state != State.ACTIVE]
+        unplaced = [cell for cell in loose if not self._place(cell, cells)]
+        pick = self._url("pick_goal", character.pk) if may_play(self.seat, character) else ""
+        line = f"{plan.sheet.class_line} · {show_money(plan.sheet.purse)}{' (debt)' * (plan.sheet.purse < 0)}"
+        return Row(character, line, self._with_free_days(cells, pick), unplaced)
+
+    def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
+        attempt, last_day = stint.attempt, stint.first_day + stint.days - 1
+        title, odds = attempt.title, f"{attempt.roll} · {percent(attempt.chance)}"
+        if stint.repeats and stint.order.stops.waits_for_gain:
+            title, detail = attempt.name, f"{percent(stint.still)} still at it"
+        elif stint.repeats:
+            of = f" of {stint.order.stops.attempts}" if (stint.order.stops.attempts or 0) > 1 else ""
+            title = attempt.name
+            detail = f"attempt {stint.attempts_before + 1}{of}" if of or stint.attempts_before else "another attempt"
+        elif not stint.rolls:
+            detail = f"{odds} · days {stint.days_before + 1}–{stint.days_before + stint.days} of {attempt.days}"
+        else:
+            detail = f"{odds} · rolls {self.dates[last_day]}" if stint.days > WEEK else odds
+        notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
+        footnote = " · ".join(filter(None, [*notes, self.chances.get(row.pk)])) if first else ""
+        look = f"bar {attempt.step} fade{min(3, int((1 - stint.still) * 5))}{' earliest' * stint.earliest}"
+        return self._clipped(Cell(stint.first_day, stint.days, look, href, title, detail, footnote))
+
+    def _leave(self, leave: Leave, plan: Plan, playable: bool) -> Cell:
+        absence, (before, after) = leave.absence, leave.hit_points
+        detail = absence.kind if absence else "no training"
+        if before != after and (absence is None or absence.kind == REST):
+            detail = f"{before} → {after} hp"
+        elif leave.interrupts:
+            detail = "training starts over" if plan.sheet.book.options.restart_interrupted else "training paused"
+        if absence is None:
+            return self._clipped(Cell(leave.first_day, leave.days, "bar away", "", "Incapacitated", detail))
+        may_change = self.seat.is_referee or (playable and absence.kind != ADVENTURE)
+        href = self._url("absence", absence.id) if may_change else ""
+        detail += ", no end set" * (absence.last_day is None)
+        return self._clipped(Cell(leave.first_day, leave.days, "bar away", href, absence.title, detail))
+
+    def _waiting(self, order: Order, plan: Plan, href: str) -> Cell:
+        planned, day = order.as_planned(), max(self.first_day, order.first_day or 0)
+        attempt = quote(plan.sheet, planned.goal, planned.aids, planned.attribute)
+        if order.state == State.HALTED:
+            return Cell(day, WEEK * 2, "bar warn", href, f"⚠ {attempt.name} halted", order.reason)
+        detail = "asked by player · approve?" if self.seat.is_referee else "waiting for the referee"
+        return Cell(day, attempt.days * (planned.stops.attempts or 1), "bar asked", href, attempt.title, detail)
+
+    def _place(self, cell: Cell, cells: list[Cell]) -> bool:
+        """Draw it on the first free days from its own on, if those are enough to read it."""
+        day = cell.day
+        for index, taken in enumerate([*cells, Cell(self.end, 0, "")]):
+            if taken.day - day >= min(cell.days, WEEK - 2):
+                cells.insert(index, self._clipped(cell._replace(day=day, days=min(cell.days, taken.day - day))))
+                return True
+            day = max(day, taken.day + taken.days)
+        return False
+
+    def _with_free_days(self, cells: Sequence[Cell], pick: str) -> list[Cell]:
+        filled, day = [], self.first_day
+        for cell in [*cells, Cell(self.end, 0, "")]:
+            while day < cell.day:
+                days = min(cell.day - day, WEEK - (day - self.first_day) % WEEK)
+                filled.append(Cell(day, days, "", pick and f"{pick}?day={day}", when=self.dates[day]))
+                day += days
+            filled.append(cell)
+            day += cell.days
+        return filled[:-1]
+
+    def _clipped(self, cell: Cell) -> Cell:
+        day, end = max(cell.day, self.first_day), min(cell.day + cell.days, self.end)
+        return cell._replace(day=day, days=end - day, when=f"{self.dates[day]} – {self.dates[end - 1]}")
+
+    def _url(self, name: str, key: int) -> str:
+        return reverse(name, args=[self.seat.campaign.pk, key])
