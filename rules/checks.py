@@ -173,7 +173,8 @@ def _on_d20(label: str, subject: str, number: Figure, feat: str, *terms: tuple[i
 
 
 def _worked(number: Figure, terms: list[tuple[int, str]]) -> str:
-    return number.working + "".join(f"; {amount:+} {label}" for amount, label in terms)
+    own = number.working if number.terms else f"{number.name} {number.shown}"
+    return own + "".join(f"; {amount:+} {label}" for amount, label in terms)
 
 
 class Observer(NamedTuple):

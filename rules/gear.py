@@ -156,7 +156,7 @@ def to_hit(sheet: Sheet, weapon: Gear, *others: tuple[int, str]) -> Figure:
     if not choices or (weapon.kind == "melee" and "melee" not in combat):
         choices.insert(0, combat["attack"])
     best = max(choices, key=lambda choice: choice.value)
-    return figure("To hit", None, (best.value, best.name), (weapon.bonus, weapon.name), *others, signed=True)
+    return figure(best.name, None, *best.terms, (weapon.bonus, weapon.name), *others, signed=True)
 
 
 def attack_with(sheet: Sheet, weapon: Gear, *others: tuple[int, str]) -> Attack:

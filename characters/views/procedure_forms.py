@@ -49,9 +49,9 @@ class ProcedureForm(RollForm):
     def other_fields(self, role: str, save: str) -> dict[str, forms.Field]:
         """Whoever makes a save in answer: someone with a sheet, or a bare number."""
         named = [(key, other.name) for key, other in self.others.items()]
-        label = f"Without a sheet: {self.book.ruleset.saves[save]} save"
+        label = f"Or their {self.book.ruleset.saves[save]} save"
         return {
-            "other": Pick(role, [("", "Someone without a sheet"), *named]),
+            "other": Pick(role, [("", "Has no sheet"), *named]),
             "number": figure_field(label, initial=self.book.numbers["save_base"] + 1),
         }
 

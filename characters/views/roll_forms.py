@@ -14,7 +14,7 @@ from rules.checks import FEATS, MAX_MODIFIER, Check, book_check, save_check, ski
 from rules.combat import Attack
 from rules.dice import Expression, parse_expression
 from rules.facts import MAX_SKILL, Kind
-from rules.gear import WEAPON_DAMAGE, Gear, attack_with, from_hiding, weapons_in
+from rules.gear import Gear, attack_with, from_hiding, weapons_in
 from rules.procedures import CAPS, skill_notes
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
@@ -97,7 +97,7 @@ class RollForm(forms.Form):
         if not self.book.ruleset.skill_variants:
             return {}
         levels = [(held.skill.key, f"{held.skill.name} {held.level:+}") for held in self.sheet.skills]
-        return {"skill": Pick("Skill bonus, if the referee allows", [("", "None"), *levels])}
+        return {"skill": Pick("Skill bonus, if allowed", [("", "None"), *levels])}
 
 
 def _key(label: str, choices: Choices) -> Pick:
@@ -202,7 +202,7 @@ class DamageForm(RollForm):
         return {str(weapon.id): weapon for weapon in weapons_in(gear_of(self.character))}
 
     def weapon_fields(self) -> dict[str, forms.Field]:
-        weapons = [(key, f"{weapon.name} ({weapon.damage or WEAPON_DAMAGE})") for key, weapon in self.weapons.items()]
+        weapons = [(key, weapon.name) for key, weapon in self.weapons.items()]
         fields: dict[str, forms.Field] = {"key": Pick("Weapon", weapons)}
         if "sneak_attack" in self.book.skills:
             ways = {"stealth": "From behind", "deception": "Sucker punch"}

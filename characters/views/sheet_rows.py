@@ -1,4 +1,4 @@
-"""A sheet as rows of ready text. Templates are slow at looking things up and at formatting numbers."""
+"""A sheet as rows of ready text."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
@@ -10,7 +10,7 @@ from characters.queries.gear import prepared_by
 from rules.calendar import Calendar
 from rules.checks import Check, book_check, save_check, skill_check
 from rules.facts import MAX_LEVEL, Kind
-from rules.figures import Figure, figure
+from rules.figures import figure
 from rules.gear import WEAPON_DAMAGE, Gear, Load, armour_figures, held_shield, load_of, to_hit, weapons_in
 from rules.odds import percent
 from rules.sheet import Sheet
@@ -27,6 +27,22 @@ class Line(NamedTuple):
     working: str
     link: str = ""
     badge: str = ""
+    untrained: bool = False
+
+
+class WeaponLine(NamedTuple):
+    id: int
+    name: str
+    bonus: str
+    damage: str
+    working: str
+
+
+class GearLine(NamedTuple):
+    id: int
+    name: str
+    quantity: int
+    details: str
 
 
 def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calendar: Calendar) -> dict[str, Any]:
@@ -89,7 +105,7 @@ def _defences(sheet: Sheet, gear: Sequence[Gear], load: Load) -> Iterator[Line]:
         f"{band}: {exploring}′ a turn exploring, {combat}′ a round in combat, {running}′ a round running, "
         f"{miles} miles a day. {load.points.working}"
     )
-    yield Line("move", "Move", f"{exploring}′", f"{combat}′", working)
+    yield Line("move", "Move", f"{exploring}′", f"({combat}′)", working)
 
 
 def _checked(key: str, name: str, check: Check, value: str, link: str, badge: str = "") -> Line:
@@ -104,16 +120,16 @@ def _saves(sheet: Sheet) -> Iterator[Line]:
 
 
 def _combat(sheet: Sheet) -> Iterator[Line]:
-    links = {"power": "grapple", "initiative": "initiative"}
+    links = {"attack": "attack", "power": "grapple", "initiative": "initiative"}
     for key, each in sheet.combat.items():
         if each.signed:
             yield Line(key, each.name, each.shown, "", each.working, links.get(key, ""))
 
 
-def _weapons(sheet: Sheet, gear: Sequence[Gear]) -> Iterator[tuple[str, str, str, str, str]]:
+def _weapons(sheet: Sheet, gear: Sequence[Gear]) -> Iterator[WeaponLine]:
     for weapon in weapons_in(gear):
-        bonus: Figure = to_hit(sheet, weapon)
-        yield str(weapon.id), weapon.name, bonus.shown, weapon.damage or WEAPON_DAMAGE, bonus.working
+        bonus = to_hit(sheet, weapon)
+        yield WeaponLine(weapon.id, weapon.name, bonus.shown, weapon.damage or WEAPON_DAMAGE, bonus.working)
 
 
 def _skills(sheet: Sheet) -> Iterator[Line]:
@@ -124,7 +140,8 @@ def _skills(sheet: Sheet) -> Iterator[Line]:
         value = f"{check.target}+" if d20 else str(held.level)
         badge = "retired" if skill.retired else "hobby" if skill.hobby else ""
         line = _checked(f"skill-{skill.key}", skill.name, check, value, f"skill?key={skill.key}", badge)
-        yield line._replace(working=f"{line.working} Counts as level {held.level}.") if d20 else line
+        working = f"{line.working} Counts as level {held.level}." if d20 else line.working
+        yield line._replace(working=working, untrained=not held.thirds and held.bonus < 1)
 
 
 def _book_skills(sheet: Sheet) -> Iterator[Line]:
@@ -136,7 +153,7 @@ def _book_skills(sheet: Sheet) -> Iterator[Line]:
             yield _checked(f"book-{number}", topic, check, value, f"book?key={quote(topic, safe='')}")
 
 
-def _item(sheet: Sheet, item: Gear) -> tuple[str, str, str, str, bool]:
+def _item(sheet: Sheet, item: Gear) -> GearLine:
     details = []
     if item.kind in ("melee", "missile"):
         details.append(item.damage or WEAPON_DAMAGE)
@@ -152,7 +169,7 @@ def _item(sheet: Sheet, item: Gear) -> tuple[str, str, str, str, bool]:
         details.append("in use" if item.in_use else "packed")
     if item.bulk != "normal":
         details.append({"bundle": "one bundle", "oversized": "oversized", "none": "small"}[item.bulk])
-    return str(item.id), item.name, f"{item.quantity:,}", ", ".join(details), item.quantity > 1
+    return GearLine(item.id, item.name, item.quantity, ", ".join(details))
 
 
 def _casting(character: Character, sheet: Sheet, load: Load) -> Iterator[dict[str, Any]]:
