@@ -81,7 +81,13 @@ def _procedure(line: tuple[str, str], base: str, live: bool) -> str:
     return format_html('<a class="button small" href="{0}roll/{1}" hx-get="{0}roll/{1}">{2}</a>', base, *line)
 
 
-_DRAW: dict[str, Callable[[Any, str, bool], str]] = {"line": _line, "tile": _tile, "weapon": _weapon, "gear": _gear, "procedure": _procedure}
+_DRAW: dict[str, Callable[[Any, str, bool], str]] = {
+    "line": _line,
+    "tile": _tile,
+    "weapon": _weapon,
+    "gear": _gear,
+    "procedure": _procedure,
+}
 
 
 @lru_cache(maxsize=8192)

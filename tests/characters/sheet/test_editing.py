@@ -119,7 +119,9 @@ def test_a_player_spends_and_gives_but_only_the_referee_adds(table, osric, playe
     enter(player, "12.5", "spend")
     enter(player, "1 gp", maud.pk)
     assert "Osric Vane has 37 sp 5 cp, and cannot pay 50 sp" in enter(player, "50", "spend").text
-    assert [enter(player, *entry).status_code for entry in (("5", "award"), ("-5", "spend"), ("0", "spend"))] == [422] * 3
+    assert [enter(player, *entry).status_code for entry in (("5", "award"), ("-5", "spend"), ("0", "spend"))] == [
+        422
+    ] * 3
     enter(table.client(), "10", "award")
     assert (table.sheet(osric).purse, table.sheet(maud).purse) == (475, 500)
     with pytest.raises(PermissionDenied):

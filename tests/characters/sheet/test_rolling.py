@@ -16,7 +16,9 @@ def outcomes():
     return list(Roll.objects.order_by("pk").values_list("outcome", flat=True))
 
 
-@pytest.mark.parametrize(("ruleset", "d20", "offered"), [("empress", False, 15), ("empress", True, 15), ("lotfp", True, 4)])
+@pytest.mark.parametrize(
+    ("ruleset", "d20", "offered"), [("empress", False, 15), ("empress", True, 15), ("lotfp", True, 4)]
+)
 def test_every_roll_on_offer_shows_its_dice_first_and_then_joins_the_log(db, ruleset, d20, offered):
     table = Table(ruleset)
     table.set_options(d20_skills=d20)
