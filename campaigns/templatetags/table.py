@@ -1,6 +1,8 @@
 """Filters for the game's own values. They are built in, so templates need not load them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from importlib import import_module
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
@@ -13,11 +15,14 @@ register = template.Library()
 register.filter("money", money.show_money)
 register.filter("percent", odds.percent)
 
-# Images are off because the content security policy would refuse them.
-_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").disable("image")
+# Images are off because the content security policy would refuse them. Link references, and the cells that
+# pad a table's short rows, would let a note of 20,000 characters swell to many megabytes.
+_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").disable(["image", "reference"])
+import_module("markdown_it.rules_block.table").MAX_AUTOCOMPLETED_CELLS = 50  # type: ignore[attr-defined]
 
 
 @register.filter
+@lru_cache(maxsize=128)
 def markdown(text: str) -> SafeString:
     return SafeString(_markdown.render(text))
 

@@ -67,6 +67,7 @@ class Roll(Entry):
         indexes = [
             models.Index(fields=["campaign", "-id"], name="rolls_by_campaign"),
             models.Index(fields=["character", "-id"], name="rolls_by_character"),
+            models.Index(fields=["character", "day"], condition=models.Q(kind="bargain"), name="bargains_by_day"),
         ]
 
     def __str__(self) -> str:

@@ -23,7 +23,7 @@ def test_a_slot_takes_only_a_known_spell_of_its_level(mage, spell):
 
 def test_a_cleric_prepares_from_the_whole_list():
     cleric = make_sheet({"cleric": 1}, ruleset="lotfp")
-    assert prepare(cleric, {"cleric:1:1": "bless"}) == [Prepared("cleric:1:1", "bless")]
+    assert prepare(cleric, {"cleric:1:1": "cleric_bless"}) == [Prepared("cleric:1:1", "cleric_bless")]
 
 
 def test_casting_spends_one_slot(mage):

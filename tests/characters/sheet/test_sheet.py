@@ -127,3 +127,15 @@ def test_the_print_pack_holds_the_chosen_sheets_that_the_viewer_may_see(table, o
     for client, names in ((player, ["Osric"]), (table.client(), ["Osric", "The Spy"])):
         page = client.get(table.url("print_pack"), chosen).text
         assert [name for name in ("Osric", "The Spy", maud.name, "Cursed", "<form") if name in page] == names
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        f"[a]: http://{'x' * 10_000}\n\n{'[a]' * 3300}",
+        ("|a" * 250 + "\n" + "|-" * 250 + "\n" + "a\n" * 250 + "\n") * 13,
+    ],
+    ids=["references", "ragged tables"],
+)
+def test_a_note_cannot_swell_the_page(table, notes):
+    assert len(table.client().get(table.url("sheet", table.add(notes=notes))).content) < 200_000
