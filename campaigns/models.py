@@ -53,6 +53,7 @@ class Campaign(models.Model):
     calendar_values = models.JSONField(default=dict, blank=True)
     archived = models.BooleanField(default=False)
     version = models.IntegerField(default=0)
+    discord_problem = models.TextField(blank=True)  # why the last announcement did not go out
     created = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -134,3 +135,26 @@ class Turn(models.Model):
     @property
     def to_day(self) -> int:
         return self.from_day + self.days
+
+
+class Webhook(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="webhook")
+    # The secret `ID/TOKEN` of the address. The host is never a user's to choose.
+    path = models.CharField(max_length=200)
+    thread = models.CharField(max_length=20, blank=True)
+    # Until then a sender is at work, or Discord has asked for quiet.
+    busy_until = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Webhook of {self.campaign}"
+
+
+class Announcement(models.Model):
+    """Waits here until Discord has taken it. Without a turn, it is a greeting."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="waiting")
+    turn = models.ForeignKey(Turn, models.CASCADE, null=True, blank=True, related_name="+")
+    undone = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Announcement of {self.turn or 'a greeting'}"

@@ -119,3 +119,9 @@ document.addEventListener("click", async ({ target }) => {
     copier.textContent = navigator.clipboard ? "Copied" : "Selected: copy it now";
   }
 });
+
+// A file past its limit is refused before it is sent.
+document.addEventListener("change", ({ target }) => {
+  const { mostBytes, tooBig } = target.dataset;
+  if (mostBytes) target.setCustomValidity(target.files[0]?.size > Number(mostBytes) ? tooBig : "");
+});

@@ -59,12 +59,14 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "ninja",
     "template_partials",
 ]
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "whetstone.middleware.refuse_huge_requests",
     "django.middleware.gzip.GZipMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -124,6 +126,7 @@ STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
+WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -137,6 +140,8 @@ CONTENT_SECURITY_POLICY = {
 
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 50_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 1024 * 1024
+
+DISCORD_API = "https://discord.com/api/v10"
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -1,7 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from whetstone.views import errors, site
+from whetstone.api.root import api_urls
+from whetstone.views import discord, errors, site, transfer
 
 handler400 = errors.bad_request
 handler403 = errors.forbidden
@@ -12,6 +13,14 @@ urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
     path("setup/<slug:token>", site.setup, name="setup"),
+    path("campaigns/import", transfer.import_campaign, name="import_campaign"),
+    path("c/<int:campaign_id>/export", transfer.export_campaign, name="export_campaign"),
+    path("c/<int:campaign_id>/import-character", transfer.import_character, name="import_character"),
+    path("c/<int:campaign_id>/export/<int:character_id>", transfer.export_character, name="export_character"),
+    path("c/<int:campaign_id>/settings/discord", discord.discord, name="discord"),
+    path("c/<int:campaign_id>/settings/discord/retry", discord.retry, name="retry_discord"),
+    path("c/<int:campaign_id>/settings/discord/disconnect", discord.disconnect, name="disconnect_discord"),
+    path("api/v1/", api_urls()),
     path("c/<int:campaign_id>/", include("training.urls")),
     path("c/<int:campaign_id>/", include("bestiary.urls")),
     path("c/<int:campaign_id>/", include("characters.urls.sheet")),

@@ -1,4 +1,4 @@
-from campaigns.models import Campaign, Invitation, Membership
+from campaigns.models import Campaign, Invitation, Membership, Webhook
 from campaigns.services.accounts import issue_token
 from campaigns.services.installation import open_installation
 from tests.access.world import MARKER, Access
@@ -14,6 +14,10 @@ ROUTES = {
     **dict.fromkeys(["house_skills", "new_house_skill", "use_site_rules"], Access.REFEREE),
     **dict.fromkeys(["calendar_settings", "keeping", "member", "invite", "revoke_invitation"], Access.REFEREE),
     **dict.fromkeys(["archive_campaign", "bring_back_campaign", "delete_campaign"], Access.REFEREE),
+    **dict.fromkeys(["discord", "retry_discord", "disconnect_discord"], Access.REFEREE),
+    **dict.fromkeys(["export_campaign", "import_character"], Access.REFEREE),
+    "export_character": Access.OWNER,
+    "import_campaign": Access.SIGNED_IN,
 }
 
 
@@ -21,6 +25,8 @@ def furnish(table, values):
     Invitation.objects.create(campaign=table.campaign, token=MARKER)
     Invitation.objects.create(campaign=table.other_campaign, token="open")
     issue_token(user=table.referee, name=MARKER)
+    Webhook.objects.create(campaign=table.campaign, path=f"1/{MARKER}")
+    Campaign.objects.filter(pk=table.campaign.pk).update(discord_problem=MARKER)
     archived = new_campaign(f"{MARKER} of old", table.referee)
     Campaign.objects.filter(pk=archived.pk).update(archived=True)
     for user in (table.player, table.fellow):

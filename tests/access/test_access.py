@@ -2,6 +2,7 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
+from campaigns.services.accounts import issue_token
 from tests.access.world import MARKER, Access, access_table, address, all_routes, furnish
 
 ALLOWED = {
@@ -13,11 +14,18 @@ ALLOWED = {
 }
 
 
+def methods(url):
+    return ("GET", "POST", "DELETE") if url.startswith("/api/") else ("GET", "POST")
+
+
 def ask(table, who, method, url):
     """One request, which leaves nothing behind."""
     with transaction.atomic():
         client = Client() if who == "visitor" else table.client(getattr(table, who))
-        response = client.generic(method, url)
+        headers = {}
+        if url.startswith("/api/") and who != "visitor":
+            headers["Authorization"] = f"Bearer {issue_token(user=getattr(table, who), name='Test')}"
+        response = client.generic(method, url, headers=headers)
         response.body = b"".join(response) if response.streaming else response.content
         transaction.set_rollback(True)
     return response
@@ -32,7 +40,7 @@ def test_each_route_admits_only_those_it_should(table, who):
     values, rights, wrong = furnish(table), access_table(), []
     for name, arguments in all_routes():
         url = address(name, arguments, values)
-        responses = [ask(table, who, method, url) for method in ("GET", "POST")]
+        responses = [ask(table, who, method, url) for method in methods(url)]
         seen = {"sign in" if r.get("Location", "").startswith("/sign-in?") else r.status_code for r in responses}
         seen -= {405}
         if rights[name] in ALLOWED[who]:
@@ -53,7 +61,7 @@ def pages_with_the_marker(table, who, values):
             for secret in values.get(f"secret {key}", ()):
                 urls.append(address(name, arguments, values | {key: secret, f"{name}.{key}": secret}))
         for url in urls:
-            for method in ("GET", "POST"):
+            for method in methods(url):
                 response = ask(table, who, method, url)
                 if MARKER.lower() in f"{response.body!r} {response.headers} {response.cookies}".lower():
                     yield url

@@ -7,6 +7,7 @@ from django.db import transaction
 from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
 from campaigns.services.locking import lock_campaign
+from campaigns.signals import clock_moved
 from characters.models import Fact, Roll
 from characters.services.journal import open_journal
 from rules.dice import Dice, Throw
@@ -45,7 +46,7 @@ def advance_clock(
         record_care(turn, (plan.id for plan in party if plan.care), passage)
         if held:
             HeldThrow.objects.filter(character__campaign=campaign, day__lt=turn.to_day).delete()
-        _set_clock(campaign, turn.to_day)
+        _set_clock(campaign, turn)
     return turn
 
 
@@ -96,7 +97,7 @@ def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool =
         restore_orders(OrderBefore.objects.filter(turn=turn))
         turn.voided = True
         turn.save(update_fields=["voided"])
-        _set_clock(journal.campaign, turn.from_day)
+        _set_clock(journal.campaign, turn)
     return turn
 
 
@@ -106,6 +107,7 @@ def check_clock(campaign: Campaign, seen_day: int, marker: int | None = None) ->
         raise Conflict(f"The clock has moved since you opened this page, so nothing more was rolled. It is {today}.")
 
 
-def _set_clock(campaign: Campaign, day: int) -> None:
-    campaign.day = day
+def _set_clock(campaign: Campaign, turn: Turn) -> None:
+    campaign.day = turn.from_day if turn.voided else turn.to_day
     campaign.save(update_fields=["day"])
+    transaction.on_commit(lambda: clock_moved.send_robust(Turn, turn=turn))

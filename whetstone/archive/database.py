@@ -55,7 +55,7 @@ def insert_rows(model: type[models.Model], fields: Sequence[Field], rows: Sequen
     into = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
     with database.cursor() as cursor, database.wrap_database_errors:
         if database.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", prepared())
+            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", list(prepared()))
         else:
             with cursor.copy(f"COPY {into} FROM STDIN") as copy:
                 for values in prepared():

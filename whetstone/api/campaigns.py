@@ -1,0 +1,84 @@
+"""Campaigns, sheets and listings."""
+
+from typing import Any
+
+from bestiary.queries.listings import matching, visible_listings
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema
+
+from bestiary.statblocks.writer import as_json, write_block
+from campaigns.access import signed_in
+from campaigns.models import Campaign
+from characters.access import visible_character
+from characters.models import Character
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import sheet_of, visible_characters, with_sheets
+from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, averages_of
+from rules.sheet import Sheet
+from rules.summary import sheet_summary
+from whetstone.api.access import seat_from
+from whetstone.api.schemas import REFUSALS, CampaignOut, ListingOut, SheetOut
+
+router = Router()
+
+
+class Search(Schema):
+    q: str = Field("", max_length=100, description="Words of the name, in any order.")
+    tag: str = Field("", max_length=100)
+    hd: int | None = Field(None, ge=LOWEST_HD, le=HIGHEST_HD)
+
+
+@router.get("/campaigns", response={200: list[CampaignOut], **REFUSALS}, tags=["Campaigns"])
+def list_campaigns(request: HttpRequest) -> list[CampaignOut]:
+    seats = signed_in(request).memberships.filter(campaign__archived=False).select_related("campaign")
+    return [_campaign(member.campaign, member.is_referee) for member in seats.order_by("campaign_id")]
+
+
+@router.get("/campaigns/{int:campaign_id}", response={200: CampaignOut, **REFUSALS}, tags=["Campaigns"])
+def get_campaign(request: HttpRequest, campaign_id: int) -> CampaignOut:
+    seat = seat_from(request)
+    return _campaign(seat.campaign, seat.is_referee)
+
+
+@router.get("/campaigns/{int:campaign_id}/characters", response={200: list[SheetOut], **REFUSALS}, tags=["Sheets"])
+def list_characters(request: HttpRequest, campaign_id: int) -> list[dict[str, Any]]:
+    seat = seat_from(request)
+    return [_sheet(character, sheet) for character, sheet in with_sheets(seat.campaign, visible_characters(seat))]
+
+
+@router.get(
+    "/campaigns/{int:campaign_id}/characters/{int:character_id}", response={200: SheetOut, **REFUSALS}, tags=["Sheets"]
+)
+def get_character(request: HttpRequest, campaign_id: int, character_id: int) -> dict[str, Any]:
+    seat = seat_from(request)
+    character = visible_character(seat, character_id)
+    return _sheet(character, sheet_of(seat.campaign, character))
+
+
+@router.get("/campaigns/{int:campaign_id}/listings", response={200: list[ListingOut], **REFUSALS}, tags=["Bestiary"])
+def list_listings(request: HttpRequest, campaign_id: int, search: Query[Search]) -> list[dict[str, Any]]:
+    """With `hd`, only the listings that cover it, and generic ones scaled to it. Players get the revealed ones."""
+    seat = seat_from(request)
+    averages, found = averages_of(rulebook_of(seat.campaign)), []
+    for listing in matching(visible_listings(seat), **search.model_dump()):
+        monster = listing.monster if search.hd is None else listing.monster.at(search.hd, averages)
+        own = {"id": listing.pk, "tags": listing.tag_list, "revealed": listing.revealed, "text": write_block(monster)}
+        found.append(as_json(monster, []) | own)
+    return found
+
+
+def _campaign(campaign: Campaign, is_referee: bool) -> CampaignOut:
+    return CampaignOut(
+        id=campaign.pk,
+        name=campaign.name,
+        day=campaign.day,
+        date=campaign.calendar.long(campaign.day),
+        ruleset=campaign.ruleset,
+        role="referee" if is_referee else "player",
+        revision=campaign.revision,
+    )
+
+
+def _sheet(character: Character, sheet: Sheet) -> dict[str, Any]:
+    own = {"id": character.pk, "status": character.status, "npc": character.npc, "group": character.group}
+    return sheet_summary(character.name, sheet) | own

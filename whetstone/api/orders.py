@@ -1,0 +1,116 @@
+"""Goals, orders and forecasts."""
+
+from django.http import HttpRequest
+from ninja import Field, Query, Router, Schema, Status
+
+from campaigns.access import Seat
+from characters.access import played_character, visible_character
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import sheet_of
+from rules.calendar import WEEK
+from rules.downtime.booking import describe
+from rules.downtime.forecast import forecast
+from rules.downtime.plans import MAX_TURN_DAYS
+from rules.errors import Conflict, RuleError
+from rules.goals import quotes
+from training.models import Order, Tutor
+from training.models.orders import State
+from training.queries.drafts import Terms
+from training.queries.plans import load_schedule, queued_orders
+from training.services import orders
+from whetstone.api.access import AS_REFEREE, seat_from
+from whetstone.api.schemas import REFUSALS, ForecastOut, GoalOut, OrderIn, OrderOut, TutorOut
+
+router = Router(tags=["Orders"])
+
+CAMPAIGN = "/campaigns/{int:campaign_id}"
+CHARACTER = CAMPAIGN + "/characters/{int:character_id}"
+
+
+class Reach(Schema):
+    weeks: int = Field(12, ge=1, le=MAX_TURN_DAYS // WEEK)
+
+
+@router.get(CHARACTER + "/goals", response={200: list[GoalOut], **REFUSALS})
+def list_goals(request: HttpRequest, campaign_id: int, character_id: int) -> list[GoalOut]:
+    """What the character can train, at what odds without aids, and why any goal is closed."""
+    seat = seat_from(request)
+    return [
+        GoalOut(
+            goal=str(q.goal), title=q.title, dice=q.dice, target=q.target, days=q.days, chance=q.chance, closed=q.closed
+        )
+        for q in quotes(sheet_of(seat.campaign, visible_character(seat, character_id)))
+    ]
+
+
+@router.get(CAMPAIGN + "/tutors", response={200: list[TutorOut], **REFUSALS})
+def list_tutors(request: HttpRequest, campaign_id: int) -> list[TutorOut]:
+    tutors = seat_from(request).campaign.tutors.filter(retired=False).order_by("pk")
+    return [TutorOut.model_validate(tutor, from_attributes=True) for tutor in tutors]
+
+
+@router.get(CAMPAIGN + "/orders", response={200: list[OrderOut], **REFUSALS})
+def list_orders(request: HttpRequest, campaign_id: int) -> list[OrderOut]:
+    """Every queue, by character and then in the order in which it runs."""
+    seat = seat_from(request)
+    return [_order(seat, order) for order in queued_orders(seat).order_by("character", "position", "pk")]
+
+
+@router.post(CHARACTER + "/orders", response={201: OrderOut, **REFUSALS})
+def book_order(request: HttpRequest, campaign_id: int, character_id: int, body: OrderIn) -> Status[OrderOut]:
+    """A player's order is a request, which waits for a referee unless the campaign lets requests through."""
+    seat = seat_from(request)
+    character = played_character(seat, character_id)
+    tutor, tome = _teacher(seat, body.tutor_id), _teacher(seat, body.tome_id)
+    terms = Terms(tutor=tutor, tome=tome, **body.model_dump(exclude={"tutor_id", "tome_id"}))
+    [order] = orders.book_orders(seat=seat, character_ids=[character.pk], terms=terms)
+    return Status(201, _order(seat, order))
+
+
+@router.delete(CAMPAIGN + "/orders/{int:order_id}", response={204: None, **REFUSALS})
+def cancel_order(request: HttpRequest, campaign_id: int, order_id: int) -> Status[None]:
+    orders.cancel_order(seat=seat_from(request), order_id=order_id)
+    return Status(204, None)
+
+
+@router.post(CAMPAIGN + "/orders/{int:order_id}/approval", response={204: None, **REFUSALS}, auth=AS_REFEREE)
+def approve_order(request: HttpRequest, campaign_id: int, order_id: int) -> Status[None]:
+    seat = seat_from(request)
+    asked = queued_orders(seat).filter(pk=order_id, state=State.REQUESTED)
+    approved, refusals = orders.approve_requests(seat=seat, versions=dict(asked.values_list("pk", "version")))
+    if not approved:
+        raise RuleError(refusals[0]) if refusals else Conflict("No such request is waiting.")
+    return Status(204, None)
+
+
+@router.get(CHARACTER + "/forecasts", response={200: list[ForecastOut], **REFUSALS})
+def list_forecasts(request: HttpRequest, campaign_id: int, character_id: int, reach: Query[Reach]) -> list[ForecastOut]:
+    """Exact chances for each running order, heeding the queue, absences and the purse."""
+    seat = seat_from(request)
+    plan = load_schedule(seat, visible_character(seat, character_id)).plan
+    forecasts = forecast(plan)
+    return [
+        ForecastOut(
+            order_id=order.id,
+            goal=str(order.goal),
+            by_week=forecasts[order.id].by_week(reach.weeks),
+            mean_weeks=forecasts[order.id].mean_weeks,
+            weeks_for_90_percent=forecasts[order.id].weeks_until(0.9),
+            mean_fees=forecasts[order.id].mean_fees,
+            halts=forecasts[order.id].halts,
+        )
+        for order in plan.orders
+    ]
+
+
+def _teacher(seat: Seat, tutor_id: int | None) -> Tutor | None:
+    teacher = seat.campaign.tutors.filter(pk=tutor_id).first() if tutor_id else None
+    if tutor_id and not teacher:
+        raise RuleError(f"This campaign has no tutor, tome or library {tutor_id}.")
+    return teacher
+
+
+def _order(seat: Seat, order: Order) -> OrderOut:
+    planned = order.as_planned()
+    description = describe(rulebook_of(seat.campaign), planned.goal, planned.stops, seat.campaign.calendar)
+    return OrderOut.model_validate(vars(order) | {"description": description})

@@ -1,0 +1,88 @@
+"""Turns, undo and the training log."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django.db.models import Model, QuerySet
+from django.http import HttpRequest
+from ninja import Query, Router, Schema, Status
+
+from campaigns.access import Seat
+from campaigns.models import Turn
+from characters.models import Roll
+from characters.queries.history import visible_rolls
+from rules.dice import RandomDice
+from training.services import turns
+from whetstone.api.access import AS_REFEREE, seat_from
+from whetstone.api.schemas import REFUSALS, AttemptOut, Id, Page, Paging, TurnIn, TurnOut, TurnReport
+
+router = Router(tags=["Turns"])
+
+TURNS = "/campaigns/{int:campaign_id}/turns"
+
+Row = TypeVar("Row", bound=Model)
+
+
+class Undo(Schema):
+    id: Id | None = None
+    void_dependents: bool = False
+
+
+class LogFilter(Paging):
+    character_id: Id | None = None
+    turn_id: Id | None = None
+    goal: str | None = None
+    success: bool | None = None
+
+
+@router.post(TURNS, response={201: TurnReport, **REFUSALS}, auth=AS_REFEREE)
+def roll_turn(request: HttpRequest, campaign_id: int, body: TurnIn) -> Status[TurnReport]:
+    """Rolls all that falls due and moves the clock. Sent twice, the second gets 409 and rolls nothing."""
+    seat = seat_from(request)
+    turn = turns.advance_clock(seat=seat, from_day=body.from_day, days=body.days, dice=RandomDice())
+    return Status(201, _report(seat, turn))
+
+
+@router.get(TURNS, response={200: Page[TurnOut], **REFUSALS}, auth=AS_REFEREE)
+def list_turns(request: HttpRequest, campaign_id: int, paging: Query[Paging]) -> dict[str, Any]:
+    """Newest first, with those that were undone."""
+    return _page(seat_from(request).campaign.turns.all(), paging, vars)
+
+
+@router.delete(TURNS + "/latest", response={200: TurnReport, **REFUSALS}, auth=AS_REFEREE)
+def undo_turn(request: HttpRequest, campaign_id: int, undo: Query[Undo]) -> TurnReport:
+    """With `id`, only if that turn is the latest. 409 also names any later changes that need `void_dependents`."""
+    seat = seat_from(request)
+    return _report(seat, turns.undo_turn(seat=seat, turn_id=undo.id, void_dependents=undo.void_dependents))
+
+
+@router.get("/campaigns/{int:campaign_id}/log", response={200: Page[AttemptOut], **REFUSALS})
+def list_attempts(request: HttpRequest, campaign_id: int, wanted: Query[LogFilter]) -> dict[str, Any]:
+    """The training log, newest first, with voided attempts marked."""
+    filters = {
+        "character": wanted.character_id,
+        "turn": wanted.turn_id,
+        "subject": wanted.goal,
+        "success": wanted.success,
+    }
+    given = {name: value for name, value in filters.items() if value is not None}
+    return _page(_attempts(seat_from(request)).filter(**given), wanted, _attempt)
+
+
+def _attempts(seat: Seat) -> QuerySet[Roll]:
+    return visible_rolls(seat).filter(kind="training")
+
+
+def _attempt(roll: Roll) -> AttemptOut:
+    return AttemptOut.model_validate(vars(roll) | {"character": roll.who, "goal": roll.subject})
+
+
+def _report(seat: Seat, turn: Turn) -> TurnReport:
+    attempts = [_attempt(roll) for roll in _attempts(seat).filter(turn=turn).order_by("pk")]
+    return TurnReport.model_validate(vars(turn) | {"day": seat.campaign.day, "attempts": attempts})
+
+
+def _page(rows: QuerySet[Row], paging: Paging, show: Callable[[Row], Any]) -> dict[str, Any]:
+    found = list((rows.filter(pk__lt=paging.before) if paging.before else rows).order_by("-pk")[: paging.limit + 1])
+    more = len(found) > paging.limit
+    return {"items": [show(row) for row in found[: paging.limit]], "next_before": found[-2].pk if more else None}

@@ -1,0 +1,142 @@
+"""Writing a campaign, or one character, as JSON with one row a line. docs/export.md describes the format."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from typing import IO, Any
+
+from django.db.models import QuerySet
+
+from campaigns.access import Seat
+from campaigns.models import Campaign
+from characters.access import played_character
+from characters.models import Character, Fact, Roll
+from characters.queries.rulebook import LISTS, campaign_lists, rulebook_of
+from rules.data import Lists
+from rules.facts import Change, Kind, Tally
+from whetstone.archive.columns import to_json
+from whetstone.archive.database import snapshot
+from whetstone.archive.files import Progress, no_progress
+from whetstone.archive.parts import (
+    CAMPAIGN_FORMAT,
+    CAMPAIGN_PARTS,
+    CHARACTER_FORMAT,
+    CHARACTER_PARTS,
+    VERSION,
+    Part,
+    rule_fields,
+)
+from whetstone.rule_uses import rules_used_by
+
+BATCH = 2000
+
+Values = dict[str, Any]
+
+
+def export_campaign(campaign_id: int, file: IO[bytes], progress: Progress = no_progress) -> None:
+    with snapshot():
+        writer = _Writer(file, CAMPAIGN_FORMAT, progress)
+        writer.rules(campaign_lists(campaign_id))
+        for part in CAMPAIGN_PARTS:
+            writer.part(part, _values(part, part.model._default_manager.filter(**{part.campaign: campaign_id})))
+        writer.close()
+
+
+def export_character(seat: Seat, character_id: int, file: IO[bytes]) -> None:
+    """A player's file holds nothing that the player could not already see."""
+    with snapshot():
+        campaign = Campaign.objects.get(pk=seat.campaign.pk)
+        character = played_character(seat, character_id)
+        writer = _Writer(file, CHARACTER_FORMAT, no_progress)
+        writer.table("origin", ["ruleset", "day"], [[campaign.ruleset, campaign.day]])
+        writer.rules(_rules_of(campaign, character))
+        for part in CHARACTER_PARTS:
+            rows = part.model._default_manager.filter(**{part.character: character_id})
+            values = _values(part, rows.filter(seat.may_see()) if part.model in (Fact, Roll) else rows)
+            if part.model is Character and not seat.is_referee:
+                values = ({**row, "referee_notes": ""} for row in values)
+            elif part.model is Fact:
+                values = _balanced(character, campaign, values)
+            writer.part(part, values)
+        writer.close()
+
+
+def _values(part: Part, rows: QuerySet[Any]) -> Iterator[Values]:
+    names = [field.name for field in part.fields]
+    if part.model is not Character:
+        yield from rows.order_by("pk").values(*names).iterator(BATCH)
+        return
+    for character in rows.order_by("pk").select_related("owner"):
+        player = str(character.owner)[:100] if character.owner else character.player_name
+        yield {name: character.serializable_value(name) for name in names} | {"player_name": player}
+
+
+def _balanced(character: Character, campaign: Campaign, facts: Iterable[Values]) -> Iterator[Values]:
+    """Facts that the viewer may not see are summed into plain ones, so that the sheet stays the same."""
+    unexplained = Tally(character.totals)
+    for fact in facts:
+        if not fact["voided"]:
+            unexplained = unexplained.plus([Change(Kind(fact["kind"]), fact["key"], -fact["amount"])])
+        yield fact
+    blank = {field.name: field.get_default() for field in Fact._meta.concrete_fields}
+    blank |= {"character": character.pk, "day": campaign.day, "revision": campaign.revision}
+    for kind, amounts in sorted(unexplained.totals.items()):
+        for key, amount in sorted(amounts.items()):
+            yield blank | {"kind": kind, "key": key, "amount": amount, "reason": "Brought forward"}
+
+
+def _rules_of(campaign: Campaign, character: Character) -> Lists:
+    """The rows that the character names, in case the next campaign lacks them."""
+    skills = [{**vars(skill), "ruleset": campaign.ruleset} for skill in rulebook_of(campaign).skills.values()]
+    lists = {**campaign_lists(campaign.pk), "skills": skills}
+    used = rules_used_by(character)
+    rows = {
+        name: [row for row in held if (name, row["key"]) in used and row.get("ruleset") in (None, campaign.ruleset)]
+        for name, held in lists.items()
+    }
+    charts = {row["chart"] for row in (*rows["classes"], *rows["traditions"])}
+    return rows | {"tables": [row for row in lists["tables"] if row["key"] in charts]}
+
+
+class _Writer:
+    def __init__(self, file: IO[bytes], kind: str, progress: Progress) -> None:
+        self.file, self.progress = file, progress
+        self.checksums: dict[str, str] = {}
+        # Rows are numbered from 1 in each table, so that a file says nothing of the site's ids.
+        self.numbers: dict[object, dict[int, int]] = {}
+        file.write(f'{{"format":"{kind}","version":{VERSION},"tables":{{'.encode())
+
+    def rules(self, lists: Lists) -> None:
+        for name, model in LISTS.items():
+            fields = rule_fields(model)
+            rows = ([row.get(field.name, field.get_default()) for field in fields] for row in lists[name])
+            self.table(f"rules.{name}", [field.name for field in fields], rows)
+
+    def part(self, part: Part, rows: Iterable[Values]) -> None:
+        self.table(part.name, [field.name for field in part.fields], self._numbered(part, rows))
+
+    def table(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+        opening = f'{"," if self.checksums else ""}\n"{name}":{{"columns":{to_json(columns)},"rows":['
+        self.file.write(opening.encode())
+        checksum = hashlib.sha256(to_json(columns).encode())
+        for count, row in enumerate(rows, 1):
+            line = to_json(row).encode()
+            checksum.update(line)
+            self.file.write((b"\n" if count == 1 else b",\n") + line)
+            if not count % BATCH:
+                self.progress(name, count)
+        self.file.write(b"]}")
+        self.checksums[name] = checksum.hexdigest()
+
+    def close(self) -> None:
+        self.file.write(f'}},\n"checksums":{to_json(self.checksums)}}}\n'.encode())
+
+    def _numbered(self, part: Part, rows: Iterable[Values]) -> Iterator[list[Any]]:
+        own = self.numbers.setdefault(part.model, {})
+        names = [field.name for field in part.fields]
+        links = [(f.name, self.numbers.get(f.related_model, {})) for f in part.fields if f.is_relation]
+        for number, row in enumerate(rows, 1):
+            own[row["id"]] = number
+            row["id"] = number
+            for name, numbers in links:
+                row[name] = numbers.get(row[name])
+            yield [row[name] for name in names]

@@ -1,0 +1,94 @@
+"""Checks that an import's values, each of the right type, also make a game that can be played."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from django.db.models import Q
+
+from campaigns.access import Seat
+from campaigns.forms.campaigns import CalendarForm, RulesForm
+from campaigns.models import Campaign
+from characters.models import Character, Fact
+from characters.queries.gear import gear_by_character, prepared_by
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import with_sheets
+from rules.calendar import WEEK
+from rules.downtime.investments import risks
+from rules.errors import RuleError
+from rules.facts import MAX_LEVEL, Kind
+from rules.gear import armour_figures, load_of
+from rules.goals import parse_goal
+from rules.money import MAX_SUM
+from rules.spells import slots_of
+from rules.summary import sheet_summary
+from training.models import Investment, Order
+from training.queries.plans import in_play, load_schedules
+from training.queries.turns import preview
+
+LAST_DAY = 30_000_000
+LAST_REVISION = 2**53
+
+
+def checked_day(day: int) -> int:
+    if abs(day) > LAST_DAY:
+        raise RuleError(f"Day {day:,} is further off than any calendar goes.")
+    return day
+
+
+def check_campaign(campaign: Campaign) -> None:
+    """The options and the calendar must be ones that the settings pages would accept."""
+    checked_day(campaign.day)
+    if not 0 <= campaign.revision <= LAST_REVISION:
+        raise RuleError(f"The campaign's revision is outside 0 to {LAST_REVISION:,}.")
+    for part, form_class in (("options", RulesForm), ("calendar", CalendarForm)):
+        with _reading(f"the campaign's {part}"):
+            shown = form_class(None, campaign)
+            form = form_class({field.name: field.value() for field in shown}, campaign)
+            for name, errors in form.errors.items():
+                raise RuleError(f"{name}: {' '.join(map(str, errors))}")
+    defaults = vars(Campaign().options)
+    for name, value in vars(campaign.options).items():
+        if type(value) is not type(defaults[name]):
+            raise RuleError(f"The campaign's option {name} must be of the same kind as {defaults[name]!r}.")
+
+
+def check_amounts(character_ids: Sequence[int]) -> None:
+    """Before they are summed, which could overflow."""
+    huge = Q(amount__gt=1000 * MAX_SUM) | Q(amount__lt=-1000 * MAX_SUM)
+    if fact := Fact.objects.filter(huge, character__in=character_ids).first():
+        raise RuleError(f"{fact.character}'s history holds an amount of {fact.amount:,}, which is past any limit.")
+
+
+def check_characters(campaign: Campaign, characters: Sequence[Character]) -> None:
+    gear = gear_by_character(character.pk for character in characters)
+    for character, sheet in with_sheets(campaign, characters):
+        with _reading(f"the sheet of {character}"):
+            for kind, word in ((Kind.LEVEL, "class"), (Kind.SKILL, "skill"), (Kind.SPELL, "spell")):
+                for key in sheet.tally.of(kind):
+                    parse_goal(sheet.book, f"{word}:{key}")
+            if sheet.level > MAX_LEVEL:
+                raise RuleError(f"Level {MAX_LEVEL} is the highest.")
+            sheet_summary(character.name, sheet)
+            load_of(sheet, gear[character.pk])
+            armour_figures(sheet, gear[character.pk])
+            slots_of(sheet, prepared_by(character))
+    known = risks(rulebook_of(campaign))
+    if stray := Investment.objects.filter(character__in=characters).exclude(risk__in=known).first():
+        raise RuleError(f"{stray.character}'s investment {stray} is of a kind that the rules lack: {stray.risk}.")
+
+
+def check_play(seat: Seat) -> None:
+    book = rulebook_of(seat.campaign)
+    with _reading("the orders"):
+        for goal in Order.objects.filter(character__campaign=seat.campaign).values_list("goal", flat=True).distinct():
+            parse_goal(book, goal)
+        preview(load_schedules(seat, in_play(seat), pursuits=True), WEEK)
+
+
+@contextmanager
+def _reading(what: str) -> Iterator[None]:
+    """The rules trust what services wrote, so an edited file can trip them in any of these ways."""
+    try:
+        yield
+    except (RuleError, LookupError, ValueError, TypeError, AttributeError, ArithmeticError) as error:
+        raise RuleError(f"In this file, {what} cannot be read: {str(error)[:300]}") from error

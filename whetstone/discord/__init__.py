@@ -1,0 +1,1 @@
+"""Announcing turns in a Discord channel, through a webhook."""

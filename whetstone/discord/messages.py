@@ -1,0 +1,79 @@
+"""What is said. A channel is read by everyone, so it is told only what a player with no character could see."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from campaigns.access import Seat
+from campaigns.models import Announcement, Campaign, Turn, User
+from characters.models import Roll
+from training.models import Notice
+from training.queries.plans import in_play, load_schedules
+from training.queries.turns import preview
+
+# Discord's limits for an embed. With a title of 256, they stay under its total of 6,000.
+MAX_TITLE, MAX_DESCRIPTION, MAX_FIELD = 256, 4096, 1024
+RED = 0x9C2A1C
+
+_MARKUP = re.compile(r"[\\*_~`|<>#\[\]()@-]|:(?=\S)")
+
+
+def message_for(announcement: Announcement) -> dict[str, Any]:
+    """Always one message, so that a retry can never repeat part of a digest."""
+    campaign, turn = announcement.webhook.campaign, announcement.turn
+    calendar = campaign.calendar
+    embeds = []
+    if turn is None:
+        content = "Each turn's public results will appear here."
+    elif announcement.undone:
+        days, today = calendar.span(turn.from_day, turn.to_day - 1), calendar.long(turn.from_day)
+        content = f"The turn of {days} was undone, and its rolls are void. It is {today} again."
+    else:
+        content = f"It is now {calendar.long(turn.to_day)}."
+        embeds.append(_digest(campaign, turn))
+    headline = f"**{plain(campaign.name)}**: {plain(content)}"
+    return {"content": headline, "embeds": embeds, "allowed_mentions": {"parse": []}}
+
+
+def plain(text: str) -> str:
+    """Text that Discord shows as typed: no formatting, link, emoji code or mention."""
+    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+
+
+def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
+    onlooker = Seat(campaign, User(pk=0), is_referee=False)
+    rolls = Roll.objects.filter(onlooker.may_see(), turn=turn, kind="training", voided=turn.voided)
+    news = Notice.objects.filter(onlooker.may_see(), turn=turn).order_by("day", "pk")
+    # If the digest has to be cut, it is the failures that go.
+    lines = [
+        *map(_roll_line, rolls.filter(success=True).order_by("day", "pk")),
+        *(plain(notice.text) for notice in news),
+        *map(_roll_line, rolls.filter(success=False).order_by("day", "pk")),
+    ]
+    embed: dict[str, Any] = {
+        "title": _fit([plain(campaign.calendar.span(turn.from_day, turn.to_day - 1))], "", MAX_TITLE),
+        "description": _fit(lines, "\n", MAX_DESCRIPTION) or "No rolls fell due.",
+        "color": RED,
+    }
+    if campaign.day == turn.to_day:
+        idle = preview(load_schedules(onlooker, in_play(onlooker))).idle
+        free = _fit([plain(character.name) for character in idle], ", ", MAX_FIELD)
+        embed["fields"] = [{"name": "Free this week", "value": free or "Nobody"}]
+    return embed
+
+
+def _roll_line(roll: Roll) -> str:
+    faces = f" [{' '.join(map(str, roll.faces))}]" if roll.faces else ""
+    result = plain(f"{roll.outcome} · {roll.dice}{faces} {roll.comparison}")
+    return f"{'✓' if roll.success else '✗'} **{plain(roll.who)}**: {result}"
+
+
+def _fit(parts: Sequence[str], joiner: str, limit: int) -> str:
+    """As many whole parts as fit, and a count of the rest."""
+    room = limit - len(f"{joiner}and {len(parts):,} more")
+    for count, part in enumerate(parts):
+        # An emoji may count as two characters.
+        room -= len((part + joiner).encode("utf-16-le")) // 2
+        if room < 0:
+            return joiner.join([*parts[:count], f"and {len(parts) - count:,} more"])
+    return joiner.join(parts)

@@ -1,0 +1,104 @@
+"""Announcements wait in the database, and a thread sends them in order. A turn never waits for Discord."""
+
+import logging
+import threading
+from datetime import timedelta
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from campaigns.access import Seat
+from campaigns.models import Announcement, Campaign, Turn, Webhook
+from campaigns.services.locking import lock_campaign
+from rules.errors import RuleError
+from whetstone.discord.client import NotSent, parse_address, post
+from whetstone.discord.messages import message_for
+
+SENDER = "discord"
+MAX_WAITING = 10
+# Longer than one message can take. If its server dies, another may take over after this.
+LEASE = timedelta(minutes=2)
+
+log = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def connect(*, seat: Seat, address: str) -> None:
+    """Greets the channel, so that a wrong address shows at once."""
+    path, thread = parse_address(address)
+    disconnect(seat=seat)
+    webhook = Webhook.objects.create(campaign=seat.campaign, path=path, thread=thread)
+    webhook.waiting.create()
+    _send_soon(webhook)
+
+
+@transaction.atomic
+def disconnect(*, seat: Seat) -> None:
+    seat.require_referee()
+    campaign = lock_campaign(seat)
+    Webhook.objects.filter(campaign=campaign).delete()
+    campaign.discord_problem = ""
+    campaign.save(update_fields=["discord_problem"])
+
+
+def retry(*, seat: Seat) -> None:
+    seat.require_referee()
+    for webhook in Webhook.objects.filter(campaign=seat.campaign):
+        if (seconds := (webhook.busy_until - timezone.now()).total_seconds()) > 0:
+            raise RuleError(f"Sending is under way, or Discord asked for a pause. Try in {seconds + 1:,.0f} seconds.")
+        _send_soon(webhook)
+
+
+def announce(turn: Turn, **signal: Any) -> None:
+    for webhook in Webhook.objects.filter(campaign=turn.campaign_id):
+        webhook.waiting.create(turn=turn, undone=turn.voided)
+        # After a long outage, the channel gets the latest news and not a flood.
+        stale = list(webhook.waiting.order_by("-pk").values_list("pk", flat=True)[MAX_WAITING:])
+        webhook.waiting.filter(pk__in=stale).delete()
+        _send_soon(webhook)
+
+
+def _send_soon(webhook: Webhook) -> None:
+    transaction.on_commit(threading.Thread(target=_send_waiting, args=[webhook], name=SENDER, daemon=True).start)
+
+
+def _send_waiting(webhook: Webhook) -> None:
+    own = Webhook.objects.filter(pk=webhook.pk)
+    try:
+        while webhook.waiting.exists() and _take_lease(webhook):
+            try:
+                _send_next(webhook)
+            except NotSent as failure:
+                own.update(busy_until=timezone.now() + timedelta(seconds=failure.quiet_seconds))
+                _report(webhook, str(failure), gone=failure.gone)
+                break
+            own.update(busy_until=timezone.now())
+            _report(webhook, "")
+    except Exception:
+        log.exception("An announcement for campaign %s could not be made", webhook.campaign_id)
+        _report(webhook, "The message could not be made. The details are in the server's log.")
+    finally:
+        connection.close()
+
+
+def _take_lease(webhook: Webhook) -> bool:
+    now = timezone.now()
+    return bool(Webhook.objects.filter(pk=webhook.pk, busy_until__lte=now).update(busy_until=now + LEASE))
+
+
+def _send_next(webhook: Webhook) -> None:
+    for announcement in Announcement.objects.filter(webhook=webhook).order_by("pk")[:1]:
+        message = message_for(announcement)
+        connection.close()  # pages need the pool more than a thread that waits
+        post(webhook.path, webhook.thread, message)
+        announcement.delete()
+
+
+@transaction.atomic
+def _report(webhook: Webhook, problem: str, *, gone: bool = False) -> None:
+    """The new revision brings it to the referee's open pages."""
+    Campaign.objects.filter(webhook=webhook).update(discord_problem=problem, revision=F("revision") + 1)
+    if gone:
+        Webhook.objects.filter(pk=webhook.pk).delete()

@@ -1,0 +1,94 @@
+"""Export and import in the browser."""
+
+import io
+import tempfile
+from collections.abc import Callable
+from typing import IO, Any
+
+from django import forms
+from django.core import signing
+from django.http import FileResponse, HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns.access import member_seat, referee_seat, signed_in
+from campaigns.downloads import attachment
+from campaigns.pages import form_page, go_to, posted
+from characters.access import played_character
+from rules.errors import Conflict, RuleError
+from whetstone.archive import export, importing
+from whetstone.archive.document import MAX_BYTES, MAX_MEGABYTES, TOO_BIG
+
+HELD_SALT = "held character"
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label="Exported file",
+        help_text=f"JSON, up to {MAX_MEGABYTES} MB.",
+        widget=forms.FileInput({"accept": ".json", "data-most-bytes": MAX_BYTES, "data-too-big": TOO_BIG}),
+    )
+
+
+def export_campaign(request: HttpRequest, campaign_id: int) -> FileResponse:
+    seat = referee_seat(request, campaign_id)
+    return _download(seat.campaign.name, lambda file: export.export_campaign(campaign_id, file))
+
+
+def export_character(request: HttpRequest, campaign_id: int, character_id: int) -> FileResponse:
+    seat = member_seat(request, campaign_id)
+    character = played_character(seat, character_id)
+    return _download(character.name, lambda file: export.export_character(seat, character_id, file))
+
+
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    def save(data: dict[str, Any]) -> HttpResponse:
+        campaign = importing.import_campaign(user=signed_in(request), file=data["file"])
+        return go_to(request, campaign.get_absolute_url(), f"{campaign} is imported. Invite its players from Settings.")
+
+    intro = "It becomes a new campaign, with you as its referee and only member. Nothing is overwritten."
+    form = UploadForm(posted(request), request.FILES or None)
+    return form_page(request, form, save, title="Import a campaign", submit="Import", context={"intro": intro})
+
+
+def import_character(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+
+    def admit(content: bytes, as_copy: bool) -> HttpResponse:
+        character = importing.import_character(seat=seat, file=io.BytesIO(content), as_copy=as_copy)
+        return go_to(request, character.get_absolute_url(), f"{character} has joined {seat.campaign}.")
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        content = data["file"].read()
+        try:
+            return admit(content, as_copy=False)
+        except Conflict as clash:
+            # A browser cannot be made to pick the file again, so the offer of a copy carries it.
+            held = signing.dumps(content.decode("latin-1"), salt=HELD_SALT, compress=True)
+            shown = {"title": "That name is taken", "clash": clash, "held": held}
+            return render(request, "campaigns/copy_character.html", shown, status=409)
+
+    if "held" in request.POST:
+        return admit(_held_file(request.POST["held"]), as_copy=True)
+    intro = (
+        "The sheet, gear and history come along, redated to end today. Orders and the player stay behind."
+    )
+    form = UploadForm(posted(request), request.FILES or None)
+    return form_page(request, form, save, title="Import a character", submit="Import", context={"intro": intro})
+
+
+def _held_file(held: str) -> bytes:
+    try:
+        return str(signing.loads(held, salt=HELD_SALT)).encode("latin-1")
+    except signing.BadSignature:
+        raise RuleError("The file was lost on the way. Choose it again.") from None
+
+
+def _download(name: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+    """Written out first, so that a slow download holds no database connection."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    write(file)
+    file.seek(0)
+    response = FileResponse(file, content_type="application/json")
+    response.block_size = 2**18
+    response["Content-Disposition"] = attachment(name, "json")
+    return response
