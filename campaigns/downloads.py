@@ -16,6 +16,10 @@ def as_text_cell(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
+def from_text_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
 def attachment(name: str, extension: str) -> str:
     """A Content-Disposition header for a file named after a user's text."""
     filename = f"{slugify(name, allow_unicode=True) or 'whetstone'}.{extension}"

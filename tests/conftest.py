@@ -24,7 +24,7 @@ def seeded_rows(django_db_setup, django_db_blocker, tmp_path_factory):
     with django_db_blocker.unblock():
         call_command(
             "dumpdata",
-            exclude=["contenttypes", "auth.permission"],
+            exclude=["contenttypes", "auth"],
             natural_foreign=True,
             output=path,
             verbosity=0,

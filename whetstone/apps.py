@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 from django.core import checks
+from django.db.models.signals import post_migrate
 
 from campaigns.signals import clock_moved
 from whetstone.checks import check_settings
@@ -9,7 +10,10 @@ class WhetstoneConfig(AppConfig):
     name = "whetstone"
 
     def ready(self) -> None:
-        from whetstone.discord.outbox import announce  # needs the models loaded
+        # These need the models loaded.
+        from whetstone.discord.outbox import announce
+        from whetstone.rules_editors import grant_rule_lists
 
         checks.register(check_settings)
         clock_moved.connect(announce)
+        post_migrate.connect(grant_rule_lists)

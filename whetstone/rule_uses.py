@@ -1,12 +1,13 @@
 """Which rule rows are named by characters and campaigns. They are named by key, so no foreign key can tell."""
 
+from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from django.db.models import QuerySet
 
-from campaigns.models import Campaign
 from characters.models import Character, Fact, HouseSkill, ImportedRule, Item, Roll, RuleRow
-from characters.queries.rulebook import LISTS, site_lists
+from characters.queries.rulebook import list_name, row_identity, site_lists
 from rules.data import shipped_lists
 from rules.facts import Kind
 from rules.spells import Prepared
@@ -22,38 +23,35 @@ def rules_used_by(character: Character) -> set[Use]:
     return {use for _, use in _character_uses(Character.objects.filter(pk=character.pk))}
 
 
-def characters_using(row: RuleRow) -> QuerySet[Character]:
-    """In their sheet, their history or their orders, voided and finished ones included."""
-    wanted = _use_of(row)
-    characters = Character.objects.filter(campaign__in=_campaigns_of(row))
-    return characters.filter(pk__in={user for user, use in _character_uses(characters) if use == wanted})
+class Uses:
+    """The whole site's, read once."""
 
+    def __init__(self) -> None:
+        characters = Character.objects.select_related("campaign").only("name", "campaign__name", "campaign__ruleset")
+        self._characters = characters.in_bulk()
+        self._users: defaultdict[Use, set[int | None]] = defaultdict(set)
+        for character, use in _character_uses(Character.objects.all()):
+            self._users[use].add(character)
+        taught = Tutor.objects.values_list("teaches", flat=True)
+        rows = [*ImportedRule.objects.values_list("row", flat=True), *chain(*site_lists().values())]
+        self._others = {
+            "a campaign's tutors": {use for goals in taught for goal in goals for use in _goal_uses(goal)},
+            "a campaign's settings": {("skills", key) for key in HouseSkill.objects.values_list("key", flat=True)},
+            "a class or tradition": {("tables", row.get("chart")) for row in rows},
+        }
 
-def other_uses(row: RuleRow) -> list[str]:
-    """What else would miss the row, in words that give away nothing of a campaign."""
-    name, key = wanted = _use_of(row)
-    ruleset, campaigns = getattr(row, "ruleset", None), _campaigns_of(row)
-    taught = Tutor.objects.filter(campaign__in=campaigns).values_list("teaches", flat=True)
-    rows = [*ImportedRule.objects.values_list("row", flat=True), *(r for rows in site_lists().values() for r in rows)]
-    uses = {
-        "the rules as shipped": any(
-            each["key"] == key and each.get("ruleset") == ruleset for each in shipped_lists()[name]
-        ),
-        "a campaign's tutors": any(wanted in _goal_uses(goal) for goals in taught for goal in goals),
-        "a campaign's settings": name == "skills"
-        and HouseSkill.objects.filter(campaign__in=campaigns, key=key).exists(),
-        "a class or tradition": name == "tables" and any(each.get("chart") == key for each in rows),
-    }
-    return [user for user, used in uses.items() if used]
+    def characters(self, row: RuleRow) -> list[Character]:
+        """Those who name it in their sheet, history or orders, voided and finished ones included."""
+        ruleset, users = getattr(row, "ruleset", None), self._users[list_name(row), row.key]
+        found = (character for pk, character in self._characters.items() if pk in users)
+        return [character for character in found if ruleset in (None, character.campaign.ruleset)]
 
-
-def _use_of(row: RuleRow) -> Use:
-    return next(name for name, model in LISTS.items() if isinstance(row, model)), row.key
-
-
-def _campaigns_of(row: RuleRow) -> QuerySet[Campaign]:
-    ruleset = getattr(row, "ruleset", None)
-    return Campaign.objects.filter(ruleset=ruleset) if ruleset else Campaign.objects.all()
+    def others(self, row: RuleRow) -> list[str]:
+        """What else would miss the row, in words that give away nothing of a campaign."""
+        name = list_name(row)
+        shipped = row_identity(vars(row)) in map(row_identity, shipped_lists()[name])
+        users = [user for user, uses in self._others.items() if (name, row.key) in uses]
+        return users + (["the rules as shipped"] if shipped else [])
 
 
 def _character_uses(characters: QuerySet[Character]) -> Iterator[tuple[int | None, Use]]:

@@ -2,8 +2,9 @@ import hashlib
 import secrets
 
 from django.core.exceptions import ValidationError
+from django.db.models import F
 
-from campaigns.models import ApiToken, User, new_token
+from campaigns.models import ApiToken, Campaign, User, new_token
 from rules.errors import RuleError
 
 MAX_TOKENS = 50
@@ -24,6 +25,11 @@ def user_or_new(name: str) -> tuple[User, str]:
         raise RuleError(f"“{name[:40]}” cannot be a username: use letters, digits and @.+-_ only.") from None
     password = secrets.token_urlsafe(12)
     return User.objects.create_user(name, password=password), password
+
+
+def show_new_name(user: User) -> None:
+    """Pages name people, and are redrawn only for a new revision."""
+    Campaign.objects.filter(memberships__user=user).update(revision=F("revision") + 1)
 
 
 def issue_token(*, user: User, name: str) -> str:

@@ -14,7 +14,7 @@ from campaigns.access import signed_in
 from campaigns.forms.accounts import NameForm, SignInForm, with_plain_help
 from campaigns.models import User
 from campaigns.pages import form_page, go_to, posted
-from campaigns.services.accounts import issue_token
+from campaigns.services.accounts import issue_token, show_new_name
 
 
 class SignIn(LoginView):
@@ -53,7 +53,7 @@ def account(request: HttpRequest) -> HttpResponse:
     form = NameForm(posted(request), instance=user)
 
     def save(data: dict[str, Any]) -> HttpResponse:
-        form.save()
+        show_new_name(form.save())
         return go_to(request, reverse("account"), "Your name is saved.")
 
     context = {"tokens": user.api_tokens.order_by("pk")}

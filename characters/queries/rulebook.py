@@ -18,6 +18,10 @@ LISTS: dict[str, type[RuleRow]] = {
 }
 
 
+def list_name(row: RuleRow) -> str:
+    return next(name for name, model in LISTS.items() if isinstance(row, model))
+
+
 def site_lists() -> Lists:
     return {name: list(model._default_manager.order_by("pk").values()) for name, model in LISTS.items()}
 

@@ -16,6 +16,7 @@ ROUTES = {
     **dict.fromkeys(["archive_campaign", "bring_back_campaign", "delete_campaign"], Access.REFEREE),
     **dict.fromkeys(["discord", "retry_discord", "disconnect_discord"], Access.REFEREE),
     **dict.fromkeys(["export_campaign", "import_character"], Access.REFEREE),
+    "admin_sign_in": Access.SITE_ADMIN,
     "export_character": Access.OWNER,
     "import_campaign": Access.SIGNED_IN,
 }

@@ -1,9 +1,11 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
 from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from campaigns.access import signed_in
@@ -37,6 +39,16 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
     intro = "Make the first account. It is the site's admin, and can referee campaigns like any other."
     return form_page(request, form, save, title="Welcome to Whetstone", submit="Begin", context={"intro": intro})
+
+
+@login_not_required
+def admin_sign_in(request: HttpRequest) -> HttpResponse:
+    """Stands in for the admin's own form, so that the site has one way in."""
+    if not request.user.is_authenticated:
+        return redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+    if not signed_in(request).is_staff:
+        raise PermissionDenied("The admin is for site admins and rules editors.")
+    return redirect("admin:index")
 
 
 @login_not_required

@@ -69,9 +69,7 @@ def import_character(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
     if "held" in request.POST:
         return admit(_held_file(request.POST["held"]), as_copy=True)
-    intro = (
-        "The sheet, gear and history come along, redated to end today. Orders and the player stay behind."
-    )
+    intro = "The sheet, gear and history come along, redated to end today. Orders and the player stay behind."
     form = UploadForm(posted(request), request.FILES or None)
     return form_page(request, form, save, title="Import a character", submit="Import", context={"intro": intro})
 
