@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.fields import MoneyField, NoteField, VersionField
+from campaigns.links import shareable_url
 from campaigns.models import Secrecy
 from campaigns.pages import changed, form_page, is_htmx, posted
 from characters.access import played_character
@@ -160,5 +161,5 @@ def share(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
         )
         return redirect(request.path)
     token = character.share_token
-    link = token and request.build_absolute_uri(reverse("shared_sheet", args=[campaign_id, token]))
+    link = token and shareable_url(request, reverse("shared_sheet", args=[campaign_id, token]))
     return render(request, "characters/sheet/share.html", {"title": f"Share {character}", "link": link})

@@ -3,7 +3,7 @@ from training.queries.drafts import Terms
 from training.services.orders import book_orders
 
 _NAMES = {
-    Access.PUBLIC: ["openapi-json", "openapi-view"],
+    Access.PUBLIC: ["api-root", "openapi-json", "openapi-view"],
     Access.SIGNED_IN: ["list_campaigns"],
     Access.MEMBER: [
         *("get_campaign", "list_characters", "get_character", "list_listings", "list_goals"),

@@ -46,3 +46,7 @@ class AdminRowForm(RowForm):
             row = forms.model_to_dict(self.instance) | data
             validated(lambda: check_lists(with_rows(site_lists(), [(list_name(self.instance), row)])))
         return data
+
+
+class ImportForm(forms.Form):
+    file = forms.FileField(label="CSV file")

@@ -86,7 +86,7 @@ def _read(model: type[RuleRow], content: bytes) -> list[tuple[int, dict[Field, s
     heading = max(top, key=headings, default=None)
     if heading is None or not {"name", "key"} & set(map(fold, heading.cells.values())):
         raise RuleError(f"No row of headings was found. It needs “name” or “key”, and may have: {names}.")
-    columns = {}
+    columns: dict[int, Field] = {}
     for index, cell in heading.cells.items():
         if fold(cell) not in known or known[fold(cell)] in columns.values():
             raise RuleError(f"The column {quoted(cell)} is unknown or repeated. The columns are: {names}.")

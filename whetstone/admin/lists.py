@@ -14,10 +14,11 @@ from django.urls import URLPattern, path
 from campaigns.access import signed_in
 from campaigns.downloads import csv_download
 from characters.models import Armour, Character, CharacterClass, RuleRow, Skill, Spell, Table, Tradition
+from characters.rosters.files import MAX_BYTES
 from characters.services.lists import editing_site_lists
 from rules.errors import RuleError
-from whetstone.admin.forms import FIXED_FIELDS, AdminRowForm
-from whetstone.admin.list_files import MAX_BYTES, BadRows, import_list, list_cells
+from whetstone.admin.forms import FIXED_FIELDS, AdminRowForm, ImportForm
+from whetstone.admin.list_files import BadRows, import_list, list_cells
 from whetstone.archive.parts import rule_fields
 from whetstone.rule_uses import Uses
 
@@ -32,10 +33,6 @@ class Removal(NamedTuple):
         if not (self.named or self.other_uses):
             return "deleted"
         return "kept" if isinstance(self.row, Table) else "retired"
-
-
-class ImportForm(forms.Form):
-    file = forms.FileField(label="CSV file")
 
 
 class ListAdmin(admin.ModelAdmin[RuleRow]):

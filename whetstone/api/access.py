@@ -6,28 +6,31 @@ from ninja.security import HttpBearer
 from campaigns.access import Seat, seat_of
 from campaigns.models import User
 from campaigns.services.accounts import token_user
+from characters.access import played_character
 
 
 class Token(HttpBearer):
-    """Checks the seat before the body is read, so that a stranger gets 404 whatever they send."""
+    """Rights are checked before the body is read, so that a refusal is the same whatever was sent."""
 
-    def __init__(self, *, referee: bool = False) -> None:
+    def __init__(self, *, referee: bool = False, player: bool = False) -> None:
         super().__init__()
-        self.referee = referee
+        self.referee, self.player = referee, player
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         user = token_user(token)
-        if user is None:
-            return None
-        request.user = user
-        if request.resolver_match and "campaign_id" in request.resolver_match.kwargs:
-            seat = request.seat = seat_of(user, request.resolver_match.kwargs["campaign_id"])  # type: ignore[attr-defined]
+        ids = request.resolver_match.kwargs if request.resolver_match else {}
+        if user and "campaign_id" in ids:
+            seat = request.seat = seat_of(user, ids["campaign_id"])  # type: ignore[attr-defined]
             if self.referee:
                 seat.require_referee()
+            if self.player:
+                played_character(seat, ids["character_id"])
+        if user:
+            request.user = user
         return user
 
 
-AS_REFEREE = Token(referee=True)
+AS_REFEREE, AS_ITS_PLAYER = Token(referee=True), Token(player=True)
 
 
 def seat_from(request: HttpRequest) -> Seat:

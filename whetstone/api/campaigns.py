@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from bestiary.queries.listings import matching, visible_listings
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
+from bestiary.queries.listings import matching, visible_listings
 from bestiary.statblocks.writer import as_json, write_block
 from campaigns.access import signed_in
 from campaigns.models import Campaign

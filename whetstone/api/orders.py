@@ -4,7 +4,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from campaigns.access import Seat
-from characters.access import played_character, visible_character
+from characters.access import visible_character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.calendar import WEEK
@@ -18,7 +18,7 @@ from training.models.orders import State
 from training.queries.drafts import Terms
 from training.queries.plans import load_schedule, queued_orders
 from training.services import orders
-from whetstone.api.access import AS_REFEREE, seat_from
+from whetstone.api.access import AS_ITS_PLAYER, AS_REFEREE, seat_from
 from whetstone.api.schemas import REFUSALS, ForecastOut, GoalOut, OrderIn, OrderOut, TutorOut
 
 router = Router(tags=["Orders"])
@@ -56,14 +56,13 @@ def list_orders(request: HttpRequest, campaign_id: int) -> list[OrderOut]:
     return [_order(seat, order) for order in queued_orders(seat).order_by("character", "position", "pk")]
 
 
-@router.post(CHARACTER + "/orders", response={201: OrderOut, **REFUSALS})
+@router.post(CHARACTER + "/orders", response={201: OrderOut, **REFUSALS}, auth=AS_ITS_PLAYER)
 def book_order(request: HttpRequest, campaign_id: int, character_id: int, body: OrderIn) -> Status[OrderOut]:
     """A player's order is a request, which waits for a referee unless the campaign lets requests through."""
     seat = seat_from(request)
-    character = played_character(seat, character_id)
     tutor, tome = _teacher(seat, body.tutor_id), _teacher(seat, body.tome_id)
     terms = Terms(tutor=tutor, tome=tome, **body.model_dump(exclude={"tutor_id", "tome_id"}))
-    [order] = orders.book_orders(seat=seat, character_ids=[character.pk], terms=terms)
+    [order] = orders.book_orders(seat=seat, character_ids=[character_id], terms=terms)
     return Status(201, _order(seat, order))
 
 

@@ -3,6 +3,8 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.urls import path
+from django.views.generic import RedirectView
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 
@@ -27,7 +29,8 @@ for area in (campaigns, orders, turns):
 def api_urls() -> tuple[list[Any], str, str]:
     """Tokens stand in for sign-in here, or else a valid one would be sent to the sign-in page."""
     made, app_name, namespace = api.urls
-    patterns: list[Any] = [each for each in made if getattr(each, "name", "") != "api-root"]  # it only says 404
+    patterns: list[Any] = [each for each in made if getattr(each, "name", "") != "api-root"]
+    patterns.append(path("", RedirectView.as_view(pattern_name="api:openapi-view"), name="api-root"))
     for pattern in patterns:
         login_not_required(pattern.callback)
     return patterns, app_name, namespace
