@@ -1,5 +1,5 @@
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django import forms
 from django.contrib import admin
@@ -14,13 +14,8 @@ from rules.monsters.averages import averages_of
 from rules.monsters.listing import MAX_NOTES
 from rules.rulebook import build_rulebook
 
-if TYPE_CHECKING:
-    ModelForm, ModelAdmin = forms.ModelForm[LibraryListing], admin.ModelAdmin[LibraryListing]
-else:
-    ModelForm, ModelAdmin = forms.ModelForm, admin.ModelAdmin
 
-
-class LibraryForm(ModelForm):
+class LibraryForm(forms.ModelForm[LibraryListing]):
     block = forms.CharField(
         label="Stat block",
         max_length=2 * MAX_NOTES,
@@ -51,7 +46,7 @@ class LibraryForm(ModelForm):
 
 
 @admin.register(LibraryListing)
-class LibraryAdmin(ModelAdmin):
+class LibraryAdmin(admin.ModelAdmin[LibraryListing]):
     form = LibraryForm
     fields = ["block", "hp_modifier", "reach", "armed", "tag_list"]
     list_display = ["name", "hd_low", "hd_high", "tagged"]

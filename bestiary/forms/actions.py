@@ -11,7 +11,7 @@ from bestiary.queries.fights import Fight, Member
 from rules.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
 from rules.dice import Expression
 from rules.monsters.fight import grapple_chance, morale_check, routine_odds
-from rules.monsters.fighters import Manner, chosen_routine
+from rules.monsters.fighters import Manner
 from rules.odds import percent
 
 
@@ -67,7 +67,7 @@ class AttackForm(ActionForm):
         return Manner(given["modifier"], given.get("sneak", ""), given.get("with_power", False))
 
     def odds(self) -> list[Chance]:
-        routine = chosen_routine(self.attacker.fighter, self.cleaned_data["routine"], self.manner)
+        routine = self.attacker.fighter.routine(self.cleaned_data["routine"], self.manner)
         rows = []
         for target in self.fight.targets_of(self.attacker):
             defence = target.fighter.defence(
@@ -75,7 +75,7 @@ class AttackForm(ActionForm):
             )
             odds = routine_odds(routine, defence)
             past_armour = f"{percent(odds.full)} past armour · " if odds.armour else ""
-            detail = f"{past_armour}{odds.mean_damage:.1f} damage · has {target.hit_points} hp"
+            detail = f"{past_armour}{odds.mean_damage:.1f} of {target.hit_points} hp on average"
             rows.append(Chance(str(target), odds.hit, detail, target.number))
         return rows
 

@@ -21,6 +21,7 @@ from rules.monsters.listing import (
     Attack,
     Monster,
     protection_for,
+    quality_nearest,
 )
 
 SPARE_ATTACKS = 2
@@ -173,6 +174,8 @@ class ListingForm(forms.Form):
         hd, compact = given["hd_low"], given["hd_high"] is None
         hc = exact("hc", given["size"])
         ac = exact("ac", hc + (given["coverage"] or 0))
+        typed = {key: given[key] for key in ("morale", "move", "shield", "reach", "armed", "notes")}
+        typed |= {key: given[f"{key}_offset"] or 0 for key in SCALING}
         monster = Monster(
             name=given.get("name", "Unnamed"),
             hd_low=hd,
@@ -183,8 +186,7 @@ class ListingForm(forms.Form):
             protection=exact("protection", protection_for(ac - hc)),
             saves={key: given[f"{key}_quality"] for key in SAVE_LABELS},
             attacks=attacks,
-            **{key: given[f"{key}_offset"] or 0 for key in SCALING},
-            **{key: given[key] for key in ("morale", "move", "shield", "reach", "armed", "notes")},
+            **typed,
         )
         if compact:
             monster = monster.at(hd, self.averages)
@@ -218,10 +220,10 @@ def _initial(listing: Listing, averages: Averages) -> dict[str, Any]:
         )
         initial |= {key: getattr(monster, key) for key in COMPACT_ONLY if getattr(monster, key) != getattr(usual, key)}
     row = averages.at(monster.hd_low).saves
-    qualities = {} if monster.generic else {row[quality]: quality for quality in ("poor", "good", "average")}
     for key, save in monster.saves.items():
-        quality = save if isinstance(save, str) else qualities.get(save)
-        initial |= {f"{key}_quality": quality} if quality else {key: save}
+        quality = initial[f"{key}_quality"] = save if isinstance(save, str) else quality_nearest(save, row)
+        if isinstance(save, int) and (monster.generic or save != row[quality]):
+            initial[key] = save
     for index, attack in enumerate(monster.attacks):
         initial |= {f"attack_{part}_{index}": text for part, text in vars(attack).items()}
     return initial

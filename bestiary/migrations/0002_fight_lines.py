@@ -4,24 +4,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('bestiary', '0001_initial'),
+        ("bestiary", "0001_initial"),
     ]
 
     operations = [
         migrations.RemoveField(
-            model_name='encounter',
-            name='shown_round',
+            model_name="encounter",
+            name="shown_round",
         ),
         migrations.AddField(
-            model_name='line',
-            name='doer',
+            model_name="line",
+            name="doer",
             field=models.IntegerField(default=0),
         ),
         migrations.AddField(
-            model_name='line',
-            name='target',
+            model_name="line",
+            name="target",
             field=models.IntegerField(default=0),
         ),
     ]

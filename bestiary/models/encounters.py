@@ -11,6 +11,7 @@ from characters.models import Character, Roll
 from rules.monsters.listing import MAX_NAME, Monster
 
 MAX_COMBATANTS = 300
+MAX_BANDS = 30
 
 
 class Encounter(models.Model):

@@ -90,7 +90,12 @@ def figures_in_view(encounter: Encounter) -> list[Figure]:
 
 
 def told_lines(encounter: Encounter) -> QuerySet[Line, tuple[int, str]]:
-    """Rounds and sentences, the newest first. A character hidden since takes their lines with them."""
+    """Rounds and sentences, the newest act first. A character hidden since takes their lines with them."""
     secret = encounter.combatants.filter(_SECRET_CHARACTER, character__isnull=False).values("number")
     lines = Line.objects.filter(act__encounter=encounter, act__voided=False).exclude(told="")
-    return lines.exclude(doer__in=secret).exclude(target__in=secret).order_by("-pk").values_list("act__round", "told")
+    return (
+        lines.exclude(doer__in=secret)
+        .exclude(target__in=secret)
+        .order_by("-act", "pk")
+        .values_list("act__round", "told")
+    )

@@ -1,5 +1,6 @@
 """An encounter as its referee sees it and as services change it."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -61,6 +62,11 @@ class Member:
         return self.sheet.condition if self.sheet else creature_condition(self.hit_points, self.max_hit_points)
 
     @property
+    def present(self) -> bool:
+        """Whoever left before players met them was never there."""
+        return self.row.met or not self.row.gone
+
+    @property
     def standing(self) -> bool:
         return not self.row.gone and self.condition in ("well", "wounded")
 
@@ -89,6 +95,15 @@ class Member:
 class Odds(NamedTuple):
     party: SideOdds
     foes: SideOdds
+
+
+# Each character or band that stands, with whether it is on the party's side.
+Squads = dict[Member | Band, tuple[bool, Squad]]
+
+
+def _odds(squads: Squads) -> Odds | None:
+    party, foes = ([squad for allied, squad in squads.values() if allied == side] for side in (True, False))
+    return Odds(side_odds(party, foes), side_odds(foes, party)) if party and foes else None
 
 
 class Troop(NamedTuple):
@@ -155,8 +170,11 @@ class Fight:
 
     @property
     def members(self) -> list[Member]:
-        """In order. Whoever left before players met them was never there."""
-        return [member for member in self.in_order if member.row.met or not member.row.gone]
+        return [member for member in self.in_order if member.present]
+
+    @property
+    def contested(self) -> bool:
+        return len({member.row.allied for member in self.everyone.values() if member.standing}) == 2
 
     @property
     def acting(self) -> Member | None:
@@ -174,33 +192,31 @@ class Fight:
         raise RuleError("Those creatures are no longer in this encounter.")
 
     def members_of(self, band: Band) -> list[Member]:
-        return [member for member in self.members if member.band is band]
+        return [each for each in self.everyone.values() if each.band is band and each.present]
 
     def targets_of(self, member: Member) -> list[Member]:
         """The other side, with those still standing first."""
         others = (each for each in self.members if each.row.allied != member.row.allied and not each.row.gone)
         return sorted((each for each in others if each.standing or each.character), key=lambda each: not each.standing)
 
-    def odds(self, trying: tuple[Band, int] | None = None) -> Odds | None:
-        """As things stand, or with one band at other Hit Dice and average hit points."""
-        sides: dict[bool, list[Squad]] = {True: [], False: []}
-        standing = [member for member in self.members if member.standing]
-        for member in standing:
-            if member.character:
-                sides[member.row.allied].append(Squad(member.fighter, 1, member.hit_points))
-        for band in self.bands.values():
-            if not (creatures := [member for member in standing if member.band is band]):
-                continue
-            squad = Squad(creatures[0].fighter, len(creatures), sum(member.hit_points for member in creatures))
-            if trying and trying[0] is band:
-                monster = band.original.at(trying[1], self.averages)
-                squad = Squad(Creature(monster, self.book), squad.heads, squad.heads * (monster.hp or 0))
-            sides[band.allied].append(squad)
-        if not all(sides.values()):
-            return None
-        return Odds(side_odds(sides[True], sides[False]), side_odds(sides[False], sides[True]))
+    def odds(self) -> Odds | None:
+        return _odds(self._squads())
+
+    def _squads(self) -> Squads:
+        groups = defaultdict(list)
+        for member in self.everyone.values():
+            if member.standing:
+                groups[member.band or member].append(member)
+        return {
+            key: (
+                first.row.allied,
+                Squad(first.fighter, 1 + len(rest), sum(each.hit_points for each in (first, *rest))),
+            )
+            for key, (first, *rest) in groups.items()
+        }
 
     def troops(self) -> list[Troop]:
+        squads = self._squads()
         return [
             Troop(
                 band,
@@ -208,18 +224,23 @@ class Fight:
                 stat_rows(band.monster, self.book),
                 members,
                 self.everyone.get(band.commander),
-                self._by_hit_dice(band),
+                self._by_hit_dice(band, squads),
             )
             for band in self.bands.values()
             if (members := self.members_of(band))
         ]
 
-    def _by_hit_dice(self, band: Band) -> list[tuple[int, Odds | None]]:
-        if not self.prepared or not band.original.generic:
+    def _by_hit_dice(self, band: Band, squads: Squads) -> list[tuple[int, Odds | None]]:
+        """The odds as they stand, and as they would be at other Hit Dice with average hit points."""
+        if not self.prepared or not band.original.generic or band not in squads:
             return []
         span, chosen = range(band.original.hd_low, band.original.hd_high + 1), band.monster.hd_low
-        nearest = sorted({*span, chosen}, key=lambda hd: abs(hd - chosen))[:HIT_DICE_COMPARED]
-        return [(hd, self.odds(None if hd == chosen else (band, hd))) for hd in sorted(nearest)]
+        rows, heads = [], squads[band][1].heads
+        for hd in sorted(sorted({*span, chosen}, key=lambda hd: abs(hd - chosen))[:HIT_DICE_COMPARED]):
+            monster = band.original.at(hd, self.averages)
+            tried: Squads = {band: (band.allied, Squad(Creature(monster, self.book), heads, heads * (monster.hp or 0)))}
+            rows.append((hd, _odds(squads if hd == chosen else squads | tried)))
+        return rows
 
     def offered_saves(self) -> QuerySet[Line]:
         """Characters' saves that have not yet been counted as field experience, where the campaign has that."""

@@ -207,7 +207,7 @@ def _mark_creatures(fight: Fight) -> None:
     """Numbers go by the order of meeting, as a gap in them would betray someone hidden."""
     namesakes = defaultdict(list)
     for member in fight.everyone.values():
-        if member.band and (member.row.met or not member.row.gone):
+        if member.band and member.present:
             namesakes[member.band.name].append(member.row)
     for rows in namesakes.values():
         known = sum(row.met for row in rows)

@@ -12,7 +12,7 @@ from rules.checks import Observer, skill_check, sneak_past
 from rules.dice import Dice, Expression
 from rules.errors import RuleError
 from rules.monsters import fight as rules
-from rules.monsters.fighters import Manner, chosen_routine
+from rules.monsters.fighters import Manner
 from rules.monsters.in_play import armour_of
 from rules.rolls import Rolled
 
@@ -36,7 +36,7 @@ def attack(
     with open_scene(seat, encounter_id, seen=seen) as scene:
         doer, victim = _opponents(scene, attacker, target)
         scene.act.summary = f"{doer} attacks {victim}"
-        chosen = chosen_routine(doer.fighter, routine, manner or Manner())
+        chosen = doer.fighter.routine(routine, manner or Manner())
         defence = victim.fighter.defence(missile=chosen.missile, surprised=surprised)
         for blow in chosen.attacks:
             _strike(scene, doer, victim, blow, defence, dice)

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 
 from bestiary.models import Band, Combatant, Encounter
-from bestiary.models.encounters import MAX_COMBATANTS
+from bestiary.models.encounters import MAX_BANDS, MAX_COMBATANTS
 from bestiary.queries.encounters import usual_party
 from bestiary.queries.fights import Member
 from bestiary.services.acts import Scene, open_scene
@@ -98,6 +98,8 @@ def add_creatures(
             raise RuleError("Add at least one creature.")
         heads = max(1, throw.total)
         _require_room(scene, heads)
+        if len({member.band for member in fight.members} - {None}) >= MAX_BANDS:
+            raise RuleError(f"An encounter holds at most {MAX_BANDS} bands of creatures.")
         band = Band.objects.create(
             encounter=fight.encounter,
             number=max((band.number for band in fight.bands.values()), default=0) + 1,

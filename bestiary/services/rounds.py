@@ -16,7 +16,7 @@ def start_fight(*, seat: Seat, encounter_id: int, dice: Dice, seen: int | None =
         fight = scene.fight
         if not fight.prepared:
             raise RuleError("This fight has already started.")
-        if len({member.row.allied for member in fight.members if member.standing}) < 2:
+        if not fight.contested:
             raise RuleError("A fight needs someone standing on each side. Add creatures, or choose the party.")
         fight.encounter.stage, fight.encounter.day = Encounter.Stage.RUNNING, scene.journal.campaign.day
         _next_round(scene, dice)
@@ -50,8 +50,9 @@ def take_places(scene: Scene, members: list[Member], dice: Dice) -> None:
     by_side = fight.book.ruleset.initiative_by_side
     if fight.running and (by_side or fight.encounter.initiative_die):
         _roll_missing_dice(scene, members, dice)
+    commanders = {band.pk: _commander_of(fight, band) for band in fight.bands.values() if band.cohesive}
     for member in members:
-        commander = member.band and member.band.cohesive and _commander_of(fight, member.band)
+        commander = commanders.get(member.row.band_id or 0)
         if by_side:
             member.row.initiative = member.row.die
         elif commander and commander.sheet:

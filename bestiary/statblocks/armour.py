@@ -72,7 +72,7 @@ def read_coverage(values: Mapping[str, Value], answer: str | None, remarks: Rema
         remarks.doubt(value, "not a number, so it has no Coverage")
         return 0
     coverage, rest = max(0, coverage), text[found.end() :].strip(" .")
-    if doubt or any(map(str.isdigit, rest)) or (rest and rest[0] not in "(*"):
+    if doubt or any(map(str.isdigit, rest)) or (rest and rest[0] not in "(*†‡"):
         remarks.doubt(value, f"read as Coverage {coverage}{doubt}")
     elif rest:
         remarks.keep(value)
@@ -90,11 +90,12 @@ def _adds_up(text: str) -> re.Match[str] | None:
 def _dialect(values: Mapping[str, Value], ac: int) -> str | None:
     """The system that the block's own labels give away, so long as the number fits it."""
     keys = {value.key for value in values.values()}
+    b_x = "saveas" in keys and "alignment" in values
     if keys & {"aac", "ascendingac"}:
         return "ascending"
     if keys & {"dac", "descendingac"}:
         return "descending"
-    if ac <= 10 and (keys & {"hoardclass", "noenc", "dg"} or "thac0" in values):
+    if ac <= 10 and (keys & {"hoardclass", "noenc", "dg"} or "thac0" in values or (ac < 10 and b_x)):
         return "descending"
     if ac >= 10 and keys & {"armor", "armour"}:
         return "lotfp"

@@ -18,7 +18,8 @@ LONGEST_LIST = 1000
 DICE = re.compile(r"(?<![a-z\d])\d{0,4}d\d{1,5}(?: ?[-+] ?\d{1,4}(?![\dd]| ?(?:point|level|to hit)))?")
 _SPAN = re.compile(r"(?<![\dd])(\d{1,2}) ?- ?(\d{1,3})(?![\d'’′])")
 _FIXED = re.compile(r"(\d{1,3})(?: ?(?:hp|points?|damage|dmg)\b|(?= ?(?:$|\+|or )))")
-_SEPARATOR = re.compile(r"[()]|,? (?:or|and|&) |[,;/]| \+ (?=\d+ [a-z])")
+POINTS = re.compile(r"\b\d{1,3} ?(?:points?|damage|dmg)\b")
+_SEPARATOR = re.compile(r"[()]|,? (?:or|and|&) |[,;/]| \+ (?=\d+ (?!point|level)[a-z])")
 _COUNT = re.compile(r"(\d{1,2})(?![\dd])((?: ?- ?| to | or )\d{1,2})? ?(?:×|x(?![a-z]))? ?")
 _COUNT_AFTER = re.compile(r" ?\(?[×x] ?(\d{1,2})\)?$")
 _NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "eight": "8"}
@@ -118,6 +119,8 @@ def _named_parts(text: str) -> list[_Part]:
         part = _named_part(item, instead)
         if parts and _ASIDES.match(fold(item)) and (parts[-1].damage or "weapon" not in item.lower()):
             parts[-1] = replace(parts[-1], rider=item)
+        elif parts and DICE.fullmatch(fold(item)):
+            parts.append(replace(part, name=parts[-1].name))  # `fists 1d6/1d6`
         elif parts and instead and part.damage and not (parts[-1].damage or parts[-1].rider or item[0].isdigit()):
             first = parts.pop()  # `talons or beak (1d6)` is one attack.
             parts.append(
@@ -142,7 +145,7 @@ def _named_part(item: str, instead: bool) -> _Part:
         # `1d8 spikes` may be a number of attacks or their damage.
         name = item[dice.end() :].partition("(")[0].strip()
         return _Part(name or "attack", damage=dice[0].replace(" ", ""), alternative=instead, doubtful=True)
-    dice = dice or _SPAN.search(fold(item))
+    dice = dice or _SPAN.search(fold(item)) or POINTS.search(fold(item))
     cut = min(dice.start() if dice else len(item), item.index("(") if "(" in item else len(item))
     name, _, more = item[:cut].partition(" + ")
     name = _PADDING.sub("", name.strip(" :-–")).strip()
@@ -186,7 +189,7 @@ def _span_as_dice(low: int, high: int) -> str:
 
 def _with_damage(parts: list[_Part], damages: list[_Part]) -> list[_Part]:
     """Pair attacks with damage by their words where they share any, and otherwise in order."""
-    riders = [each for each in damages if not each.damage and _ASIDES.match(fold(each.name))]
+    riders = [each for each in damages if _is_aside(each, parts)]
     damages = [each for each in damages if each not in riders] or damages
     if len(parts) < len(damages) == sum(part.count for part in parts) and not any(
         _alike(part, each) for part in parts for each in damages
@@ -215,6 +218,16 @@ def _with_damage(parts: list[_Part], damages: list[_Part]) -> list[_Part]:
     if paired and len(extra) < len(spare):
         paired[-1] = replace(paired[-1], rider=paired[-1].rider or spare[-1].name)
     return paired + extra
+
+
+def _is_aside(damage: _Part, attacks: list[_Part]) -> bool:
+    """`or by weapon` only qualifies the dice before it, while `or by spell` is the damage of a listed spell."""
+    text = fold(damage.name)
+    if damage.damage:
+        return False
+    if text.startswith(("weapon", "by weapon")):
+        return True
+    return bool(_ASIDES.match(text)) and not any(_alike(attack, damage) for attack in attacks)
 
 
 def _alike(attack: _Part, damage: _Part) -> int:

@@ -21,6 +21,9 @@ _SENTENCE_END = re.compile(r"[.!?][\"”’)\]]?(?:\s|$)")
 _UNFINISHED = re.compile(r"(?:[-,;:+/×(&]|\b(?:or|and|by|per|of|to|with))$", re.IGNORECASE)
 _OTHER_FIGURE = re.compile(r"[\w /%-]{2,25}[:\t] ?\d")
 _OTHER_LABEL = re.compile(r"[^\W\d][\w /%-]{1,25}[:\t]")
+_BRACKET = re.compile(r"[()\[\]]")
+# What a sentence has before the monster's name, as in `By the well stand two`.
+_INTRODUCTION = re.compile(r".* (?:an?|the|two|three|four|five|six|(?=\d))\b ?(?=.*[^\W\d])")
 _SHORT = {"hd": "HD", "hp": "HP", "level": "Level"}
 _EDGES = " \t:;,.([-–—"
 
@@ -157,11 +160,13 @@ class Page:
         lead = self.text[max(floor, piece.start) : first.start]
         if floor > piece.start:  # The last block ends on this line.
             stop = _SENTENCE_END.search(lead)
-            lead = lead[stop.end() :] if stop else lead[lead.rfind(";") + 1 or len(lead) :]
+            lead = lead[stop.end() :] if stop else lead[max(map(lead.rfind, ";)]")) + 1 or len(lead) :]
             piece.start = first.start - len(lead)
         if lead.strip(_EDGES):
             piece.name, piece.description = _name_in(lead)
             piece.name_is_sure = _is_title(piece.name)
+            if lead.endswith(("(", "[")) and not piece.name.istitle() and (said := _INTRODUCTION.match(piece.name)):
+                piece.name, piece.name_is_sure = piece.name[said.end() :], False
             return
         lowest = max(self._line_of(floor) + 1 if floor else 0, line - NAME_REACH)
         above = [index for index in range(line - 1, lowest - 1, -1) if self.lines[index].text]
@@ -218,6 +223,8 @@ class Page:
             index += 1
             value = self.lines[index].text
         abilities = end = min(limit, self.starts[index + 1])
+        if self.text.endswith(("(", "["), 0, piece.labels[0].start) and (close := _close(self.text, last.end, end)):
+            return close, close
         listing = False
         while index < final and (following := self.lines[index + 1]) and not following.heading:
             wrapped = listing and self.lines[index].text and not following.text.isdigit()
@@ -227,6 +234,16 @@ class Page:
             if following.text:
                 listing, end = True, self.starts[index + 1]
         return end, abilities
+
+
+def _close(text: str, start: int, end: int) -> int:
+    """Just past the bracket that ends figures given in passing, or 0."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text, start, end):
+        depth += 1 if bracket[0] in "([" else -1
+        if depth < 0:
+            return bracket.end()
+    return 0
 
 
 def _without_strays(text: str, field: str, block: Block) -> str:

@@ -63,4 +63,4 @@ def _names(block: Block, count: int) -> list[str]:
         if len(headings) == count and (("\t" in row) or 0 < len(family) <= 40):
             prefix = f"{family}, " if 0 < len(family) <= 40 and not family.endswith(".") else ""
             return [prefix + heading for heading in headings]
-    return [f"{' '.join(block.name.split())[:90]} ({column + 1})" for column in range(count)]
+    return [f"{' '.join(block.name.split())[:88]}, column {column + 1}" for column in range(count)]

@@ -8,7 +8,7 @@ from charset_normalizer import from_bytes
 
 from bestiary.statblocks import figures
 from bestiary.statblocks.armour import UnsettledArmour, read_coverage
-from bestiary.statblocks.attacks import DICE, read_attacks, read_native_attack
+from bestiary.statblocks.attacks import DICE, POINTS, read_attacks, read_native_attack
 from bestiary.statblocks.blocks import MAX_BLOCKS, TOO_MANY, Block, Page, Value
 from bestiary.statblocks.columns import split_columns
 from bestiary.statblocks.figures import HitDice
@@ -16,7 +16,7 @@ from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
 from rules.errors import RuleError
 from rules.monsters.averages import QUALITIES, Averages
-from rules.monsters.listing import MAX_NOTES, SAVE_LABELS, Monster, protection_for
+from rules.monsters.listing import MAX_NAME, MAX_NOTES, SAVE_LABELS, Monster, protection_for
 
 MAX_BYTES = 5 * 1024 * 1024
 TOO_BIG = "That is more than 5 MB of text. Split it, and read each part."
@@ -26,6 +26,8 @@ UNNAMED = "Unnamed monster"
 _RANGE_IN_NAME = re.compile(r" ?\((-?\d{1,6})(?: ?(?:-|to) ?(-?\d{1,6}))? ?(?:hd|hit dice)\)$")
 # A figure ends at its full stop or comma, where words follow that belong to no label.
 _UNLABELLED = re.compile(r"[()\[\]]|[,;] (?=(?:\d{1,2} ?[×x]? )?[^\W\d])|\. ")
+# An adventure says how many there are: `4 Goblins` or `Goblins (4)`.
+_HEAD_COUNT = re.compile(r"((?:\d*d)?\d+) (\D+(?:s|men))|(\D+(?:s|men)) \(((?:\d*d)?\d+)\)", re.IGNORECASE)
 _FIGURES = ("hd", "hp", "level", "ac", "morale", "move")
 _NATIVE_ONLY = {"protection", "initiative", "attack", "power", *SAVE_LABELS}
 
@@ -87,7 +89,7 @@ def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
     name = values.pop("name").text if "name" in values else " ".join(block.name.split())
     if not name:
         remarks.warnings.append("No name was found above the figures.")
-    reading = Reading(block.line, block.source, name[:100] or UNNAMED)
+    reading = Reading(block.line, block.source, name[:MAX_NAME] or UNNAMED)
     try:
         if any(len(value.text) > MAX_NOTES for value in values.values()):
             raise RuleError(f"A part of a stat block has at most {MAX_NOTES:,} characters.")
@@ -193,10 +195,11 @@ def _converted(
     remarks: Remarks,
 ) -> Monster:
     """A monster from another game. Takes what it reads out of `values`."""
+    if counted := _HEAD_COUNT.fullmatch(name[:MAX_NAME]):
+        name = counted[2] or counted[3]
+        remarks.notes.append(f"Number: {counted[1] or counted[4]}")
     unlabelled = list(_take_unlabelled(values))
-    fighting = [
-        text for text in unlabelled if DICE.search(fold(text)) or "attack" in text.lower() or "weapon" in text.lower()
-    ]
+    fighting = [text for text in unlabelled if _is_attack(text)]
     if "attacks" not in values and fighting:
         values["attacks"] = Value("", "Attacks", fighting[0])
         unlabelled.remove(fighting[0])
@@ -234,10 +237,15 @@ def _take_unlabelled(values: dict[str, Value]) -> Iterator[str]:
             elif not depth:
                 rest = text[found.end() :]
                 is_sentence = found[0] == ". " and not text[: found.start()].lower().endswith("ft")
-                if is_sentence or DICE.search(fold(rest[:200])) or re.search("attack|weapon", rest[:200].lower()):
+                if is_sentence or _is_attack(rest):
                     values[field] = replace(values[field], text=text[: found.start()].strip())
                     yield from filter(None, [rest] if is_sentence else rest.split(". ", 1))
                     break
+
+
+def _is_attack(text: str) -> bool:
+    text = fold(text[:200])
+    return bool(DICE.search(text) or POINTS.search(text) or "attack" in text or "weapon" in text)
 
 
 def _hit_dice(values: dict[str, Value], remarks: Remarks) -> HitDice:

@@ -152,7 +152,7 @@ class Scanner:
         on_stat_line = self.last and "\n" not in self.text[self.last.end : found.start()] if in_list else False
         if not (on_stat_line or _LIST_GOES_ON.match(self.text, label.end)):
             return False
-        label.start, label.number = found.start(1), found[1].strip()
+        label.start, label.number = found.start(1), found[1].strip(" -")
         return True
 
     def _on_stat_line(self) -> bool:

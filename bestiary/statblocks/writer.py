@@ -9,7 +9,7 @@ from rules.monsters.listing import SAVE_LABELS, Attack, Monster
 def write_block(monster: Monster) -> str:
     title, opening = monster.name, ""
     if monster.generic:
-        title += f" ({monster.hd_span} HD)"
+        title += f" ({monster.hd_span.replace(' to ', '-')} HD)"
     else:
         opening = f"HD: {monster.hd_low}, HP: {monster.hp}, "
     morale = "-" if monster.morale is None else monster.morale

@@ -108,6 +108,8 @@ def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None 
     found: Listing | None = None if listing_id is None else get_object_or_404(visible_listings(seat), pk=listing_id)
     book = rulebook_of(seat.campaign)
     averages = averages_of(book)
+    if found and "scale" in request.GET and not found.monster.generic:
+        found.monster = found.monster.generalised(averages)  # Only offered in the form, to be saved or not.
     form, tried = with_trial(lambda data: ListingForm(data, averages, found), sent(request))
     draft = tried.draft()
     for key, usual in tried.usual.items():

@@ -6,9 +6,9 @@ from math import ceil
 from typing import NamedTuple
 
 from rules.checks import Check
-from rules.combat import AttackOdds, Defence, attack_odds, d20_plus
+from rules.combat import Attack, AttackOdds, Defence, attack_odds, d20_plus
 from rules.dice import Dice, Expression, Pool
-from rules.monsters.fighters import Fighter, Manner, Routine
+from rules.monsters.fighters import Fighter, Routine
 from rules.odds import chance_on_d20
 from rules.rolls import Rolled
 
@@ -47,20 +47,22 @@ def routine_odds(routine: Routine, defence: Defence) -> AttackOdds:
 def side_odds(side: Sequence[Squad], against: Sequence[Squad]) -> SideOdds:
     """Everyone makes their usual attacks, on any opponent with equal chance."""
     opponents = sum(squad.heads for squad in against)
-    defences: dict[bool, Counter[Defence]] = {False: Counter(), True: Counter()}
-    for squad in against:
-        for missile, shares in defences.items():
-            shares[squad.fighter.defence(missile=missile)] += squad.heads
-    attacks, hits, full, damage = 0, 0.0, 0.0, 0.0
+    # Counted by kind first, so that a crowd costs little more than a few.
+    blows: Counter[tuple[int, Expression, bool]] = Counter()
     for squad in side:
-        for routine in squad.fighter.routines(Manner())[:1]:
-            made = squad.heads * len(routine.attacks)
-            attacks += made
-            for defence, heads in defences[routine.missile].items():
-                odds, share = routine_odds(routine, defence), heads / opponents
-                hits += odds.hit * made * share
-                full += odds.full * made * share
-                damage += odds.mean_damage * squad.heads * share
+        for attack in squad.fighter.usual.attacks:
+            blows[attack.bonus, attack.damage, squad.fighter.usual.missile] += squad.heads
+    defences: dict[bool, Counter[Defence]] = {missile: Counter() for _, _, missile in blows}
+    for missile, heads in defences.items():
+        for squad in against:
+            heads[squad.fighter.defence(missile=missile)] += squad.heads
+    attacks, hits, full, damage = blows.total(), 0.0, 0.0, 0.0
+    for (bonus, dice, missile), made in blows.items():
+        for defence, facing in defences[missile].items():
+            odds, weight = attack_odds(Attack("", bonus, dice), defence), made * facing / opponents
+            hits += odds.hit * weight
+            full += odds.full * weight
+            damage += odds.mean_damage * weight
     return SideOdds(
         sum(squad.heads for squad in side),
         sum(squad.hit_points for squad in side),

@@ -1,5 +1,6 @@
 """Characters and creatures behind one set of names, so that a fight treats them alike."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -31,8 +32,38 @@ class Manner(NamedTuple):
     with_power: bool = False  # a creature's melee, on Power instead of its Attack Modifier
 
 
+class Fighter(ABC):
+    @property
+    @abstractmethod
+    def initiative(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def power(self) -> int:
+        """For both sides of a grapple."""
+
+    @abstractmethod
+    def defence(self, *, missile: bool = False, surprised: bool = False) -> Defence: ...
+
+    @abstractmethod
+    def save(self, key: str, modifier: int = 0) -> Check: ...
+
+    @abstractmethod
+    def routines(self, manner: Manner) -> list[Routine]: ...
+
+    @cached_property
+    def usual(self) -> Routine:
+        return next(iter(self.routines(Manner())), Routine("", ()))
+
+    def routine(self, index: int, manner: Manner) -> Routine:
+        routines = self.routines(manner)
+        if not 0 <= index < len(routines):
+            raise RuleError("That attack is no longer at hand. Choose another.")
+        return routines[index]
+
+
 @dataclass(frozen=True)
-class Adventurer:
+class Adventurer(Fighter):
     sheet: Sheet
     items: Sequence[gear.Gear]
 
@@ -45,7 +76,14 @@ class Adventurer:
         return gear.to_hit(self.sheet, gear.FISTS).value
 
     def defence(self, *, missile: bool = False, surprised: bool = False) -> Defence:
-        return gear.defence_of(self.sheet, self.items, missile=missile, surprised=surprised)
+        if (missile, surprised) not in self._defences:
+            defence = gear.defence_of(self.sheet, self.items, missile=missile, surprised=surprised)
+            self._defences[missile, surprised] = defence
+        return self._defences[missile, surprised]
+
+    @cached_property
+    def _defences(self) -> dict[tuple[bool, bool], Defence]:
+        return {}
 
     def save(self, key: str, modifier: int = 0) -> Check:
         return save_check(self.sheet, key, modifier)
@@ -62,7 +100,7 @@ class Adventurer:
 
 
 @dataclass(frozen=True)
-class Creature:
+class Creature(Fighter):
     monster: listing.Monster
     book: Rulebook
 
@@ -105,13 +143,3 @@ class Creature:
             attacks += [Attack(each.bare_name, bonus + manner.modifier, each.dice or Expression())] * each.count
         name = ", ".join(f"{each.name.removeprefix('or ')} ({each.damage})" for each in listed)
         return Routine(name, tuple(attacks), all(each.range for each in listed))
-
-
-Fighter = Adventurer | Creature
-
-
-def chosen_routine(fighter: Fighter, index: int, manner: Manner) -> Routine:
-    routines = fighter.routines(manner)
-    if not 0 <= index < len(routines):
-        raise RuleError("That attack is no longer at hand. Choose another.")
-    return routines[index]

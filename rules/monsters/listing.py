@@ -1,13 +1,13 @@
 """A monster's figures, either final (compact) or as offsets over a range of Hit Dice (generic)."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from rules.dice import Dice, Expression, parse_expression
 from rules.errors import RuleError
-from rules.monsters.averages import QUALITIES, Averages, check_hd, hit_dice
+from rules.monsters.averages import HIGHEST_HD, QUALITIES, Average, Averages, check_hd, hit_dice
 from rules.rolls import Rolled
 
 HIT_CLASS_BY_SIZE = {
@@ -30,6 +30,7 @@ MAX_ATTACKS = 20
 MAX_FIGURE = 999
 MAX_HIT_POINTS = 9999
 
+_OFFSETS = sorted(range(-20, 21), key=abs)
 _OFFSET = re.compile(r"[+-][0-9]{1,3}")
 _LEADING_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[+-] ?[0-9]*d?[0-9]+(?![0-9]| ?point))*|[0-9]+(?=$| ?\+| \()")
 _PREFIX = re.compile(r"^(?:or )?(?:[0-9]{1,2} ?[×x] )?", re.IGNORECASE)
@@ -142,7 +143,7 @@ class Monster:
 
     @property
     def hd_span(self) -> str:
-        return str(self.hd_low) if self.hd_low == self.hd_high else f"{self.hd_low}-{self.hd_high}"
+        return str(self.hd_low) if self.hd_low == self.hd_high else f"{self.hd_low} to {self.hd_high}"
 
     @property
     def size(self) -> str:
@@ -167,6 +168,32 @@ class Monster:
             attacks=tuple(attack.at(hd, averages) for attack in self.attacks),
         )
 
+    def generalised(self, averages: Averages) -> "Monster":
+        """A generic listing around this creature, with offsets that come nearest to its own figures."""
+        hd = self.hd_low
+
+        def offset(figure: float, of_row: Callable[[Average], float]) -> int:
+            return min(_OFFSETS, key=lambda step: abs(of_row(averages.at(hd + step)) - figure))
+
+        def scaling(attack: Attack) -> Attack:
+            if attack.dice is None or str(attack.dice) != attack.damage:
+                return attack
+            step = offset(attack.dice.mean, lambda row: parse_expression(row.damage).mean)
+            return replace(attack, damage=f"{step:+}")
+
+        usual = averages.at(hd).saves
+        return replace(
+            self,
+            hp=None,
+            hd_low=max(min(hd, 1), hd - 2),
+            hd_high=min(HIGHEST_HD, hd + 3),
+            initiative=offset(self.initiative, lambda row: row.initiative),
+            attack=offset(self.attack, lambda row: row.modifier),
+            power=offset(self.power, lambda row: row.modifier),
+            saves={key: quality_nearest(int(save), usual) for key, save in self.saves.items()},
+            attacks=tuple(map(scaling, self.attacks)),
+        )
+
     def roll_hit_points(self, dice: Dice) -> Rolled:
         expression = hit_dice(self.hd_low, self.hp_modifier)
         throw = expression.roll(dice)
@@ -180,6 +207,10 @@ class Monster:
         # PostgreSQL does not keep the order of an object's keys.
         saves = {key: stored["saves"][key] for key in SAVE_LABELS}
         return cls(**{**stored, "saves": saves, "attacks": tuple(Attack(**each) for each in stored["attacks"])})
+
+
+def quality_nearest(save: int, usual: Mapping[str, int]) -> str:
+    return min(("average", "good", "poor"), key=lambda quality: abs(usual[quality] - save))
 
 
 def protection_for(coverage: int) -> int:
