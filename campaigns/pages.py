@@ -82,3 +82,8 @@ def form_page(
 def posted(request: HttpRequest) -> Any:
     """A form's data: unlike `request.POST or None`, a POST with no fields still binds it."""
     return request.POST if request.method == "POST" else None
+
+
+def id_in(text: str | None) -> int | None:
+    """An id from a query string; None for anything else."""
+    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else None

@@ -8,14 +8,14 @@ from django.shortcuts import redirect, render
 from django.utils.http import urlencode
 
 from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.pages import posted
+from campaigns.pages import id_in, posted
 from characters.access import visible_character
+from characters.forms.rolls import DiceField, Modifier, Pick, skill_choices
 from characters.models import Character
 from characters.queries.history import page_of, visible_rolls
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters, with_sheets
 from characters.services.rolling import roll_for_group, roll_freely
-from characters.views.roll_forms import DiceField, Modifier, Pick, skill_choices
 from characters.views.rolling import just_rolled, pressed_roll, problems, show_result
 from rules.checks import Check, save_check, skill_check
 from rules.dice import RandomDice
@@ -24,11 +24,6 @@ from rules.procedures import group_odds
 from rules.sheet import Sheet
 
 QUICK_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
-
-
-def id_in(text: str | None) -> int | None:
-    """An id from a query string; None for anything else."""
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else None
 
 
 class FreeRollForm(forms.Form):

@@ -7,13 +7,12 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import member_seat
 from campaigns.fields import VersionField
-from campaigns.pages import changed, form_page, posted
+from campaigns.pages import changed, form_page, id_in, posted
 from characters.access import played_character
+from characters.forms.rolls import DiceField, Modifier, Pick
 from characters.models import Item
 from characters.queries.rulebook import rulebook_of
 from characters.services import gear
-from characters.views.dice_log import id_in
-from characters.views.roll_forms import DiceField, Modifier, Pick
 from rules.dice import MAX_EXPRESSION_LENGTH
 from rules.errors import RuleError
 from rules.rulebook import Rulebook

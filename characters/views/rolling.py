@@ -9,11 +9,11 @@ from django.shortcuts import redirect, render
 from campaigns.access import Seat, member_seat
 from campaigns.pages import status_for
 from characters.access import played_character
+from characters.forms.procedures import PROCEDURES, ROLLS
 from characters.models import Roll
 from characters.queries.history import visible_rolls
 from characters.queries.sheets import sheet_of
 from characters.services.rolling import roll_trial
-from characters.views.procedure_forms import PROCEDURES, ROLLS
 from rules.dice import RandomDice
 from rules.errors import RuleError
 

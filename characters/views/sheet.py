@@ -10,14 +10,14 @@ from django.template.loader import get_template
 from django.views.decorators.cache import never_cache
 
 from campaigns.access import Seat, member_seat
+from campaigns.pages import id_in
 from characters.access import may_play, visible_character
+from characters.forms.procedures import PROCEDURES, ROLLS
 from characters.models import Character
 from characters.queries import history
 from characters.queries.gear import gear_by_character, gear_of
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from characters.services.writing import version_of
-from characters.views.dice_log import id_in
-from characters.views.procedure_forms import PROCEDURES, ROLLS
 from characters.views.sheet_rows import sheet_rows
 
 

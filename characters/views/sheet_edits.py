@@ -13,19 +13,19 @@ from campaigns.links import shareable_url
 from campaigns.models import Secrecy
 from campaigns.pages import changed, form_page, is_htmx, posted
 from characters.access import played_character
+from characters.forms.rolls import Pick
 from characters.models import Character
 from characters.queries.sheets import sheet_of, visible_characters
 from characters.services import danger, purse, sharing
 from characters.services.writing import Text, version_of, write
-from characters.views.roll_forms import Pick
+from rules.facts import MAX_HIT_POINTS
 from rules.money import show_money
 
-MAX_DAMAGE = 9999
 MAX_PERK = 1000
 
 
 class HitPointsForm(forms.Form):
-    amount = forms.IntegerField(label="Hit points", min_value=1, max_value=MAX_DAMAGE)
+    amount = forms.IntegerField(label="Hit points", min_value=1, max_value=MAX_HIT_POINTS)
     way = Pick("Are", [("hurt", "Lost"), ("heal", "Healed")])
 
 

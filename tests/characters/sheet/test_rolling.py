@@ -1,11 +1,11 @@
 import pytest
 
 from campaigns.models import Secrecy
+from characters.forms.procedures import ROLLS
 from characters.models import Item, Roll
 from characters.queries.history import PAGE
 from characters.services.danger import take_damage
 from characters.services.journal import open_journal
-from characters.views.procedure_forms import ROLLS
 from rules.dice import RandomDice, parse_expression
 from rules.facts import Change, Kind
 from rules.trials import free_roll

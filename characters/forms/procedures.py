@@ -6,10 +6,7 @@ from typing import ClassVar
 from django import forms
 
 from campaigns.fields import MoneyField
-from characters.models import Character
-from characters.queries.history import failed_markets
-from characters.queries.sheets import sheet_of, visible_characters
-from characters.views.roll_forms import (
+from characters.forms.rolls import (
     AttackForm,
     BookForm,
     DamageForm,
@@ -25,6 +22,9 @@ from characters.views.roll_forms import (
     difficulty_fields,
     figure_field,
 )
+from characters.models import Character
+from characters.queries.history import failed_markets
+from characters.queries.sheets import sheet_of, visible_characters
 from rules import procedures
 from rules.checks import Check, Observer, plain_save, save_check, skill_check
 from rules.rulebook import Rulebook
