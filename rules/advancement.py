@@ -161,8 +161,10 @@ def mark_save(sheet: Sheet, save: str, *, made: bool) -> list[Change]:
 
 
 def award_xp(sheet: Sheet, xp: int) -> list[Change]:
-    if not 0 <= sheet.xp + xp <= MAX_XP:
-        raise RuleError(f"That would make {sheet.xp + xp:,} XP, and XP runs from 0 to {MAX_XP:,}.")
+    if not sheet.least_xp <= sheet.xp + xp <= MAX_XP:
+        raise RuleError(
+            f"That would make {sheet.xp + xp:,} XP, outside the limits of {sheet.least_xp:,} to {MAX_XP:,}."
+        )
     changes = [Change(Kind.XP, "", xp, f"{xp:+,} XP")]
     if owed := sheet.xp - sheet.tally.get(Kind.XP):
         changes.insert(0, Change(Kind.XP, "", owed, f"XP raised to that of level {sheet.level}"))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rules.facts import MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind, Tally
@@ -112,19 +113,21 @@ class Sheet:
         return self.book.xp_needed(next(iter(self.levels), None), level)
 
     @property
-    def xp(self) -> int:
+    def least_xp(self) -> int:
         """Where levels come from XP, nobody has less than the level they hold."""
-        earned = self.tally.get(Kind.XP)
-        if self.book.options.advancement == "experience":
-            return max(earned, self.xp_needed(self.level))
-        return earned
+        return self.xp_needed(self.level) if self.book.options.advancement == "experience" else 0
+
+    @cached_property
+    def xp(self) -> int:
+        return max(self.tally.get(Kind.XP), self.least_xp)
 
     @property
     def levels_due(self) -> int:
         """Levels that XP has paid for. Level 1 is the referee's to grant."""
         if self.book.options.advancement != "experience" or not self.level:
             return 0
-        return sum(self.xp >= self.xp_needed(level) for level in range(self.level + 1, MAX_LEVEL + 1))
+        ahead = range(self.level + 1, MAX_LEVEL + 1)
+        return len(list(takewhile(lambda level: self.xp >= self.xp_needed(level), ahead)))
 
     @property
     def owed_hit_dice(self) -> int:

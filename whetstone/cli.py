@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 from typing import NoReturn
@@ -16,6 +17,8 @@ STANDALONE = {"roster", "monsters", "odds", "help", "--help", "-h", "version", "
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "whetstone.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # names and JSON must get through whatever the locale
     command = sys.argv[1] if len(sys.argv) > 1 else "help"
     try:
         if command in STANDALONE:

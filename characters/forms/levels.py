@@ -1,5 +1,4 @@
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -131,7 +130,7 @@ class CorrectionForm(SectionedForm):
         changed = self.wanted()
         self.data = self.data.copy()  # type: ignore[attr-defined]
         for name in changed:
-            self.data[self[name].html_initial_name] = self[name].initial  # type: ignore[index]
+            self.data[self[name].html_initial_name] = self[name].initial
 
 
 class XPForm(SectionedForm):
@@ -156,7 +155,7 @@ class XPForm(SectionedForm):
             )
 
     def awards(self) -> list[Award]:
-        shares: list[Decimal] = [self.cleaned_data[f"share.{character.pk}"] or 0 for character, _ in self.members]
+        shares = [self.cleaned_data[f"share.{character.pk}"] or 0 for character, _ in self.members]
         xp = self.cleaned_data["xp"]
         if self.cleaned_data["split"] == "each":
             parts = [int(xp * share) for share in shares]

@@ -39,5 +39,5 @@ class RosterForm(forms.Form):
             lambda: read_file(upload.read(MAX_BYTES + 1), self.book) if upload else read_text(text, self.book)
         )
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["text"] = roster.text  # type: ignore[index]
+        self.data["text"] = roster.text
         return {**self.cleaned_data, "roster": roster}

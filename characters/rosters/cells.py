@@ -1,6 +1,7 @@
 """Single values as referees write them. What cannot be read for sure is a `RuleError` that quotes it."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
@@ -14,7 +15,7 @@ from rules.rulebook import Path, Skill
 
 _DASHES = str.maketrans("−–—", "---")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
-_PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)")
+_PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
 _SUM = re.compile(r"(-? ?[0-9][0-9,. '’]*?) ?(gp|sp|cp|gold|silver|copper)?\.?")
 _MODIFIER = re.compile(r" ?(?:[(\[] ?[-+±]?[0-9]+ ?[)\]]|[ /] ?[-+][0-9]+)$")
 _OUT_OF_SIX = re.compile(r"(?<=[0-9]) ?(?:/|-?in-?|of) ?6(?![0-9])", re.IGNORECASE)
@@ -33,7 +34,7 @@ _STANDINGS = {
 def _plain(text: str) -> str:
     if text.startswith(DATE):
         raise RuleError(f"The spreadsheet has turned this into {text}. Format the column as text, and type it again.")
-    return " ".join(text[:100].translate(_DASHES).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", text[:100]).translate(_DASHES).casefold().split())
 
 
 def read_decimal(text: str) -> Decimal:
@@ -83,7 +84,7 @@ def read_hit_points(text: str) -> list[int]:
 
 def read_share(text: str) -> Decimal:
     named = {"half": "0.5", "1/2": "0.5", "½": "0.5", "1/4": "0.25", "¼": "0.25", "full": "1"}
-    plain = named.get(_plain(text), text)
+    plain = named.get(text.casefold(), text)
     share = read_decimal(plain.removesuffix("%")) / (100 if plain.endswith("%") else 1)
     if not 0 <= share < 100 or share * 100 % 1:
         raise RuleError(f"{quoted(text)} is not a share. Write it like 1 or 0.5.")

@@ -25,7 +25,7 @@ _HEADINGS = {
     "spells": "spells, spell, known spells, spells known, spellbook",
     "gear": "gear, equipment, items, item, inventory, possessions, weapons, weapon",
     "notes": "notes, note, comments, comment, description, remarks, background",
-    "referee_notes": "referee notes, referees notes, gm notes, dm notes, secret notes, secrets, notes gm, notes referee",
+    "referee_notes": "referee notes, referees notes, gm notes, dm notes, secret notes, secrets, notes gm",
     "group": "group, party, team, company",
     "status": "status",
     "npc": "npc",

@@ -100,7 +100,7 @@ def _xlsx_rows(content: bytes) -> Iterator[Row]:
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     cells = 0
     for sheet in book.worksheets:
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
         for number, values in enumerate(sheet.iter_rows(max_row=LAST_ROW, values_only=True), 1):
             cells += len(values) or 1
             if cells > MAX_CELLS:

@@ -8,13 +8,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from characters.rosters.names import Names, fold, quoted, words_of
+from characters.services.gear import MAX_ITEMS, MAX_QUANTITY
 from rules.dice import parse_expression
 from rules.errors import RuleError
 from rules.gear import Gear
 
-MAX_ITEMS = 200
 MAX_NAME = 100
-MAX_QUANTITY = 1_000_000
 
 _QUOTED = r'"(?:[^"]|"")+"'
 _BY_SEMICOLON = re.compile(rf"\s*+((?:{_QUOTED})?+[^;\n]*+)[;\n]?")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from itertools import cycle
 
 from characters.models import Character
 from characters.rosters.gear import write_gear
@@ -15,14 +16,22 @@ from rules.sheet import Sheet
 
 def template_rows(book: Rulebook) -> list[list[object]]:
     """Headings, and one made-up character to write over."""
-    scores = [13, 11, 14, 9, 12, 10, 8][: len(book.ruleset.attributes)]
     path = next((path for path in book.offered_paths if path.first_points), None)
-    skills = "; ".join(f"{skill.name} 3" for skill in book.offered_skills[:2])
-    gear = "Sword (1d8); Leather armour; 3 torches"
-    return [
-        ["Name", "Player", "Class", *book.ruleset.attributes.values(), "Max HP", "Current HP", "XP", "Silver", "Skills", "Spells", "Gear", "Notes"],
-        ["Example Smith", "", f"{path.name} 1" if path else "", *scores, 6, 4, 0, 120, skills, "", gear, ""],
-    ]  # fmt: skip
+    example: dict[str, object] = {
+        "Name": "Example Smith",
+        "Player": "",
+        "Class": f"{path.name} 1" if path else "",
+        **dict(zip(book.ruleset.attributes.values(), cycle((13, 11, 14, 9, 12, 10, 8)))),
+        "Max HP": 6,
+        "Current HP": 4,
+        "XP": 0,
+        "Silver": 120,
+        "Skills": "; ".join(f"{skill.name} 3" for skill in book.offered_skills[:2]),
+        "Spells": "",
+        "Gear": "Sword (1d8); Leather armour; 3 torches",
+        "Notes": "",
+    }
+    return [list(example), list(example.values())]
 
 
 def roster_rows(

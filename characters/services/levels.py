@@ -11,6 +11,7 @@ from rules.dice import Dice
 from rules.errors import Conflict, RuleError
 from rules.facts import Change
 from rules.rolls import KeptDice
+from rules.sheet import Sheet
 
 
 class Award(NamedTuple):
@@ -39,10 +40,15 @@ def award_xp(*, seat: Seat, awards: Sequence[Award], reason: str) -> None:
                 raise Conflict("One of these characters has been removed. Check the shares, and try again.")
             sheet = journal.sheet(character)
             expect(character, "XP", seen=seen, now=sheet.xp)
-            try:
-                journal.record(character, advancement.award_xp(sheet, xp), reason)
-            except RuleError as error:
-                raise RuleError(f"{character}: {error}") from None
+            journal.record(character, xp_changes(character, sheet, xp), reason)
+
+
+def xp_changes(character: Character, sheet: Sheet, xp: int) -> list[Change]:
+    """In an award to many, a refusal must say whom it is about."""
+    try:
+        return advancement.award_xp(sheet, xp)
+    except RuleError as error:
+        raise RuleError(f"{character}: {error}") from None
 
 
 def level_up(

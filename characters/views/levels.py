@@ -13,7 +13,6 @@ from characters.queries.party import party_members
 from characters.queries.sheets import sheet_of
 from characters.services import levels
 from characters.views.party import chosen_ids
-from rules.advancement import award_xp as xp_changes
 from rules.dice import RandomDice
 from rules.errors import RuleError
 from rules.points import spend_points as point_changes
@@ -139,9 +138,10 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
             levels.award_xp(seat=seat, awards=awards, reason=data["reason"] or "Award")
             news = f"{sum(award.xp for award in awards):,} XP awarded."
             return go_to(request, reverse("party", args=[campaign_id]), news)
-        sheets = {character.pk: sheet for character, sheet in members}
+        by_id = {member.character.pk: member for member in members}
         for character_id, _, xp in awards:
-            after = sheets[character_id].after(xp_changes(sheets[character_id], xp))
+            character, sheet = by_id[character_id]
+            after = sheet.after(levels.xp_changes(character, sheet, xp))
             rows[character_id] |= {"gain": f"{xp:+,}", "after": after}
         again = {"form": form, "title": title, "shown": shown, "changed": "shown" in request.POST}
         return render(request, "party/xp.html", context | again)

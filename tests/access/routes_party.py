@@ -2,9 +2,10 @@ from tests.access.world import MARKER, Access
 
 ROUTES = {
     **dict.fromkeys(
-        ["party", "new_character", "type_in_character", "random_character", "claim", "remove_characters", "roster_template"],
+        ["party", "new_character", "type_in_character", "random_character", "claim", "remove_characters"],
         Access.MEMBER,
     ),
+    "roster_template": Access.MEMBER,
     **dict.fromkeys(["edit_character", "party_hit_points", "level_up", "spend_points"], Access.OWNER),
     **dict.fromkeys(
         [

@@ -39,7 +39,10 @@ class Command(BaseCommand):
         for remark in roster.remarks:
             self.stderr.write(f"Note: {remark}")
         if roster.problems:
-            raise CommandError("\n".join(map(str, roster.problems)))
+            *others, last = map(str, roster.problems)
+            for problem in others:
+                self.stderr.write(problem)
+            raise CommandError(last)
         sheets = ((entry, Sheet(book, entry.totals)) for entry in roster.entries)
         if options["json"]:
             lines = (json.dumps(_as_json(*each), ensure_ascii=False) for each in sheets)

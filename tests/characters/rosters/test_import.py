@@ -1,0 +1,105 @@
+import csv
+import io
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from characters.models import Character, Roll
+from characters.rosters.reader import read_file
+from characters.services.creation import add_characters, items_from, newcomer
+from characters.services.journal import open_journal
+from rules.advancement import gain_level
+from rules.creation import random_character
+from rules.dice import RandomDice
+from rules.facts import Change, Kind
+from rules.gear import Gear
+from rules.sheet import Sheet
+from rules.summary import sheet_summary
+from tests.characters.rosters.spreadsheets import xlsx
+from tests.characters.rosters.test_files import HEADINGS, MAUD, ROWS, TEXT
+
+
+def send(table, **values):
+    return table.client().post(table.url("import_roster"), values)
+
+
+def confirm(table, preview, **values):
+    return send(table, **{"text": preview.context["form"]["text"].value(), "import": preview.context["mark"], **values})
+
+
+def names():
+    return list(Character.objects.order_by("pk").values_list("name", flat=True))
+
+
+def test_a_file_is_previewed_and_then_stored_once(table):
+    preview = send(table, file=SimpleUploadedFile("party.xlsx", xlsx(ROWS)))
+    assert "Ysolde Pärn" in preview.text and not names()
+    assert [confirm(table, preview).status_code for _ in range(2)] == [302, 422]
+    assert names() == [row[0] for row in ROWS[1:]]
+    osric = table.sheet(Character.objects.get(name="Osric Vane"))
+    assert (osric.skill("stealth").level, osric.unspent_points, Roll.objects.count()) == (3, 0, 0)
+
+
+def test_bad_rows_are_named_and_nothing_is_written_until_they_are_settled(table):
+    preview = send(table, text=TEXT.replace("Maud Harrow", "").replace("Tinker", "Smithing"))
+    assert "Row 2, column A (Name): The character has no name." in preview.text
+    assert "Row 3, column J (Skills): “Smithing” is not a skill" in preview.text
+    assert confirm(table, preview).status_code == 422 and not names()
+    assert "has changed" in confirm(table, preview, text=TEXT).text and not names()
+    confirm(table, preview, leave_out="on")
+    assert names() == ["Ysolde Pärn", "Wren", "Piers the Linkboy"]
+
+
+def test_a_character_imported_twice_is_offered_as_a_copy(table):
+    maud = table.add("MAUD HARROW")
+    preview = send(table, text=f"{HEADINGS}\n{MAUD}")
+    assert "Already in the campaign" in preview.text and "nobody new" in confirm(table, preview).text
+    confirm(table, preview, copies="on")
+    assert names() == ["MAUD HARROW", "Maud Harrow (copy)"]
+    assert table.sheet(maud).class_line == "Specialist 1"
+
+
+def test_a_named_player_gains_no_access(table):
+    confirm(table, send(table, text=f"{HEADINGS},Player\n{MAUD},player"))
+    assert list(Character.objects.values_list("player_name", "owner")) == [("player", None)]
+
+
+def test_more_than_a_campaign_holds_is_refused_with_the_typing_kept(table):
+    refused = send(table, text=f"{HEADINGS}\n" + f"{MAUD}\n" * 1001)
+    assert "at most 1,000 characters" in refused.text and MAUD in refused.text
+
+
+@pytest.mark.parametrize("which", ["table", "lotfp_table"])
+def test_the_template_reads_without_a_remark(request, which):
+    table = request.getfixturevalue(which)
+    roster = read_file(table.client().get(table.url("roster_template")).content, table.book)
+    assert (len(roster.entries), roster.problems, roster.remarks) == (1, [], [])
+
+
+@pytest.mark.parametrize(
+    ("which", "options"),
+    [("table", {"saves": "field"}), ("table", {"d20_skills": True, "naturalism": "merged"}), ("lotfp_table", {})],
+)
+def test_an_export_reads_back_the_same(request, which, options):
+    table, dice = request.getfixturevalue(which), RandomDice(3)
+    table.set_options(**options)
+    gear = [Gear("=Blade; of (Doom)", 2, "melee", damage="1d8"), Gear("Coat", kind="armour", armour="chain")]
+    fields = {"notes": '=1+1\n"Two", lines', "referee_notes": "'@x", "group": "-A", "status": "benched", "hidden": True}
+    made = [newcomer(f"=A{n:02}", random_character(table.book, dice, n), items_from(gear), **fields) for n in range(14)]
+    characters = add_characters(seat=table.seat(), newcomers=made)
+    with open_journal(table.seat()) as journal:
+        for character in characters[1:]:
+            sheet = journal.sheet(character)
+            changes = [Change(Kind.WOUNDS, "", 9), Change(Kind.COIN, "", -1235), Change(Kind.ADJUST, "attack", -1)]
+            journal.record(character, changes + gain_level(sheet, next(iter(sheet.levels)), dice, "training"), "")
+
+    content = table.client().get(table.url("export_roster")).content
+    rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
+    assert not [cell for row in rows for cell in row if cell.startswith(("=", "@"))]
+    roster = read_file(content, table.book)
+    assert (roster.problems, roster.remarks) == ([], [])
+    for entry, character in zip(roster.entries, characters, strict=True):
+        read_back = sheet_summary(entry.name, Sheet(table.book, entry.totals))
+        assert read_back == sheet_summary(character.name, table.sheet(character))
+        assert (entry.gear, entry.fields["notes"], entry.fields["referee_notes"]) == (gear, fields["notes"], "'@x")
+        assert (entry.fields["group"], entry.fields["hidden"]) == ("-A", True)
