@@ -90,7 +90,7 @@ document.addEventListener("changed", ({ target }) => {
 
 // One press makes one request.
 document.addEventListener("htmx:confirm", (event) => {
-  if (event.detail.verb !== "get" && event.detail.elt.matches(".htmx-request")) event.preventDefault();
+  if (event.detail.verb !== "get" && event.detail.elt.matches(".htmx-request:not([data-preview])")) event.preventDefault();
 });
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {

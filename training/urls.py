@@ -1,3 +1,45 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from training.views import absences, character, log, orders, planner, setting, turns
+
+urlpatterns = [
+    path("planner", planner.planner, name="planner"),
+    path("seen", character.seen, name="seen"),
+    path("characters/<int:character_id>/training", character.training, name="training"),
+    path("characters/<int:character_id>/plan", orders.pick_goal, name="pick_goal"),
+    path("characters/<int:character_id>/order", orders.new_order, name="new_order"),
+    path("characters/<int:character_id>/field-training", character.field_training, name="field_training"),
+    path("characters/<int:character_id>/care", character.start_care, name="start_care"),
+    path("characters/<int:character_id>/care/stop", character.stop_care, name="stop_care"),
+    path("characters/<int:character_id>/books", character.books, name="books"),
+    path("characters/<int:character_id>/investments", character.investments, name="investments"),
+    path("orders/new", orders.book_many, name="book_many"),
+    path("orders/approve", orders.approve, name="approve_requests"),
+    path("orders/<int:order_id>", orders.show_order, name="order"),
+    path("orders/<int:order_id>/edit", orders.edit_order, name="edit_order"),
+    path("orders/<int:order_id>/act", orders.act_on_order, name="act_on_order"),
+    path("orders/<int:order_id>/decline", orders.decline, name="decline_request"),
+    path("absences/new", absences.new_absence, name="new_absence"),
+    path("absences/<int:absence_id>", absences.edit_absence, name="absence"),
+    path("absences/<int:absence_id>/end", absences.end_absence, name="end_absence"),
+    path("homecoming", absences.homecoming, name="homecoming"),
+    path("turns/new", turns.roll, name="roll_turn"),
+    path("turns/skip", turns.skip_ahead, name="skip_ahead"),
+    path("turns/dice", turns.table_dice, name="table_dice"),
+    path("turns/dice/discard", turns.discard_dice, name="discard_dice"),
+    path("turns/<int:turn_id>", turns.report, name="report"),
+    path("turns/<int:turn_id>/undo", turns.undo, name="undo_turn"),
+    path("log", log.log, name="log"),
+    path("log.csv", log.log_csv, name="log_csv"),
+    path("log/luck", log.luck_page, name="luck"),
+    path("log/<int:roll_id>/correct", turns.correct, name="correct_roll"),
+    path("calendar", setting.journal, name="journal"),
+    path("calendar/pace", setting.pace, name="pace"),
+    path("calendar/new", setting.edit_entry, name="new_entry"),
+    path("calendar/<int:entry_id>", setting.edit_entry, name="edit_entry"),
+    path("calendar/<int:entry_id>/delete", setting.delete_entry, name="delete_entry"),
+    path("calendar/<int:entry_id>/chances", setting.deadline, name="deadline"),
+    path("tutors", setting.tutors, name="tutors"),
+    path("tutors/new", setting.edit_tutor, name="new_tutor"),
+    path("tutors/<int:tutor_id>", setting.edit_tutor, name="edit_tutor"),
+]

@@ -6,8 +6,10 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
+from campaigns.models import Campaign
 from characters.models import Character
 from characters.queries.sheets import with_sheets
+from rules.downtime.plans import MAX_TURN_DAYS
 from rules.errors import RuleError
 from rules.goals import quotes
 from rules.odds import percent
@@ -72,3 +74,8 @@ def number_in(query: Any, name: str, default: int, least: int, most: int) -> int
     except forms.ValidationError:
         raise RuleError(f"“{name}” must be a whole number from {least:,} to {most:,}.") from None
     return default if number is None else int(number)
+
+
+def day_in(query: Any, campaign: Campaign) -> int:
+    """The day that a link names; today if it names none, or one that has since passed."""
+    return max(campaign.day, number_in(query, "day", campaign.day, 0, campaign.day + MAX_TURN_DAYS))

@@ -44,7 +44,7 @@ class OrderForm(forms.Form):
         self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"))
         secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[:2]
         self.fields["secrecy"] = forms.TypedChoiceField(
-            label="Who sees it", choices=secrecies, coerce=int, required=False, empty_value=Secrecy.PUBLIC
+            label="Who sees it", choices=secrecies, coerce=int, required=False, empty_value=None
         )
         if seat.is_referee:
             self._offer_rulings(list(book.ruleset.attributes.items()))

@@ -28,6 +28,15 @@ class TutorForm(forms.Form):
         self.groups = [("Whole kinds", WHOLE_KINDS), *goal_choices(rulebook_of(seat.campaign))]
         self.fields["teaches"].choices = self.groups  # type: ignore[attr-defined]
 
+    @property
+    def shelves(self) -> list[tuple[str, list[tuple[str, str, bool]], bool]]:
+        """Each group's name, its goals with whether they are ticked, and whether it starts open."""
+        ticked = set(self["teaches"].value() or ())
+        shelves = [(name, [(key, label, key in ticked) for key, label in goals]) for name, goals in self.groups]
+        return [
+            (name, goals, index < 3 or any(goal[2] for goal in goals)) for index, (name, goals) in enumerate(shelves)
+        ]
+
     def clean_fee(self) -> int:
         return int(self.cleaned_data["fee"] or 0)
 

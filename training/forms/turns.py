@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.fields import DayField, validated
+from campaigns.fields import DayField, VersionField, validated
 from campaigns.models import Campaign
 from characters.models import Character
 from rules.calendar import WEEK
@@ -91,13 +91,21 @@ class TableDiceForm(TurnForm):
 
 class CorrectionForm(forms.Form):
     reason = forms.CharField(max_length=200, help_text="It stays in the log, beside the voided dice.")
-    confirmed = forms.BooleanField(required=False, widget=forms.HiddenInput)
+    void_dependents = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, dice: Expression, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields = {
             "throw": ThrowField(dice, label="The right dice", help_text="Each face, or the total.")
         } | self.fields
+
+    def confirm_next_time(self) -> None:
+        self.data = self.data.copy()  # type: ignore[attr-defined]
+        self.data["void_dependents"] = "on"
+
+
+class UndoForm(forms.Form):
+    version = VersionField()  # how many later changes the referee was told would go too
 
 
 def _digest(value: object) -> str:

@@ -9,6 +9,7 @@ from rules.money import SILVER, show_money
 from rules.odds import percent
 from training.models import JournalEntry
 from training.queries.forecasts import Prospect
+from training.queries.history import Luck
 
 LEFT, WIDTH, TOP, HEIGHT = 38, 312, 8, 124
 SPANS = (12, 24, 48, 96, 264)
@@ -16,6 +17,7 @@ SPANS = (12, 24, 48, 96, 264)
 
 class ForecastChart(NamedTuple):
     prospects: Sequence[Prospect]
+    chosen: int
     weeks: int
     lines: list[tuple[str, bool]]  # points, and whether it is the order as booked
     ticks: list[tuple[float, int]]
@@ -25,7 +27,8 @@ class ForecastChart(NamedTuple):
 
 def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEntry]) -> ForecastChart:
     forecasts = [each.forecast for each in prospects]
-    booked = next(each.forecast for each in prospects if each.chosen)
+    chosen = next(index for index, each in enumerate(prospects) if each.chosen)
+    booked = forecasts[chosen]
     today, needed = booked.today, booked.weeks_until(0.9 * booked.ever) or 0
     weeks = next((span for span in SPANS if span >= needed), SPANS[-1])
 
@@ -50,7 +53,27 @@ def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEnt
         table.append(("Mean fees", [show_money(round(each.mean_fees / SILVER) * SILVER) for each in forecasts]))
     flags = [across((entry.day - today) / WEEK) for entry in deadlines if entry.day - today <= weeks * WEEK]
     ticks = [(across(week), week) for week in range(0, weeks + 1, weeks // 6)]
-    return ForecastChart(prospects, weeks, lines, ticks, flags, table)
+    return ForecastChart(prospects, chosen, weeks, lines, ticks, flags, table)
+
+
+class LuckBar(NamedTuple):
+    """In percent of the chart's width, whose middle is what the odds expect."""
+
+    luck: Luck
+    left: float
+    width: float
+    band_left: float
+    band_width: float
+
+
+def luck_chart(lucks: Sequence[Luck]) -> list[LuckBar]:
+    scale = 48 / max([1.0, *(max(abs(each.surplus), each.spread) for each in lucks)])
+    bars = []
+    for each in lucks:
+        reach, band = each.surplus * scale, each.spread * scale
+        sizes = 50 + min(0, reach), abs(reach), 50 - band, 2 * band
+        bars.append(LuckBar(each, *(round(size, 1) for size in sizes)))
+    return bars
 
 
 def _weeks(weeks: float | None) -> str:

@@ -16,7 +16,6 @@ from training.models import JournalEntry, Order, Tutor
 from training.models.orders import State
 from training.queries.plans import Schedule
 
-MOST_COMPARED = 5
 POOR_CHANCE = 0.5
 # A page that forecasts the whole party gives each queue less work than one order's own page does.
 STEPS_EACH = 1500
@@ -52,7 +51,7 @@ def prospect(schedule: Schedule, order: Order) -> Prospect:
     return Prospect(name, attempt, forecast(plan)[planned.id], chosen=True)
 
 
-def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor]) -> list[Prospect]:
+def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int = 6) -> list[Prospect]:
     """Alone, as booked, and with the best of the other tutors and tomes that could help."""
     booked = prospect(schedule, order)
     sheet = sheet_for(schedule.with_order(order), order.as_planned())
@@ -66,7 +65,7 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor]) -> list[P
     alone = [instead(None, None)] if order.teachers else []
     swapped = [
         instead(each, order.tome) if each.kind == Tutor.Kind.TUTOR else instead(order.tutor, each)
-        for each in others[: MOST_COMPARED - 1 - len(alone)]
+        for each in others[: most - 1 - len(alone)]
     ]
     return [*alone, booked, *swapped]
 

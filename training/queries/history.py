@@ -25,8 +25,13 @@ def turn_notices(seat: Seat, turn: Turn) -> QuerySet[Notice]:
     return Notice.objects.filter(seat.may_see(), turn=turn).order_by("day", "pk")
 
 
-# What may be told to the whole table, whoever asks.
-PUBLIC = Q(secrecy=Secrecy.PUBLIC, character__hidden=False, character__approved=True)
+def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) -> tuple[list[Roll], list[Notice]]:
+    """What may be told to the whole table, whoever asks."""
+    known = set(seat.campaign.characters.filter(hidden=False, approved=True).values_list("pk", flat=True))
+    return (
+        [roll for roll in rolls if roll.secrecy == Secrecy.PUBLIC and roll.character_id in known and not roll.voided],
+        [notice for notice in notices if notice.secrecy == Secrecy.PUBLIC and notice.character_id in known],
+    )
 
 
 def as_markdown(calendar: Calendar, turn: Turn, rolls: Iterable[Roll], notices: Iterable[Notice]) -> str:

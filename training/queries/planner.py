@@ -34,6 +34,7 @@ class Cell(NamedTuple):
 
 class Row(NamedTuple):
     character: Character
+    sheet: str
     line: str
     cells: list[Cell]
     unplaced: list[Cell]  # halts and requests that found no free days to be drawn on
@@ -70,7 +71,7 @@ class Grid:
         unplaced = [cell for cell in loose if not self._place(cell, cells)]
         pick = self._url("pick_goal", character.pk) if may_play(self.seat, character) else ""
         line = f"{plan.sheet.class_line} · {show_money(plan.sheet.purse)}{' (debt)' * (plan.sheet.purse < 0)}"
-        return Row(character, line, self._with_free_days(cells, pick), unplaced)
+        return Row(character, character.get_absolute_url(), line, self._with_free_days(cells, pick), unplaced)
 
     def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
         attempt, last_day = stint.attempt, stint.first_day + stint.days - 1

@@ -10,6 +10,7 @@ from characters.services.journal import Journal, open_journal
 from rules.downtime.booking import check_absence
 from rules.errors import RuleError
 from training.models import Absence
+from training.queries.expeditions import company_of
 from training.queries.plans import load_schedules
 
 
@@ -99,10 +100,8 @@ def _load(journal: Journal, absence_id: int) -> Absence:
 
 
 def _company(journal: Journal, absence: Absence, together: bool) -> list[Absence]:
-    same = Absence.objects.filter(character__campaign=journal.campaign).select_related("character")
-    if not (together and journal.seat.is_referee):
-        return list(same.filter(pk=absence.pk))
-    return list(same.filter(kind=absence.kind, title=absence.title, first_day=absence.first_day))
+    company = company_of(absence)
+    return list(company if together and journal.seat.is_referee else company.filter(pk=absence.pk))
 
 
 def _check_right(seat: Seat, kind: str) -> None:

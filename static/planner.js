@@ -1,0 +1,31 @@
+// The grid is one stop for the Tab key, and the arrow keys move within it.
+const cells = (within = document) => [...within.querySelectorAll(".weeks tbody a[href]")];
+
+function settleTabStop(chosen) {
+  const all = cells();
+  const stop = all.includes(chosen) ? chosen : all.find((cell) => cell.closest("td")) ?? all[0];
+  for (const cell of all) cell.tabIndex = cell === stop ? 0 : -1;
+}
+
+function neighbour(cell, key) {
+  let row = cell.closest("tr");
+  if (key === "ArrowLeft" || key === "ArrowRight") {
+    const inRow = cells(row).filter((each) => each.offsetParent);
+    return inRow[inRow.indexOf(cell) + (key === "ArrowLeft" ? -1 : 1)];
+  }
+  row = key === "ArrowUp" ? row.previousElementSibling : row.nextElementSibling;
+  const left = cell.getBoundingClientRect().left + 4;
+  const inRow = row ? cells(row).filter((each) => each.offsetParent) : [];
+  return inRow.findLast((each) => each.getBoundingClientRect().left <= left) ?? inRow[0];
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!event.key.startsWith("Arrow") || event.altKey || event.metaKey || !event.target.matches(".weeks tbody a")) return;
+  event.preventDefault();
+  const next = neighbour(event.target, event.key);
+  if (!next) return;
+  settleTabStop(next);
+  next.focus();
+});
+document.addEventListener("refreshed", () => settleTabStop(document.activeElement));
+settleTabStop();

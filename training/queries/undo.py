@@ -1,0 +1,36 @@
+"""What was built on a turn's gains."""
+
+from collections import defaultdict
+
+from django.db.models import QuerySet
+
+from campaigns.models import Turn
+from characters.models import Fact
+from rules.facts import Change, rests_on
+
+
+def dependents_of(turn: Turn) -> list[Fact]:
+    return dependents(turn, Fact.objects.filter(turn=turn, voided=False))
+
+
+def dependents(turn: Turn, facts: QuerySet[Fact]) -> list[Fact]:
+    """Later facts that make no sense without these. What was recorded in one act, for one reason, goes together."""
+    later = Fact.objects.filter(
+        character__campaign=turn.campaign_id, revision__gt=turn.revision, turn=None, voided=False
+    )
+    acts: defaultdict[tuple[int, int, str], list[Fact]] = defaultdict(list)
+    for fact in later.select_related("character").order_by("pk"):
+        acts[fact.character_id, fact.revision, fact.reason].append(fact)
+    gone: defaultdict[int, set[Change]] = defaultdict(set)
+    for fact in facts.filter(character__in={character_id for character_id, _, _ in acts}):
+        gone[fact.character_id].add(fact.change)
+    found = []
+    for (character_id, _, _), act in acts.items():
+        if any(rests_on(fact.change, earlier) for fact in act for earlier in gone[character_id]):
+            gone[character_id].update(fact.change for fact in act)
+            found += act
+    return found
+
+
+def describe_dependents(facts: list[Fact]) -> list[str]:
+    return [f"{fact.character}: {fact.note} ({fact.reason})" for fact in facts if fact.note]

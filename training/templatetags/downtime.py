@@ -1,0 +1,37 @@
+"""Fragments that pages of lower apps include."""
+
+from typing import Any
+
+from django import template
+
+from campaigns.access import Seat
+from characters.models import Character
+from characters.queries.sheets import sheet_of
+from rules.downtime.plans import Plan
+from training.queries.history import since_last_look
+from training.queries.orders import describe_order
+from training.queries.plans import Schedule, absences_from, queued_orders
+
+register = template.Library()
+
+SHOWN = 3
+
+
+@register.inclusion_tag("training/card.html")
+def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, Any]:
+    plan = Plan(character.pk, character.name, sheet_of(seat.campaign, character))
+    schedule = Schedule(character, plan, list(queued_orders(seat).filter(character=character)[:SHOWN]))
+    return {
+        "campaign": seat.campaign,
+        "calendar": seat.campaign.calendar,
+        "character": character,
+        "plays": plays,
+        "queue": [describe_order(seat, schedule, order) for order in schedule.orders],
+        "absences": absences_from([character.pk], seat.campaign.day)[:1],
+    }
+
+
+@register.inclusion_tag("training/news.html")
+def since_you_last_looked(seat: Seat) -> dict[str, Any]:
+    tidings = None if seat.is_referee else since_last_look(seat)
+    return {"campaign": seat.campaign, "calendar": seat.campaign.calendar, "tidings": tidings}

@@ -1,0 +1,139 @@
+"""One character's downtime: the training tab of their sheet, and the forms on it."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.pages import changed, form_page, posted, previous_page
+from characters.access import may_play, played_character, visible_character
+from characters.models import Character
+from characters.queries.sheets import sheet_of
+from rules.dice import RandomDice
+from rules.downtime.care import HELPS
+from rules.downtime.investments import next_return
+from rules.downtime.upkeep import study_limit
+from rules.facts import Kind
+from rules.money import show_money
+from training.forms.choices import number_in
+from training.forms.pursuits import BookForm, CareForm, FieldTrainingForm, InvestmentForm
+from training.models import Care
+from training.queries.forecasts import tutors_at_hand
+from training.queries.history import attempts
+from training.queries.offers import offers
+from training.queries.orders import describe_order
+from training.queries.plans import load_schedule
+from training.services import pursuits
+from training.services.expeditions import train_in_the_field
+from training.services.setting import mark_seen
+
+HISTORY = 10
+
+
+def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character = visible_character(seat, character_id)
+    schedule = load_schedule(seat, character, pursuits=True)
+    plan, sheet, year_days = schedule.plan, schedule.plan.sheet, seat.campaign.calendar.year_days
+    investments = [(each, sheet.tally.get(Kind.INVESTED, each.name)) for each in plan.investments]
+    context = {
+        "title": f"{character}: training",
+        "section": "party",
+        "tab": "training",
+        "base": character.get_absolute_url(),
+        "character": character,
+        "sheet": sheet,
+        "plays": may_play(seat, character),
+        "queue": [describe_order(seat, schedule, order) for order in schedule.orders],
+        "absences": plan.absences,
+        "shelves": offers(sheet, tutors_at_hand(seat)),
+        "rolls": attempts(seat, character=character.pk)[:HISTORY],
+        "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
+        "care_helps": HELPS,
+        "needs_care": "medicine" in sheet.book.skills and sheet.condition in ("incapacitated", "critical"),
+        "books": [(book, sheet.tally.get(Kind.BOOK, book.topic), study_limit(sheet, book)) for book in plan.books],
+        "investments": [
+            (each, sum_, next_return(each, sheet.day, year_days) - 1) for each, sum_ in investments if sum_
+        ],
+    }
+    return render(request, "training/character.html", context)
+
+
+def field_training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat, character = _for_referee(request, campaign_id, character_id)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        rolled = train_in_the_field(seat=seat, character_id=character_id, dice=RandomDice(), **given)
+        return _back(request, character, f"{rolled.throw.total} against {rolled.target}: {rolled.outcome}.")
+
+    intro = "One roll at no cost in time or money, for an ability that was used hard and often."
+    form, title = (
+        FieldTrainingForm(sheet_of(seat.campaign, character), posted(request)),
+        f"Field training for {character}",
+    )
+    return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
+
+
+def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat, patient = _for_referee(request, campaign_id, character_id)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        care = pursuits.start_care(seat=seat, patient_id=character_id, healer_id=given["healer"], dice=RandomDice())
+        verdict = "helps" if care.helps else "does not help"
+        return _back(request, patient, f"The care {verdict}, and costs {show_money(care.daily_fee)} a day.")
+
+    intro = f"One Medicine check. On a success: {HELPS}. It costs the patient 2d4 sp a day, rolled now."
+    form, title = CareForm(seat, posted(request)), f"Long care for {patient}"
+    return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
+
+
+@require_POST
+def stop_care(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    pursuits.stop_care(seat=seat, patient_id=character_id)
+    return _back(request, played_character(seat, character_id), "The treatment is over.")
+
+
+def books(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat, character = _for_referee(request, campaign_id, character_id)
+    initial = dict(character.books.filter(topic=request.GET.get("topic")).values().first() or {})
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        pursuits.shelve_books(seat=seat, character_id=character_id, **given)
+        return _back(request, character, "Saved.")
+
+    intro = "A day of study raises the book skill by 1, up to Scholarship. A day without the books lowers it by 1."
+    form = BookForm(posted(request), initial=initial)
+    return form_page(request, form, save, title=f"Books for {character}", context={"intro": intro})
+
+
+def investments(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat, character = _for_referee(request, campaign_id, character_id)
+    sheet = sheet_of(seat.campaign, character)
+    initial = dict(character.investments.filter(name=request.GET.get("name")).values().first() or {})
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        pursuits.move_investment(seat=seat, character_id=character_id, **given)
+        return _back(request, character, "Saved.")
+
+    intro = f"The purse holds {show_money(sheet.purse)}. Each year's return is added to the investment."
+    form = InvestmentForm(sheet, posted(request), initial=initial)
+    return form_page(request, form, save, title=f"Invest for {character}", context={"intro": intro})
+
+
+@require_POST
+def seen(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    mark_seen(seat=member_seat(request, campaign_id), revision=number_in(request.POST, "revision", 0, 0, 10**18))
+    return changed(request, previous_page(request))
+
+
+def _for_referee(request: HttpRequest, campaign_id: int, character_id: int) -> tuple[Seat, Character]:
+    seat = referee_seat(request, campaign_id)
+    return seat, visible_character(seat, character_id)
+
+
+def _back(request: HttpRequest, character: Character, message: str) -> HttpResponse:
+    return changed(request, reverse("training", args=[character.campaign_id, character.pk]), message)

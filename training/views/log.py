@@ -1,0 +1,68 @@
+from collections.abc import Iterator, Sequence
+
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns.access import Seat, member_seat
+from campaigns.downloads import csv_download
+from characters.models import Roll
+from characters.queries.history import page_of
+from rules.calendar import Calendar
+from rules.errors import RuleError
+from training.forms.choices import number_in
+from training.forms.setting import LogForm
+from training.queries.charts import luck_chart
+from training.queries.history import attempts, luck
+
+TURNS_LISTED = 8
+COLUMNS = (
+    *("Date", "Day", "Character", "Goal", "Dice", "Faces"),
+    *("Total", "Target", "Working", "Chance"),
+    *("Result", "Outcome", "Typed in", "Voided"),
+)
+
+
+def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    form = LogForm(seat, request.GET)
+    rolls, older = page_of(_filtered(seat, form), number_in(request.GET, "before", 0, 1, 10**18))
+    turns = seat.campaign.turns.filter(voided=False).order_by("-pk")[:TURNS_LISTED]
+    context = {
+        "title": "Training log",
+        "section": "log",
+        "form": form,
+        "rolls": rolls,
+        "older": older,
+        "turns": [(turn, seat.campaign.calendar.span(turn.from_day, turn.to_day - 1)) for turn in turns],
+    }
+    return render(request, "training/log.html", context, status=200 if form.is_valid() else 422)
+
+
+def log_csv(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    form = LogForm(seat, request.GET)
+    if not form.is_valid():
+        raise RuleError(" ".join(str(error) for errors in form.errors.values() for error in errors))
+    return csv_download(f"{seat.campaign} training log", _lines(seat.campaign.calendar, _filtered(seat, form)))
+
+
+def luck_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat, ever = member_seat(request, campaign_id), "ever" in request.GET
+    first_day = None if ever else seat.campaign.day - seat.campaign.calendar.year_days
+    bars = luck_chart(luck(attempts(seat, first_day=first_day)))
+    return render(request, "training/luck.html", {"title": "Luck", "section": "log", "bars": bars, "ever": ever})
+
+
+def _filtered(seat: Seat, form: LogForm) -> QuerySet[Roll]:
+    return attempts(seat, **form.cleaned_data) if form.is_valid() else Roll.objects.none()
+
+
+def _lines(calendar: Calendar, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
+    yield COLUMNS
+    for roll in rolls.order_by("day", "pk").iterator():
+        yield [
+            *(calendar.full(roll.day), roll.day, roll.who, roll.label, roll.dice, " ".join(map(str, roll.faces))),
+            *(roll.total, roll.target, roll.working, round(roll.chance or 0, 4)),
+            *("success" if roll.success else "failure", roll.outcome, "yes" * roll.typed, "yes" * roll.voided),
+        ]

@@ -1,0 +1,177 @@
+from copy import copy
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.pages import changed, form_page, posted
+from characters.access import may_play, played_character, visible_character
+from rules.errors import RuleError
+from training.forms.choices import CharactersField, day_in, living
+from training.forms.orders import ApproveForm, DeclineForm, OrderForm, PickForm
+from training.models import Order
+from training.models.orders import QUEUED, State
+from training.queries.charts import forecast_chart
+from training.queries.drafts import draft_order
+from training.queries.forecasts import compare, deadlines, tutors_at_hand
+from training.queries.offers import offers
+from training.queries.orders import describe_order
+from training.queries.plans import Schedule, in_play, load_schedule, load_schedules
+from training.services import orders
+
+
+def pick_goal(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    character, day = played_character(seat, character_id), day_in(request.GET, seat.campaign)
+    tutors, sheet = tutors_at_hand(seat), load_schedule(seat, character).plan.sheet
+    form = PickForm(posted(request), initial={"day": day})
+
+    def save(_: object) -> HttpResponse:
+        terms = form.terms(seat.campaign.day, tutors)
+        return _booked(request, seat, orders.book_orders(seat=seat, character_ids=[character.pk], terms=terms))
+
+    context = {"character": character, "sheet": sheet, "day": day, "shelves": offers(sheet.on(day), tutors)}
+    title = f"{character}, from {seat.campaign.calendar.full(day)}"
+    return form_page(request, form, save, title=title, template="training/pick.html", context=context)
+
+
+def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    schedule, day = load_schedule(seat, played_character(seat, character_id)), day_in(request.GET, seat.campaign)
+    initial = {"goal": request.GET.get("goal"), "first_day": day if day > seat.campaign.day else None}
+    form = OrderForm(seat, schedule.plan.sheet, posted(request), initial=initial)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        booked = orders.book_orders(seat=seat, character_ids=[character_id], terms=form.terms(), now=given["now"])
+        return _booked(request, seat, booked)
+
+    if "preview" in request.POST:
+        return _preview(request, seat, schedule, form, None)
+    submit = "Book it" if seat.is_referee else "Ask for it"
+    title = f"An order for {schedule.character}"
+    return form_page(request, form, save, title=title, submit=submit, template="training/order_form.html")
+
+
+def book_many(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    form = OrderForm(seat, None, posted(request))
+    form.fields["characters"] = CharactersField(character for character, _ in living(seat))
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        booked = orders.book_orders(seat=seat, character_ids=given["characters"], terms=form.terms(), now=given["now"])
+        return _booked(request, seat, booked)
+
+    if "preview" in request.POST:
+        lines, refusals = [], []
+        chosen = in_play(seat).filter(pk__in=form.cleaned_data["characters"] if form.is_valid() else [])
+        for schedule in load_schedules(seat, chosen):
+            try:
+                lines.append(describe_order(seat, schedule, draft_order(seat, schedule, form.terms())[0]))
+            except RuleError as error:
+                refusals.append(str(error))
+        return render(request, "training/order_preview.html", {"lines": lines, "refusals": refusals})
+    return form_page(request, form, save, title="Train several", submit="Book it", template="training/order_form.html")
+
+
+def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    schedule, order = _load(seat, order_id)
+    line = describe_order(seat, schedule, order)
+    context: dict[str, Any] = {"title": f"{line.character}: {line.what}", "line": line, "order": order}
+    if order.state in QUEUED:
+        place = schedule.orders.index(order)
+        context |= {
+            "chart": forecast_chart(compare(schedule, order, tutors_at_hand(seat)), list(deadlines(seat)[:3])),
+            "plays": may_play(seat, schedule.character),
+            "before": schedule.orders[:place],
+            "after": schedule.orders[place + 1 :],
+        }
+    return render(request, "training/order.html", context)
+
+
+def edit_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    schedule, order = _load(seat, order_id, to_change=True)
+    form = OrderForm(seat, schedule.plan.sheet, posted(request), order=order)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        edited = orders.change_order(seat=seat, order_id=order_id, terms=form.terms(), version=given["version"])
+        return _booked(request, seat, [edited])
+
+    if "preview" in request.POST:
+        return _preview(request, seat, schedule, form, copy(order))
+    title = f"Change the order for {schedule.character}"
+    return form_page(request, form, save, title=title, template="training/order_form.html")
+
+
+@require_POST
+def act_on_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
+    seat, action = member_seat(request, campaign_id), request.POST.get("action")
+    _load(seat, order_id, to_change=True)
+    if action == "cancel":
+        orders.cancel_order(seat=seat, order_id=order_id)
+    elif action == "resume":
+        orders.resume_order(seat=seat, order_id=order_id)
+    elif action in ("now", "earlier", "later"):
+        orders.move_order(seat=seat, order_id=order_id, where=action)
+    else:
+        raise RuleError("Say what is to be done with the order.")
+    return changed(request, _planner(seat), "The order is cancelled." if action == "cancel" else "")
+
+
+@require_POST
+def approve(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat, form = referee_seat(request, campaign_id), ApproveForm(request.POST)
+    if not form.is_valid():
+        raise RuleError("No request was named.")
+    approved, refusals = orders.approve_requests(seat=seat, versions=form.versions())
+    if refusals:
+        raise RuleError(f"{approved} approved. These still wait: {' '.join(refusals)}")
+    return changed(request, _planner(seat), f"{approved} approved.")
+
+
+def decline(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    line = describe_order(seat, *_load(seat, order_id))
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        orders.decline_request(seat=seat, order_id=order_id, word=given["word"])
+        return changed(request, _planner(seat), "The request is declined.")
+
+    title = f"Decline {line.character}'s request: {line.what}"
+    return form_page(request, DeclineForm(posted(request)), save, title=title, submit="Decline")
+
+
+def _load(seat: Seat, order_id: int, *, to_change: bool = False) -> tuple[Schedule, Order]:
+    order = get_object_or_404(Order.objects.filter(seat.may_see()), pk=order_id, character__campaign=seat.campaign)
+    character = (played_character if to_change else visible_character)(seat, order.character_id)
+    return load_schedule(seat, character), order
+
+
+def _preview(request: HttpRequest, seat: Seat, schedule: Schedule, form: OrderForm, old: Order | None) -> HttpResponse:
+    """The forecast under a form, as it is being filled in."""
+    context: dict[str, Any] = {}
+    try:
+        if form.is_valid():
+            order, _ = draft_order(seat, schedule, form.terms(), old)
+            if old and order is not old:
+                schedule = schedule._replace(orders=[each for each in schedule.orders if each != old])
+            if form.cleaned_data.get("now"):
+                order.position, order.first_day = min([0, *(each.position for each in schedule.orders)]) - 1, None
+            context["line"] = describe_order(seat, schedule, order)
+            context["chart"] = forecast_chart(compare(schedule, order, tutors_at_hand(seat)), list(deadlines(seat)[:3]))
+    except RuleError as error:
+        context["refusals"] = [str(error)]
+    return render(request, "training/order_preview.html", context)
+
+
+def _booked(request: HttpRequest, seat: Seat, booked: list[Order]) -> HttpResponse:
+    waiting = booked[0].state == State.REQUESTED
+    return changed(request, _planner(seat), "Asked for. It starts once the referee approves." if waiting else "Booked.")
+
+
+def _planner(seat: Seat) -> str:
+    return reverse("planner", args=[seat.campaign.pk])

@@ -1,0 +1,106 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from campaigns.access import Seat, member_seat
+from rules.calendar import WEEK
+from rules.downtime.plans import MAX_TURN_DAYS
+from rules.downtime.upkeep import count_days
+from rules.odds import percent
+from training.forms.choices import number_in
+from training.models import JournalEntry, Order, Pace
+from training.models.orders import State
+from training.queries.charts import forecast_chart
+from training.queries.forecasts import compare, deadlines, race, tutors_at_hand
+from training.queries.history import turn_notices, turn_rolls
+from training.queries.orders import describe_order
+from training.queries.planner import WEEKS, Grid
+from training.queries.plans import Schedule, in_play, load_schedules
+from training.queries.turns import latest_turn, preview
+
+ROWS = 100
+LATEST_ROLLS = 6
+
+
+def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    today, calendar = seat.campaign.day, seat.campaign.calendar
+    schedules = [each for each in load_schedules(seat, in_play(seat)) if each.plan.sheet.condition != "dead"]
+    schedules.sort(
+        key=lambda each: (not seat.is_referee and each.character.owner_id != seat.user.pk, each.character.npc)
+    )
+    week, ahead = preview(schedules), list(deadlines(seat)[:3])
+    races = race(seat, schedules, ahead[0]) if ahead else []
+    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)}" for each in races}
+
+    show, group = request.GET.get("show"), request.GET.get("group")
+    idle = {character.pk for character in week.idle}
+    listed = [each for each in schedules if show != "idle" or each.character.pk in idle]
+    listed = [each for each in listed if not group or each.character.group == group]
+    page = Paginator(listed, ROWS).get_page(request.GET.get("page"))
+    offset = number_in(request.GET, "week", 0, 0, MAX_TURN_DAYS // WEEK - WEEKS)
+    grid = Grid(seat, today + offset * WEEK, chances)
+    starts = range(grid.first_day, grid.end, WEEK)
+    requests = [(each, order) for each in schedules for order in each.orders if order.state == State.REQUESTED]
+    context = {
+        "title": "Planner",
+        "section": "planner",
+        "week": week,
+        "page": page,
+        "rows": [grid.row(each) for each in page],
+        "anybody": bool(schedules),
+        "weeks": [(calendar.short(day), day == today, [e for e in ahead if 0 <= e.day - day < WEEK]) for day in starts],
+        "earlier": max(0, offset - WEEKS) if offset else None,
+        "later": offset + WEEKS if offset + 2 * WEEKS <= MAX_TURN_DAYS // WEEK else None,
+        "groups": sorted({each.character.group for each in schedules} - {""}),
+        "show": show,
+        "group": group,
+        "requests": [describe_order(seat, *pair) for pair in requests] if seat.is_referee else [],
+        "deadline": ahead[0] if ahead else None,
+        "races": [each for each in races if each.stand_ins is not None],
+        "on_course": sum(each.stand_ins is None for each in races),
+        "days_due": _days_due(seat),
+    }
+    context |= _featured(seat, listed, ahead) | _latest(seat)
+    return render(request, "training/planner.html", context)
+
+
+def _days_due(seat: Seat) -> tuple[int, str] | None:
+    """By how much the clock is behind real time, in days and in words."""
+    pace = Pace.objects.filter(campaign=seat.campaign).first()
+    due = pace.day_on(timezone.localdate()) - seat.campaign.day if pace else 0
+    if due < 1:
+        return None
+    weeks, days = divmod(due, WEEK)
+    parts = [f"{weeks} week{'s' * (weeks > 1)}" if weeks else "", count_days(days) if days else ""]
+    return min(due, MAX_TURN_DAYS), f"{' and '.join(filter(None, parts))} {'is' if due in (1, WEEK) else 'are'}"
+
+
+def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) -> dict[str, Any]:
+    """The forecast of the first order whose length is up to the dice, or else of any."""
+    running: list[tuple[Schedule, Order]] = [
+        (each, order) for each in schedules for order in each.orders[:1] if order.state == State.ACTIVE
+    ]
+    if not running:
+        return {}
+    own = [pair for pair in running if not seat.is_referee and pair[0].character.owner_id == seat.user.pk]
+    schedule, order = max(own or running, key=lambda pair: (pair[1].stop_level is not None, pair[1].stop_on_success))
+    chart = forecast_chart(compare(schedule, order, tutors_at_hand(seat), most=3), ahead)
+    return {"featured": describe_order(seat, schedule, order), "chart": chart}
+
+
+def _latest(seat: Seat) -> dict[str, Any]:
+    turn = latest_turn(seat.campaign)
+    if turn is None:
+        return {}
+    rolls = list(turn_rolls(seat, turn).filter(kind="training", voided=False)[: LATEST_ROLLS + 1])
+    return {
+        "turn": turn,
+        "turn_span": seat.campaign.calendar.span(turn.from_day, turn.to_day - 1),
+        "rolls": rolls[:LATEST_ROLLS],
+        "more_rolls": len(rolls) > LATEST_ROLLS,
+        "notices": turn_notices(seat, turn).filter(kind__in=["halted", "debt", "care"])[:LATEST_ROLLS],
+    }

@@ -1,0 +1,163 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
+
+from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.models import Turn
+from campaigns.pages import changed, form_page, posted
+from characters.models import Roll
+from rules.calendar import WEEK
+from rules.dice import RandomDice, parse_expression
+from rules.downtime.plans import MAX_TURN_DAYS
+from rules.downtime.turn import MILESTONES
+from rules.downtime.upkeep import count_days
+from rules.errors import Conflict, RuleError
+from training.forms.choices import number_in
+from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnForm, UndoForm
+from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls
+from training.queries.plans import in_play, load_schedules
+from training.queries.turns import dice_needed, held_throws, latest_turn, preview, turn_marker
+from training.queries.undo import dependents_of, describe_dependents
+from training.services import turns
+from training.services.corrections import correct_roll
+from training.services.voiding import HasDependents
+
+REPORT_ROLLS = 200
+
+
+def roll(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    if request.method == "POST":
+        form = TurnForm(request.POST)
+        if not form.is_valid():
+            raise RuleError("This form is incomplete. Reload the page and try again.")
+        return redirect(
+            "report", campaign_id, turns.advance_clock(seat=seat, dice=RandomDice(), **form.cleaned_data).pk
+        )
+    days, until = _days(request), request.GET.get("until", "")
+    today, calendar = seat.campaign.day, seat.campaign.calendar
+    held = held_throws(seat.campaign).values()
+    context = {
+        "title": f"Roll {'the week' if days == WEEK else count_days(days)}, {calendar.span(today, today + days - 1)}",
+        "form": TurnForm(initial=_seen(seat, days) | {"until": until}),
+        "days": days,
+        "until": MILESTONES.get(until, "").lower(),
+        "week": preview(load_schedules(seat, in_play(seat)), days),
+        "typed": sum(throw.typed for throw in held),
+    }
+    return render(request, "training/preview.html", context)
+
+
+def skip_ahead(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    form = SkipForm(referee_seat(request, campaign_id).campaign, posted(request))
+
+    def show_preview(given: dict[str, Any]) -> HttpResponse:
+        query = urlencode({"days": form.length(), "until": given["until"]})
+        return redirect(f"{reverse('roll_turn', args=[campaign_id])}?{query}")
+
+    intro = "Everything that falls due is rolled in date order. A stop with no length looks twelve weeks ahead."
+    return form_page(request, form, show_preview, title="Skip ahead", submit="Preview", context={"intro": intro})
+
+
+def table_dice(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat, days = referee_seat(request, campaign_id), _days(request)
+    today = seat.campaign.day
+    form = TableDiceForm(dice_needed(seat, days), posted(request), initial=_seen(seat, days))
+    if form.is_bound and (seen := TurnForm(request.POST)).is_valid():
+        # Outside the form: dice typed for a turn that has been rolled are of no more use.
+        turns.check_clock(seat.campaign, seen.cleaned_data["from_day"], seen.cleaned_data["marker"])
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        turn = turns.enter_table_dice(
+            seat=seat,
+            from_day=given["from_day"],
+            marker=given["marker"],
+            days=days,
+            throws=form.throws(),
+            roll_the_rest="finish" in request.POST,
+            dice=RandomDice(),
+        )
+        return redirect("report", campaign_id, turn.pk) if turn else redirect(request.get_full_path())
+
+    held = held_throws(seat.campaign).values()
+    context = {"held": len(held), "typed": any(throw.typed for throw in held)}
+    title = f"Table dice, {seat.campaign.calendar.span(today, today + days - 1)}"
+    return form_page(request, form, save, title=title, template="training/table_dice.html", context=context)
+
+
+@require_POST
+def discard_dice(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    turns.discard_table_dice(seat=referee_seat(request, campaign_id))
+    return changed(request, reverse("planner", args=[campaign_id]), "The dice that were typed in are discarded.")
+
+
+def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    turn, calendar = get_object_or_404(seat.campaign.turns, pk=turn_id), seat.campaign.calendar
+    page = Paginator(turn_rolls(seat, turn), REPORT_ROLLS).get_page(request.GET.get("page"))
+    rolls, notices = list(page), list(turn_notices(seat, turn)[:REPORT_ROLLS])
+    attempts = [each for each in rolls if each.kind == "training" and not each.voided]
+    context = {
+        "title": calendar.span(turn.from_day, turn.to_day - 1),
+        "section": "log",
+        "turn": turn,
+        "page": page,
+        "rolls": rolls,
+        "notices": notices,
+        "attempts": len(attempts),
+        "successes": sum(bool(each.success) for each in attempts),
+        "correctable": seat.is_referee and not turn.voided and turn.to_day == seat.campaign.day,
+        "markdown": as_markdown(calendar, turn, *public_part(seat, rolls, notices)),
+    }
+    return render(request, "training/report.html", context)
+
+
+def undo(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    turn: Turn = get_object_or_404(seat.campaign.turns, pk=turn_id)
+    if turn != latest_turn(seat.campaign):
+        raise Conflict("That is no longer the latest turn, so nothing was undone.")
+    later = dependents_of(turn)
+    form = UndoForm(posted(request), initial={"version": len(later)})
+    span = seat.campaign.calendar.span(turn.from_day, turn.to_day - 1)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        turns.undo_turn(seat=seat, turn_id=turn_id, void_dependents=0 < len(later) == given["version"])
+        return changed(request, reverse("planner", args=[campaign_id]), f"{span} is undone.")
+
+    context = {"turn": turn, "dependents": describe_dependents(later)}
+    return form_page(request, form, save, title=f"Undo {span}?", template="training/undo.html", context=context)
+
+
+def correct(request: HttpRequest, campaign_id: int, roll_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    wrong = get_object_or_404(Roll, pk=roll_id, campaign=seat.campaign, turn__isnull=False)
+    form = CorrectionForm(parse_expression(wrong.dice), posted(request))
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        try:
+            correct_roll(seat=seat, roll_id=roll_id, dice=RandomDice(), **given)
+        except HasDependents as error:
+            form.confirm_next_time()
+            raise Conflict(f"{error} Press again to go ahead.") from None
+        return redirect("report", campaign_id, wrong.turn_id)
+
+    intro = (
+        f"{wrong.label}: {wrong.dice} came to {wrong.total}. {wrong.who} lives through the turn again, "
+        "keeping their other dice where those still fit. Nobody else is touched."
+    )
+    title = f"Correct {wrong.who}'s roll"
+    return form_page(request, form, save, title=title, submit="Correct it", context={"intro": intro})
+
+
+def _days(request: HttpRequest) -> int:
+    return number_in(request.GET, "days", WEEK, 1, MAX_TURN_DAYS)
+
+
+def _seen(seat: Seat, days: int) -> dict[str, int]:
+    return {"from_day": seat.campaign.day, "marker": turn_marker(seat.campaign), "days": days}
