@@ -86,7 +86,7 @@ LOGIN_URL = LOGOUT_REDIRECT_URL = "/sign-in"
 LOGIN_REDIRECT_URL = "/"
 SESSION_COOKIE_AGE = 90 * 24 * 60 * 60  # a table may meet only once a month
 CSRF_FAILURE_VIEW = "whetstone.views.errors.stale_form"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesBackend"]
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
@@ -154,5 +154,5 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     # Refusals are no faults, and their addresses may hold a link's secret.
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "psycopg.pool": {"level": "ERROR"}},
+    "loggers": {name: {"level": "ERROR"} for name in ("django", "axes", "psycopg.pool")},
 }

@@ -16,6 +16,8 @@ from campaigns.models import User
 from campaigns.pages import form_page, go_to, posted
 from campaigns.services.accounts import issue_token, show_new_name
 
+BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
+
 
 class SignIn(LoginView):
     form_class = SignInForm
@@ -29,6 +31,7 @@ class SignIn(LoginView):
 class ResetPassword(PasswordResetConfirmView):
     template_name = "accounts/reset.html"
     post_reset_login = True
+    post_reset_login_backend = BY_PASSWORD
     success_url = "/"
     title = "Choose a new password"
     extra_context = {"submit": "Save and sign in"}
@@ -43,7 +46,7 @@ class TokenForm(forms.Form):
 
 def welcome(request: HttpRequest, user: User, address: str, message: str) -> HttpResponse:
     """Sign in an account that has just been made."""
-    login(request, user)
+    login(request, user, BY_PASSWORD)
     return go_to(request, address, message)
 
 
