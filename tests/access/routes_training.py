@@ -25,8 +25,8 @@ def furnish(table, values):
     seat, osric, spy = table.seat(), table.osric.pk, table.spy.pk
     today = seat.campaign.day
 
-    def book(character_id, goal, **terms):
-        return book_orders(seat=seat, character_ids=[character_id], terms=Terms(goal, **terms))[0].pk
+    def book(character_id, goal, now=False, **terms):
+        return book_orders(seat=seat, character_ids=[character_id], terms=Terms(goal, **terms), now=now)[0].pk
 
     def rest(character_id, title):
         booked = book_absence(
@@ -37,7 +37,7 @@ def furnish(table, values):
     def mark(title, secret):
         return save_entry(seat=seat, day=today + 20, title=title, text=title, secret=secret, deadline=True).pk
 
-    hidden = book(osric, "skill:climb", stop_attempts=2, secrecy=Secrecy.SECRET, bonus=1, bonus_reason=MARKER)
+    hidden = book(osric, "skill:climb", now=True, stop_attempts=2, secrecy=Secrecy.SECRET, bonus=1, bonus_reason=MARKER)
     found = {
         "order_id": book(osric, "skill:stealth", stop_level=6),
         "secret order_id": [hidden, book(spy, "skill:climb", stop_level=6)],
