@@ -39,10 +39,13 @@ def figure(
     most: int | None = None,
     signed: bool = False,
 ) -> Figure:
-    counted = tuple(term for term in terms if term[0])
-    value = (base or 0) + sum(amount for amount, _ in counted)
-    if least is not None:
-        value = max(value, least)
-    if most is not None:
-        value = min(value, most)
-    return Figure(name, value, base, counted, signed)
+    value, counted = base or 0, []
+    for term in terms:
+        if term[0]:
+            value += term[0]
+            counted.append(term)
+    if least is not None and value < least:
+        value = least
+    if most is not None and value > most:
+        value = most
+    return Figure(name, value, base, tuple(counted), signed)

@@ -1,7 +1,7 @@
 """One campaign's rules: a ruleset, its options and the rule lists."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -90,6 +90,10 @@ class Rulebook:
     spells: Mapping[str, Spell]
     armour: Mapping[str, Armour]
     tables: Mapping[str, Table]
+    # Tables are text, and every sheet looks up the same few rows, so what was found is remembered.
+    _modifiers: dict[int, int] = field(default_factory=dict, init=False, repr=False)
+    _slots: dict[tuple[str, int], tuple[int, ...]] = field(default_factory=dict, init=False, repr=False)
+    _rows: dict[tuple[str, str, str], Table] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def offered_skills(self) -> tuple[Skill, ...]:
@@ -104,6 +108,20 @@ class Rulebook:
     @cached_property
     def offered_paths(self) -> tuple[Path, ...]:
         return tuple(path for path in self.paths.values() if not path.retired)
+
+    @cached_property
+    def spell_lists(self) -> Mapping[str, Sequence[Spell]]:
+        """The spells on offer, by list."""
+        lists: dict[str, list[Spell]] = {}
+        for spell in self.spells.values():
+            if not spell.retired:
+                lists.setdefault(spell.spell_list, []).append(spell)
+        return lists
+
+    def rows_with(self, table: str, column: str, value: str) -> Table:
+        if (table, column, value) not in self._rows:
+            self._rows[table, column, value] = [row for row in self.tables[table] if row[column] == value]
+        return self._rows[table, column, value]
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
@@ -124,19 +142,17 @@ class Rulebook:
             self._modifiers[score] = int(row["modifier"]) + beyond * int(row["per_point"])
         return self._modifiers[score]
 
-    @cached_property
-    def _modifiers(self) -> dict[int, int]:
-        return {}
-
     def slots(self, path: Path, level: int) -> tuple[int, ...]:
         """Spells per day by spell level; the chart's last row past its end."""
         if not path.chart or level < 1:
             return ()
-        row = row_from(self.tables[path.chart], "level", level)
-        counts = [int(count or 0) for column, count in row.items() if column != "level"]
-        while counts and not counts[-1]:
-            counts.pop()
-        return tuple(counts)
+        if (path.chart, level) not in self._slots:
+            row = row_from(self.tables[path.chart], "level", level)
+            counts = [int(count or 0) for column, count in row.items() if column != "level"]
+            while counts and not counts[-1]:
+                counts.pop()
+            self._slots[path.chart, level] = tuple(counts)
+        return self._slots[path.chart, level]
 
     def chart_end(self, path: Path) -> int:
         return int(self.tables[path.chart][-1]["level"])
@@ -184,7 +200,7 @@ def build_rulebook(
 
 
 def _entry(kind: type[Entry], row: Row) -> Entry:
-    return kind(**{field.name: row[field.name] for field in fields(kind) if field.name in row})
+    return kind(**{each.name: row[each.name] for each in fields(kind) if each.name in row})
 
 
 def _paths(row: Row, traditions: Sequence[Row]) -> list[Path]:

@@ -47,6 +47,7 @@ class Sheet:
         self.book = book
         self.tally = tally
         self.day = day
+        self._skills: dict[str, SkillLevel] = {}
 
     def after(self, changes: Iterable[Change]) -> "Sheet":
         return Sheet(self.book, self.tally.plus(changes), self.day)
@@ -66,16 +67,22 @@ class Sheet:
                 boosts.append(Boost(key, attribute, amount, int(last_day) if last_day else None))
         return boosts
 
-    def score(self, attribute: str) -> int:
-        score = self.tally.get(Kind.SCORE, attribute)
+    @cached_property
+    def _scores(self) -> dict[str, int]:
+        scores = dict(self.tally.of(Kind.SCORE))
         for boost in self.boosts:
-            if boost.attribute == attribute:
-                score += boost.amount
-        return score
+            scores[boost.attribute] = scores.get(boost.attribute, 0) + boost.amount
+        return scores
+
+    def score(self, attribute: str) -> int:
+        return self._scores.get(attribute, 0)
 
     def modifier(self, attribute: str) -> int:
-        favoured = any(path.favoured_attribute == attribute for path in self.levels)
-        return self.book.modifier(self.score(attribute)) + favoured
+        return self.book.modifier(self._scores.get(attribute, 0)) + (attribute in self._favoured)
+
+    @cached_property
+    def _favoured(self) -> set[str]:
+        return {path.favoured_attribute for path in self.levels}
 
     # Levels
 
@@ -89,7 +96,14 @@ class Sheet:
         return sum(self.levels.values())
 
     def role_level(self, role: str) -> int:
-        return sum(level for path, level in self.levels.items() if path.role == role)
+        return self._role_levels.get(role, 0)
+
+    @cached_property
+    def _role_levels(self) -> dict[str, int]:
+        levels: dict[str, int] = {}
+        for path, level in self.levels.items():
+            levels[path.role] = levels.get(path.role, 0) + level
+        return levels
 
     def class_level(self, path: Path) -> int:
         """Levels in the path's class, over all of its traditions."""
@@ -178,12 +192,15 @@ class Sheet:
     # Skills
 
     def skill(self, key: str) -> SkillLevel:
-        own = self._skill(key)
+        if held := self._skills.get(key):
+            return held
+        held = self._skill(key)
         if key == "arcana" and self.book.merges_naturalism:
             other = self._skill("naturalism")
-            if other.thirds > own.thirds + own.bonus * THIRDS:
-                return other._replace(skill=own.skill)
-        return own
+            if other.thirds > held.thirds + held.bonus * THIRDS:
+                held = other._replace(skill=held.skill)
+        self._skills[key] = held
+        return held
 
     def _skill(self, key: str) -> SkillLevel:
         skill = self.book.skills[key]
@@ -200,8 +217,8 @@ class Sheet:
         return {
             row["skill"]: (int(row["level"]) - 1) * THIRDS
             for path, level in self.levels.items()
-            for row in self.book.tables["demihuman_skills"]
-            if row["class"] == path.class_key and int(row["from_level"]) <= level
+            for row in self.book.rows_with("demihuman_skills", "class", path.class_key)
+            if int(row["from_level"]) <= level
         }
 
     @cached_property
@@ -280,5 +297,10 @@ class Sheet:
 
     @cached_property
     def known_spells(self) -> list[Spell]:
-        known = (spell for spell in self.book.spells.values() if self.knows(spell))
-        return sorted(known, key=lambda spell: (spell.level, spell.name))
+        spells = self.book.spells
+        known = {key: spells[key] for key, count in self.tally.of(Kind.SPELL).items() if count > 0 and key in spells}
+        for path, slots in self.spells_per_day.items():
+            if path.knows_all_spells:
+                listed = self.book.spell_lists.get(path.spell_list, ())
+                known |= {spell.key: spell for spell in listed if spell.level <= len(slots)}
+        return sorted(known.values(), key=lambda spell: (spell.level, spell.name, spell.key))

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from campaigns.models import MAX_NOTE
@@ -52,7 +53,9 @@ class EntryReader:
     def __init__(self, names: Names, row: int, texts: Mapping[Column, str], labels: Mapping[Column, str]) -> None:
         self.names, self.book, self.row, self.labels = names, names.book, row, labels
         self.problems: list[Problem] = []
-        self.texts = {column: tidy for column, text in texts.items() if (tidy := self._tidy(column, text))}
+        self.texts: dict[tuple[str, str], str] = {
+            column: tidy for column, text in texts.items() if (tidy := self._tidy(column, text))
+        }
 
     def entry(self) -> Entry | None:
         name = self._required(Column("name"), lambda text: _line(text, 100), "The character has no name.")
@@ -94,9 +97,9 @@ class EntryReader:
     def _levels(self) -> dict[Path, int]:
         stated = self._read("level", cells.read_stated_levels) or []
         text = self.texts.get(Column("class"), "")
-        for column in self.texts:
-            if column.kind == "levels_in" and (level := self._read(column, cells.read_number, 0, MAX_LEVEL)):
-                text += f"{' / ' * bool(text)}{self.book.paths[column.key].name} {level}"
+        for kind, key in self.texts:
+            if kind == "levels_in" and (level := self._read(Column(kind, key), cells.read_number, 0, MAX_LEVEL)):
+                text += f"{' / ' * bool(text)}{self.book.paths[key].name} {level}"
         try:
             levels = cells.read_classes(text, stated, self.names)
             check_levels(self.book, levels)
@@ -127,10 +130,10 @@ class EntryReader:
 
     def _skills(self) -> dict[str, int]:
         found = self._read("skills", cells.read_skills, self.names) or []
-        for column in self.texts:
-            if column.kind == "skill":
-                skill = self.book.skills[column.key]
-                if (thirds := self._read(column, cells.read_skill_level, skill)) is not None:
+        for kind, key in self.texts:
+            if kind == "skill":
+                skill = self.book.skills[key]
+                if (thirds := self._read(Column(kind, key), cells.read_skill_level, skill)) is not None:
                     found.append((skill, thirds))
         skills: dict[str, int] = {}
         for skill, thirds in found:
@@ -150,6 +153,8 @@ class EntryReader:
         return {name: value for name, value in fields.items() if value is not None}
 
     def _tidy(self, column: Column, text: str) -> str:
+        if len(text) < 10 and text.isdigit():
+            return text
         if _GUARDED_FORMULA.match(text):
             text = text[1:]
         if len(text) > MAX_NOTE:
@@ -163,13 +168,13 @@ class EntryReader:
         return "" if column.kind not in _TEXTS and text.casefold() in _BLANKS else text
 
     def _read(self, column: Column | str, read: Callable[..., Value], *arguments: object) -> Value | None:
-        column = Column(column) if isinstance(column, str) else column
-        if column not in self.texts:
+        key = (column, "") if isinstance(column, str) else column
+        if (text := self.texts.get(key)) is None:
             return None
         try:
-            return read(self.texts[column], *arguments)
+            return read(text, *arguments)
         except RuleError as error:
-            self._fail(column, str(error))
+            self._fail(Column(*key), str(error))
             return None
 
     def _required(self, column: Column, read: Callable[[str], Value], if_missing: str) -> Value | None:
@@ -181,6 +186,7 @@ class EntryReader:
         self.problems.append(Problem(self.row, self.labels.get(column, ""), cause))
 
 
+@lru_cache(maxsize=256)
 def _score(text: str) -> int:
     return cells.read_score(text, LOWEST_SCORE, HIGHEST_SCORE)
 

@@ -12,7 +12,6 @@ from xml.etree.ElementTree import Element
 
 from charset_normalizer import from_bytes
 from defusedxml.ElementTree import iterparse
-from openpyxl import load_workbook
 
 from rules.errors import RuleError
 
@@ -96,6 +95,8 @@ def _row(number: int, cells: Iterable[str], sheet: str = "") -> Row:
 
 
 def _xlsx_rows(content: bytes) -> Iterator[Row]:
+    from openpyxl import load_workbook  # slow and large, and most servers never need it
+
     with warnings.catch_warnings(action="ignore"):  # about styles and features that play no part here
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True, keep_links=False)
     cells = 0

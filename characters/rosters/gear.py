@@ -5,6 +5,7 @@ What a name does not say goes in brackets after it. A name in quotation marks is
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from characters.rosters.names import Names, fold, quoted, words_of
@@ -55,6 +56,7 @@ def write_gear(gear: Sequence[Gear], names: Names) -> str:
     return "; ".join(written) + ";" * (len(written) == 1 and "," in written[0])
 
 
+@lru_cache(maxsize=512)  # a party carries much the same things
 def _read_item(text: str, names: Names) -> Gear:
     if len(text) > 4 * MAX_NAME:
         raise RuleError(f"{quoted(text)} is too long for an item. Part the items with semicolons.")

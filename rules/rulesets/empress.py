@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 def _save(sheet: "Sheet", key: str) -> Figure:
-    row = next(row for row in sheet.book.tables["empress_saves"] if row["save"] == key)
+    row = sheet.book.rows_with("empress_saves", "save", key)[0]
     levels = sum(sheet.save_level(path) for path in sheet.levels if path.role == row["role"])
     return figure(
         EMPRESS.saves[key],

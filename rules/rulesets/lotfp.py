@@ -9,11 +9,10 @@ if TYPE_CHECKING:
 
 
 def _save(sheet: "Sheet", key: str) -> Figure:
-    table = sheet.book.tables["saves"]
-    row = table[0]  # level 0, which also serves a class that the table leaves out
+    row = sheet.book.tables["saves"][0]  # level 0, which also serves a class that the table leaves out
     for path in sheet.levels:
         level = max(1, sheet.save_level(path))
-        reached = [r for r in table if r["class"] == path.class_key and int(r["from_level"]) <= level]
+        reached = [r for r in sheet.book.rows_with("saves", "class", path.class_key) if int(r["from_level"]) <= level]
         row = reached[-1] if reached else row
     attribute = "int" if key == "magic" else "wis"
     return figure(

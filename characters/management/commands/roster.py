@@ -1,3 +1,4 @@
+import gc
 import json
 import sys
 from argparse import ArgumentParser
@@ -26,6 +27,10 @@ class Command(BaseCommand):
         parser.add_argument("file", metavar="FILE", help="the roster, or - for standard input")
         parser.add_argument("--rules", choices=RULESETS, default="empress", type=str.lower, help="default: empress")
         parser.add_argument("--json", action="store_true", help="print a JSON list, with one sheet to a line")
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        gc.disable()  # one short run that keeps all it makes, so collecting is time lost
+        super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
         book, name = build_rulebook(options["rules"]), options["file"]
