@@ -1,0 +1,59 @@
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from rules.advancement import gain_level, level_0_hit_points
+from rules.data import shipped_lists
+from rules.dice import RandomDice
+from rules.downtime.investments import risks
+from rules.errors import RuleError
+from rules.facts import Tally
+from rules.gear import armour_figures, load_of
+from rules.listcheck import check_lists
+from rules.monsters.averages import averages_of
+from rules.rulebook import build_rulebook
+from rules.rulesets import RULESETS
+from rules.sheet import Sheet
+from rules.summary import sheet_summary
+from tests.rules.sheets import opening_changes
+
+CELLS = ["", " ", "0", "1", "-1", "7", "999", "1.5", "1e3", "d6", "x", "level", "mage", "nerve", "1,1", '"', "٣"]
+
+
+def work_out_every_sheet(lists):
+    dice = RandomDice(seed=1)
+    for ruleset in RULESETS:
+        book = build_rulebook(ruleset, lists=lists)
+        risks(book)
+        averages_of(book).at(25)
+        for path in book.paths.values():
+            sheet = Sheet(book, Tally().plus(opening_changes(book, {}, silver=5000)))
+            level_0_hit_points(sheet, dice)
+            for _ in range(2):
+                sheet = sheet.after(gain_level(sheet, path, dice))
+            sheet_summary("Osric", sheet)
+            load_of(sheet, [])
+            armour_figures(sheet, [])
+
+
+def test_the_shipped_lists_pass():
+    check_lists(shipped_lists())
+
+
+@settings(max_examples=40)
+@given(st.data())
+def test_any_edit_of_a_table_that_passes_breaks_no_sheet(data):
+    tables = [dict(table) for table in shipped_lists()["tables"]]
+    table = data.draw(st.sampled_from(tables))
+    lines = [line.split(",") for line in table["rows"].splitlines()]
+    line = data.draw(st.sampled_from(lines))
+    if data.draw(st.integers(0, 4)):
+        line[data.draw(st.integers(0, len(line) - 1))] = data.draw(st.sampled_from(CELLS))
+    else:
+        lines.remove(line)
+    table["rows"] = "\n".join(map(",".join, lines))
+    lists = {**shipped_lists(), "tables": tables}
+    try:
+        check_lists(lists)
+    except RuleError:
+        assume(False)
+    work_out_every_sheet(lists)
