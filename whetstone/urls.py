@@ -13,6 +13,7 @@ urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
     path("setup/<slug:token>", site.setup, name="setup"),
+    path("campaigns/sample", site.add_sample, name="add_sample"),
     path("campaigns/import", transfer.import_campaign, name="import_campaign"),
     path("c/<int:campaign_id>/export", transfer.export_campaign, name="export_campaign"),
     path("c/<int:campaign_id>/import-character", transfer.import_character, name="import_character"),

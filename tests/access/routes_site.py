@@ -18,7 +18,7 @@ ROUTES = {
     **dict.fromkeys(["export_campaign", "import_character"], Access.REFEREE),
     "admin_sign_in": Access.SITE_ADMIN,
     "export_character": Access.OWNER,
-    "import_campaign": Access.SIGNED_IN,
+    **dict.fromkeys(["import_campaign", "add_sample"], Access.SIGNED_IN),
 }
 
 

@@ -7,12 +7,15 @@ from django.db import Error, connection
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.views.decorators.http import require_POST
 
 from campaigns.access import signed_in
 from campaigns.forms.accounts import SetupForm
+from campaigns.models import User
 from campaigns.pages import form_page, posted
 from campaigns.services.installation import make_first_admin, setup_is_open
 from campaigns.views.accounts import welcome
+from whetstone.demo import create_sample_campaign
 from whetstone.views.errors import error_page
 
 
@@ -26,6 +29,17 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "campaigns/home.html", shown)
 
 
+@require_POST
+def add_sample(request: HttpRequest) -> HttpResponse:
+    """For an account with nothing else to look at. A second press adds no second one."""
+    user = signed_in(request)
+    return redirect("home" if user.memberships.filter(campaign__archived=False) else _sample_planner(user))
+
+
+def _sample_planner(user: User) -> str:
+    return reverse("planner", args=[create_sample_campaign(user).pk])
+
+
 @login_not_required
 def setup(request: HttpRequest, token: str) -> HttpResponse:
     if not setup_is_open(token):
@@ -35,7 +49,8 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
     def save(data: dict[str, Any]) -> HttpResponse:
         make_first_admin(token=token, user=form.instance)
-        return welcome(request, form.instance, reverse("home"), "The site is yours.")
+        address = _sample_planner(form.instance) if data["sample"] else reverse("home")
+        return welcome(request, form.instance, address, "The site is yours.")
 
     intro = "Make the first account. It is the site's admin, and can referee campaigns like any other."
     return form_page(request, form, save, title="Welcome to Whetstone", submit="Begin", context={"intro": intro})
