@@ -248,7 +248,11 @@ def _merged(parts: list[_Part]) -> list[_Part]:
 
 
 def _attack(part: _Part, damage_is_listed: bool) -> Attack:
-    name = ("or " if part.alternative else "") + (f"{part.count} × " if part.count > 1 else "") + part.name
+    name = (
+        ("or " if part.alternative else "")
+        + (f"{part.count} × " if part.count > 1 else "")
+        + " ".join(part.name.split())
+    )
     if part.damage:
         return Attack(name, part.damage)
     by_weapon = "weapon" in f"{part.name} {part.rider}".lower()

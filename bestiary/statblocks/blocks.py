@@ -33,6 +33,7 @@ class Value:
     key: str
     label: str
     text: str
+    verbatim: bool = False  # free text, whose closing marks are its own
 
 
 @dataclass
@@ -207,7 +208,7 @@ class Page:
                 block.values[label.field] = Value(label.key, _SHORT[label.field], f"{label.number}{unit} {text}")
             else:
                 typed = " ".join(self.text[label.start : label.end].strip(" \t:=").split())
-                block.values[label.field] = Value(label.key, typed, text)
+                block.values[label.field] = Value(label.key, typed, text, label.verbatim)
         block.description = f"{block.description} {self.text[abilities:end]}".strip()
         if not piece.name_is_sure:
             block.doubts.append(f"The name “{piece.name}” was taken from a sentence.")

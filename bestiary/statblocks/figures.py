@@ -108,8 +108,8 @@ def read_morale(value: Value | None, remarks: Remarks) -> int | None:
         return None
     morale, rest = int(found[1]), text[found.end() :].strip(" .")
     if not 2 <= morale <= 12:
-        remarks.doubt(value, f"read as {morale}, though morale on 2d6 runs from 2 to 12")
-    elif re.fullmatch(r"\([^()]*\)", rest):
+        remarks.warnings.append(f"{quote(value)}: read as {morale}, though morale on 2d6 runs from 2 to 12.")
+    if re.fullmatch(r"\([^()]*\)", rest):
         remarks.assumed.append(f"{quote(value)}: read as {morale}, with the rest in Notes.")
         remarks.keep(value)
     elif rest:

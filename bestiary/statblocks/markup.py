@@ -69,11 +69,11 @@ def plain_line(raw: str) -> Line:
     return Line(text, heading=bool(heading), bullet=bool(bullet))
 
 
-def protect(text: str) -> str:
-    """The text, escaped if reading it back would take part of it for markup."""
-    if plain_line(text) == Line(text):
-        return text
-    return "".join(f"\\{mark}" if mark in _MARKS else mark for mark in text)
+def protect(text: str, after: str = "") -> str:
+    """The text after its label, escaped if reading it back would take part of it for markup."""
+    if plain_line(after + text).text == after + text:
+        return after + text
+    return after + "".join(f"\\{mark}" if mark in _MARKS else mark for mark in text)
 
 
 def _gap(spaces: re.Match[str]) -> str:

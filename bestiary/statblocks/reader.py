@@ -105,7 +105,7 @@ def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
 
 def _tidied(field: str, value: Value) -> Value:
     text = " ".join(value.text.split())
-    if field in ("notes", "name"):
+    if value.verbatim or field in ("notes", "name"):
         return Value(value.key, value.label, text)
     text = text.rstrip(" ,;•·").removesuffix(" -").removesuffix(" –")
     bare = text.rstrip(".")

@@ -39,6 +39,7 @@ class Label:
     end: int
     punctuated: bool = False
     number: str = ""
+    verbatim: bool = False
 
 
 def fold(text: str) -> str:
@@ -50,10 +51,14 @@ class Scanner:
         self.text = fold(text)
         self.last: Label | None = None
         self.seen: set[str] = set()
+        # Brackets and lines since the last label are counted as the scan goes, which keeps it linear.
         self.depth = 0
         self.counted_to = 0
+        self.lines_passed = 0
+        self.lines_counted_to = 0
         self.line_start = 0
         self.line_end = -1
+        self.native_opening = False
         self.skip_to = 0
 
     def __iter__(self) -> Iterator[Label]:
@@ -65,17 +70,27 @@ class Scanner:
                 continue
             self.seen.add(label.field)
             self.last, self.depth, self.counted_to = label, 0, label.end
-            if label.field in ("notes", "name") and start == self.line_start:
-                self.skip_to = self.line_end
+            self.lines_passed, self.lines_counted_to = 0, label.end
+            if self._takes_the_line(label):
+                label.verbatim, self.skip_to = True, self.line_end
             if label.field == "attacks" and (opening := _ATTACKS_OPEN.match(self.text, label.end)):
                 yield label
                 yield from self._attack_lines(opening.end())
             else:
                 yield label
 
+    def _takes_the_line(self, label: Label) -> bool:
+        """Whether the rest of the line is free text, whatever words it holds."""
+        if label.field == "move":
+            return self.native_opening
+        if label.field == "shield":
+            return self.text.startswith("hc: ", self.line_start) and "protection" in self.seen
+        return label.field in ("notes", "name") and label.start == self.line_start
+
     def _enter_line(self, position: int) -> None:
         self.line_start = self.text.rfind("\n", 0, position) + 1
         self.line_end = self.text.index("\n", position)
+        self.native_opening = bool(NATIVE_OPENING.match(self.text, self.line_start))
         if NATIVE_OPENING.match(self.text, self.line_end + 1):
             self.skip_to = max(self.skip_to, self.line_end)
 
@@ -106,7 +121,9 @@ class Scanner:
             return True
         if label.field == self.last.field and label.start - self.last.end < 2:
             return False
-        lines_passed = self.text.count("\n", self.last.end, label.start)
+        self.lines_passed += self.text.count("\n", self.lines_counted_to, label.start)
+        self.lines_counted_to = max(self.lines_counted_to, label.start)
+        lines_passed = self.lines_passed
         if label.field in self.seen and (before in ",;" or (before.isalnum() and not lines_passed)):
             return lines_passed > 1
         if label.field in self.seen or lines_passed > 1 or before in ":([":
@@ -139,7 +156,8 @@ class Scanner:
         if self.last is None or self.last.punctuated or not self._on_stat_line():
             return False
         figure = self.text[label.start - 2 : label.start]
-        return figure[0] in "0123456789)]*'’′" and figure[1] == " " and (number or label.field != "damage")
+        has_value = number or label.field not in {"damage", *labels.NUMERIC}
+        return figure[0] in "0123456789)]*'’′" and figure[1] == " " and has_value
 
     def _follows_its_number(self, label: Label) -> bool:
         if label.field not in labels.MAY_FOLLOW or label.punctuated:

@@ -13,12 +13,12 @@ def write_block(monster: Monster) -> str:
     else:
         opening = f"HD: {monster.hd_low}, HP: {monster.hp}, "
     morale = "-" if monster.morale is None else monster.morale
-    shield = f", Shield: {protect(monster.shield)}" if monster.shield else ""
+    shield = protect(monster.shield, ", Shield: ") if monster.shield else ""
     initiative = _offset(monster.initiative) if monster.generic else monster.initiative
     signed = _offset if monster.generic else "{:+}".format
     lines = [
         protect(title),
-        f"{opening}Morale: {morale}, Move: {protect(monster.move) or '-'}",
+        protect(monster.move or "-", f"{opening}Morale: {morale}, Move: "),
         f"HC: {monster.hc}, AC: {monster.ac}, Protection: {monster.protection}{shield}",
         f"Initiative: {initiative}, AM: {signed(monster.attack)}, PM: {signed(monster.power)}",
         ", ".join(f"{label}: {monster.saves[key]}" for key, label in SAVE_LABELS.items()),

@@ -48,6 +48,8 @@ class Attack:
     def __post_init__(self) -> None:
         if max(len(self.name), len(self.damage), len(self.range)) > MAX_PHRASE:
             raise RuleError(f"An attack's name, damage and range have at most {MAX_PHRASE} characters each.")
+        if self.name.lower().startswith("notes:"):
+            raise RuleError("An attack's name cannot begin with “Notes:”, which closes a stat block.")
         _ = self.dice  # Refuses dice past the limits now, and not in the middle of a fight.
 
     @property
