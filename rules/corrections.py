@@ -56,12 +56,12 @@ def correctables(sheet: Sheet, armour: Mapping[str, Figure]) -> Iterator[Correct
 
     section, most = "Hit points and progress", sheet.max_hit_points
     to_most = shift(Kind.HIT_POINTS, "", most)
-    yield Correctable("hit_points", section, "Maximum hit points", most, 1, MAX_HIT_POINTS, to_most)
+    yield Correctable("hit_points", section, "Max hit points", most, 1, MAX_HIT_POINTS, to_most)
     yield Correctable("xp", section, "XP", sheet.xp, 0, MAX_XP, shift(Kind.XP, "", tally.get(Kind.XP)))
-    yield Correctable("points", section, "Unspent skill points", sheet.unspent_points, 0, 999, partial(_points, sheet))
+    yield Correctable("points", section, "Unspent points", sheet.unspent_points, 0, 999, partial(_points, sheet))
     if book.options.advancement == "training" and sheet.role_level("specialist"):
         steps, needed = tally.get(Kind.STEPS), book.numbers["steps_per_specialist_level"]
-        label = "Skill steps towards a level"
+        label = "Steps to next level"
         yield Correctable("steps", section, label, steps, 0, needed - 1, shift(Kind.STEPS, "", steps))
 
     for key, save in sheet.saves.items():

@@ -10,6 +10,7 @@ from rules.advancement import gain_level, level_0_hit_points
 from rules.dice import Dice, Expression, Pool
 from rules.errors import RuleError
 from rules.facts import Change, Kind, Tally
+from rules.gear import Gear
 from rules.money import SILVER, show_money
 from rules.opening import check_levels, set_scores
 from rules.points import room_for, spend_on_skill, spend_points
@@ -52,6 +53,19 @@ class Plan:
     @property
     def paths(self) -> list[Path]:
         return [path for path, level in self.levels.items() for _ in range(level)]
+
+
+_KITS = {
+    "warrior": (
+        Gear("Sword", kind="melee", damage="1d8"),
+        Gear("Leather armour", kind="armour", armour="leather"),
+        Gear("Shield", kind="shield"),
+    ),
+    "specialist": (Gear("Short sword", kind="melee", damage="1d6"), Gear("Tools"), Gear("Rope, 50′")),
+    "mage": (Gear("Staff", kind="melee", damage="1d4"), Gear("Book")),
+    "other": (Gear("Hand axe", kind="melee", damage="1d6"), Gear("Leather armour", kind="armour", armour="leather")),
+}
+_EVERYBODYS_KIT = (Gear("Knife", kind="melee", damage="1d4"), Gear("Torch", 3, bulk="bundle"))
 
 
 class Mix(NamedTuple):
@@ -200,6 +214,12 @@ def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> li
     changes += starting_spells(sheet, (), dice)
     # A hireling without a level has a tenth of an adventurer's savings.
     return [*changes, starting_purse(roll_purse(dice) // (1 if level else SILVER_PER_PIP))]
+
+
+def starting_kit(sheet: Sheet) -> list[Gear]:
+    """Enough for a random character to be played at once."""
+    main = max(sheet.levels, key=sheet.levels.__getitem__, default=None)
+    return [*_KITS.get(main.role if main else "", ()), *_EVERYBODYS_KIT]
 
 
 def _suited_path(book: Rulebook, scores: Mapping[str, int], dice: Dice) -> Path:

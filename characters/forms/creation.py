@@ -114,7 +114,7 @@ class BuildForm(NewcomerForm):
 
 
 class ExistingForm(NewcomerForm):
-    max_hit_points = number("Maximum hit points", 1, MAX_HIT_POINTS, "Blank: half of each hit die.")
+    max_hit_points = number("Max hit points", 1, MAX_HIT_POINTS, "Blank: half of each hit die.")
     hit_points = number("Hit points now", LOWEST_HIT_POINTS, MAX_HIT_POINTS, "Blank: unhurt.")
     xp = number("XP", 0, MAX_XP)
     purse = MoneyField(required=False, signed=True)

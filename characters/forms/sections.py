@@ -45,11 +45,11 @@ class SectionedForm(forms.Form):
         """A field for each skill and save that the unspent points can go on."""
         for skill in sheet.book.offered_skills:
             if room := room_for(sheet, skill.key):
-                hint = f"now {sheet.shown_skill(skill.key)} · up to {room} point{'s' * (room > 1)}"
+                hint = f"now {sheet.shown_skill(skill.key)} · add up to {room}"
                 self.add(FOLDED if skill.hobby else "Skills", f"skill.{skill.key}", number(skill.name, 0, room, hint))
         if room := room_for_saves(sheet):
             cost = save_cost(sheet) // sheet.point_size
-            title = f"Saves: up to {room} better by 1, at {cost} point{'s' * (cost > 1)} each"
+            title = f"Saves: {room} bonus{'es' * (room > 1)} at most, for {cost} point{'s' * (cost > 1)}{' each' * (room > 1)}"
             for key, save in sheet.saves.items():
                 self.add(title, f"save.{key}", number(save.name, 0, room, f"now {save.value}"))
 

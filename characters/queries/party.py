@@ -14,7 +14,8 @@ from rules.sheet import Sheet
 
 DEAD = "dead"
 STANDINGS = (*Character.Status.values, DEAD)
-UNGROUPED, NPCS = "Adventurers", "NPCs"
+OWN, UNGROUPED, NPCS = "Your characters", "Adventurers", "NPCs"
+_PLACES = {OWN: -2, UNGROUPED: -1, NPCS: 1}
 
 _COLUMNS = (
     "campaign", "name", "search_name", "owner", "claimant", "player_name", "approved", "npc", "hidden", "status",
@@ -39,15 +40,14 @@ def standings(members: Iterable[Member]) -> Counter[str]:
     return Counter(member.standing for member in members)
 
 
-def by_group(members: Iterable[Member]) -> dict[str, list[Member]]:
-    """Named groups in order, between the ungrouped adventurers and the ungrouped NPCs."""
+def by_group(members: Iterable[Member], first_of: int | None = None) -> dict[str, list[Member]]:
+    """Named groups lie between the ungrouped adventurers and NPCs. The user `first_of` has their own at the top."""
     groups = defaultdict(list)
     for member in members:
         character = member.character
-        groups[character.group or (NPCS if character.npc else UNGROUPED)].append(member)
-    return dict(
-        sorted(groups.items(), key=lambda group: (group[0] != UNGROUPED, group[0] == NPCS, group[0].casefold()))
-    )
+        own = first_of and character.owner_id == first_of
+        groups[OWN if own else character.group or (NPCS if character.npc else UNGROUPED)].append(member)
+    return dict(sorted(groups.items(), key=lambda group: (_PLACES.get(group[0], 0), group[0].casefold())))
 
 
 def search(members: Sequence[Member], question: str) -> tuple[dict[str, list[Member]], Ability | None]:

@@ -8,12 +8,21 @@ from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
 from characters.services.journal import BATCH, Journal, open_journal
-from rules.creation import Plan, carry_out, check_starting_level, random_character, random_name, roll_scores
+from rules.creation import (
+    Plan,
+    carry_out,
+    check_starting_level,
+    random_character,
+    random_name,
+    roll_scores,
+    starting_kit,
+)
 from rules.dice import Dice
 from rules.errors import RuleError
-from rules.facts import Change
+from rules.facts import Change, Tally
 from rules.gear import Gear
 from rules.rolls import Rolled
+from rules.sheet import Sheet
 
 HIRELINGS_SHARE = Decimal("0.5")
 
@@ -55,7 +64,8 @@ def create_at_random(*, seat: Seat, hireling: bool, dice: Dice) -> Character:
     """A hireling is a level-0 NPC on a half share."""
     with open_journal(seat) as journal:
         changes = random_character(journal.book, dice, 0 if hireling else None)
-        made = newcomer(random_name(dice), changes, npc=hireling, share=HIRELINGS_SHARE if hireling else 1)
+        kit = items_from(starting_kit(Sheet(journal.book, Tally().plus(changes))))
+        made = newcomer(random_name(dice), changes, kit, npc=hireling, share=HIRELINGS_SHARE if hireling else 1)
         return admit(journal, [made], "Created at random")[0]
 
 

@@ -96,6 +96,8 @@ def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:
     given = request.POST if request.method == "POST" else request.GET
     form = GroupCheckForm(given, seat, sorted({member.group for member, _ in party} - {""}))
     absent = {id_in(text) for text in given.getlist("absent")}
+    if chosen := {id_in(text) for text in given.getlist("character")}:  # ticked on the party page
+        absent |= {member.pk for member, _ in party} - chosen
     members = []
     if form.is_valid():
         group = form.cleaned_data.get("group")

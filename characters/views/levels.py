@@ -9,6 +9,7 @@ from campaigns.pages import changed, form_page, go_to, posted
 from characters.access import played_character
 from characters.forms.levels import HitDieForm, LevelUpForm, LoseLevelForm, PointsForm, XPForm
 from characters.forms.sections import SectionedForm
+from characters.models import Character
 from characters.queries.party import party_members
 from characters.queries.sheets import sheet_of
 from characters.services import levels
@@ -36,7 +37,11 @@ def level_up(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         )
         return changed(request, character.get_absolute_url(), news)
 
-    earned = f"{sheet.xp:,} XP pay for level {sheet.level + 1}" if sheet.levels_due else "A level is the referee’s gift"
+    earned = (
+        f"{sheet.xp:,} XP pay for level {sheet.level + 1}"
+        if sheet.levels_due
+        else "No level is due, but the referee may grant one"
+    )
     hit_die = "Half of the hit die is taken" if character.flat_hit_points else "The hit die is rolled"
     intro = f"Now {sheet.class_line}. {earned}. {hit_die}, unless this wins back a lost level."
     form = LevelUpForm(posted(request), sheet, referee=seat.is_referee)
@@ -123,7 +128,7 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
     chosen, everybody = chosen_ids(request), party_members(seat)
     members = [m for m in everybody if (m.character.pk in chosen if chosen else m.standing == "active")]
     members = [member for member in members if member.character.approved]
-    form = XPForm(posted(request), members, chosen or {m.character.pk for m in members if not m.character.hidden})
+    form = XPForm(posted(request), members, chosen or {each.pk for each, _ in members if _adventures(each)})
     rows = {character.pk: {"character": character, "sheet": sheet} for character, sheet in members}
     for character_id, row in rows.items():
         row["share"] = form[f"share.{character_id}"]
@@ -147,3 +152,8 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
         return render(request, "party/xp.html", context | again)
 
     return form_page(request, form, save, title=title, template="party/xp.html", context=context)
+
+
+def _adventures(character: Character) -> bool:
+    """An NPC is offered a share only if it has been given one of its own, as a retainer has."""
+    return not character.hidden and (not character.npc or character.share != 1)

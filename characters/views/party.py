@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.pages import changed, form_page, go_to, posted, previous_page
+from campaigns.pages import changed, form_page, go_to, id_in, posted, previous_page
 from characters.access import played_character, visible_character
 from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm
 from characters.queries import party as queries
@@ -25,7 +25,7 @@ from rules.gear import armour_figures, load_of
 
 def chosen_ids(request: HttpRequest) -> set[int]:
     """The characters ticked on the party page."""
-    return {int(text) for text in request.GET.getlist("character") if text.isdecimal() and len(text) < 18}
+    return {pk for text in request.GET.getlist("character") if (pk := id_in(text))}
 
 
 @require_safe
@@ -36,7 +36,8 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     if question:
         groups, ability = queries.search(members, question)
     else:
-        groups, ability = queries.by_group(member for member in members if member.standing == standing), None
+        listed = (member for member in members if member.standing == standing)
+        groups, ability = queries.by_group(listed, first_of=None if seat.is_referee else seat.user.pk), None
     players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
 
     def row(member: queries.Member) -> dict[str, object]:

@@ -100,6 +100,7 @@ def test_one_press_makes_a_character_or_a_hireling(table):
         table.client().post(table.url("random_character"), values)
     made = [(table.sheet(each).level, each.npc, each.share) for each in Character.objects.order_by("pk")]
     assert made == [(3, False, 1), (0, True, 0.5)]
+    assert all(each.items.filter(kind="melee").exists() for each in Character.objects.all())
 
 
 def test_a_campaign_holds_a_thousand_characters_stored_in_bulk(table):

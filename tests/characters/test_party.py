@@ -29,6 +29,12 @@ def test_the_party_is_listed_by_group_and_standing(table):
     assert listed(table, show="dead") == {"Adventurers": ["Piers"]}
 
 
+def test_a_players_own_characters_come_first(table):
+    table.add("Agnes")
+    table.add("Zed", owner=table.player, group="Vanguard")
+    assert list(listed(table, table.player).items()) == [("Your characters", ["Zed"]), ("Adventurers", ["Agnes"])]
+
+
 def test_a_row_has_the_sheets_figures(table):
     osric = table.add(skills={"climb": 2, "stealth": 3}, silver=1200, owner=table.player)
     Item.objects.create(character=osric, name="Mail", kind="armour", armour="chain")
