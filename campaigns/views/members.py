@@ -37,7 +37,7 @@ def member_list(request: HttpRequest, campaign_id: int) -> HttpResponse:
     shown = settings_tab("members") | {"title": "Members", "members": seats}
     if seat.is_referee and (invitation := Invitation.objects.filter(campaign=seat.campaign).first()):
         link = shareable_url(request, reverse("join", args=[invitation.token]))
-        code = segno.make(link).svg_data_uri(light="white")
+        code = segno.make(link).svg_data_uri(scale=5, light="white")
         shown |= {"link": link, "code": code, "only_this_computer": only_this_computer(request)}
     return render(request, "campaigns/members.html", shown)
 
