@@ -5,20 +5,17 @@ Run as `python -m benchmarks.roster`. It fails if any format takes over 5 s or 3
 
 import csv
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from random import Random
 
+from benchmarks.commands import run_command
 from rules.rulebook import build_rulebook
 from tests.characters.rosters.spreadsheets import ods, xlsx
 
 RECORDS = 5000
 MOST_SECONDS, MOST_MEGABYTES = 5, 300
-MANAGE = Path(__file__).parent.parent / "manage.py"
 
 
 def made_up_rows() -> list[list[str]]:
@@ -54,19 +51,13 @@ def write_files(folder: Path) -> None:
 
 def measure(path: Path) -> bool:
     output = path.with_name("sheets")
-    with output.open("wb") as sheets:
-        started = time.perf_counter()
-        command = [sys.executable, str(MANAGE), "roster", str(path), "--rules", "empress", "--json"]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=sheets, stderr=subprocess.DEVNULL).pid, 0)
-        seconds = time.perf_counter() - started
-    if status:
+    usage = run_command("roster", str(path), "--rules", "empress", "--json", output=output)
+    if usage.failed:
         sys.exit(f"{path.name} was not read.")
     with output.open(encoding="utf-8") as lines:
         count = sum(1 for line in lines if line.startswith("{") and json.loads(line.rstrip(",\n")))
-    megabytes = usage.ru_maxrss / (1024**2 if sys.platform == "darwin" else 1024)
-    processor = usage.ru_utime + usage.ru_stime
-    print(f"{path.name:<16}{count:>6,} sheets {seconds:6.2f} s ({processor:.2f} s of processor) {megabytes:5.0f} MB")
-    return seconds < MOST_SECONDS and megabytes < MOST_MEGABYTES
+    print(f"{path.name:<16}{count:>6,} sheets {usage}")
+    return usage.seconds < MOST_SECONDS and usage.megabytes < MOST_MEGABYTES
 
 
 def main() -> None:

@@ -30,3 +30,8 @@ class Options:
 
     living_cost: int = 0  # copper a day
     daily_healing: int = 1
+
+    @property
+    def field_experience(self) -> bool:
+        """Whether saves improve by being made and failed. Levels that come from XP always bring their saves."""
+        return self.saves == "field" and self.advancement != "experience"

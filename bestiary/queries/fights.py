@@ -244,8 +244,7 @@ class Fight:
 
     def offered_saves(self) -> QuerySet[Line]:
         """Characters' saves that have not yet been counted as field experience, where the campaign has that."""
-        options = self.book.options
-        if options.saves != "field" or options.advancement == "experience":
+        if not self.book.options.field_experience:
             return Line.objects.none()
         saves = Line.objects.filter(act__encounter=self.encounter, act__voided=False, roll__kind="save")
         return saves.filter(roll__character__isnull=False, counted_in=None).select_related("roll").order_by("pk")

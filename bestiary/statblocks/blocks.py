@@ -273,6 +273,8 @@ def _carries_on(value: str, line: Line, field: str) -> bool:
         return False
     if field == "notes" or not value or _UNFINISHED.search(value[-6:]) or value.count("(") > value.count(")"):
         return True
+    if field == ATTACK_LINE:
+        return False
     return not value.endswith(".") and (line.text[0].islower() or line.text[0] in "([+")
 
 

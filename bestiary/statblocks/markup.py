@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bestiary.statblocks.labels import FIELD_BY_LABEL, label_key
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff☐□❑❏]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff☐□❑❏]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _WIDE_GAP = re.compile(r"\s{2,}|[^\S ]")
 _MARKS = "\\`*_[]<>#|&-+•▶►▪●"

@@ -94,6 +94,11 @@ def test_a_native_block_may_be_typed_loosely():
     assert read(loose)[0].monster == ogre()
 
 
+def test_prose_right_under_a_native_block_is_no_part_of_its_attack():
+    (reading,) = read(sample("ogre-compact.txt") + "and so the chapter goes on")
+    assert write_block(reading.monster) == sample("ogre-compact.txt")
+
+
 def test_the_library_holds_about_thirty_generic_listings_and_the_ogre():
     library = {monster.name: monster for monster, tags in shipped_library() if tags and monster.generic}
     assert len(library) >= 30
