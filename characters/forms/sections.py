@@ -49,7 +49,7 @@ class SectionedForm(forms.Form):
                 self.add(FOLDED if skill.hobby else "Skills", f"skill.{skill.key}", number(skill.name, 0, room, hint))
         if room := room_for_saves(sheet):
             cost = save_cost(sheet) // sheet.point_size
-            title = f"Saves: {room} bonus{'es' * (room > 1)} at most, for {cost} point{'s' * (cost > 1)}{' each' * (room > 1)}"
+            title = f"Saves: a bonus costs {cost}, and there is room for {room}"
             for key, save in sheet.saves.items():
                 self.add(title, f"save.{key}", number(save.name, 0, room, f"now {save.value}"))
 

@@ -1,8 +1,8 @@
-"""A character as one line of text cells. Templates format numbers slowly, and the party page has hundreds."""
+"""A character in one line, for the party page and the referee's screen."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import NamedTuple
 
 from django.urls import reverse
 
@@ -16,28 +16,45 @@ from rules.sheet import Sheet
 Badge = tuple[str, str]  # text and style
 
 
-def glance(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> dict[str, Any]:
+class Glance(NamedTuple):
+    id: int
+    address: str
+    name: str
+    line: str
+    badges: list[Badge]
+    waiting: list[tuple[str, str]]  # text and address
+    claimable: bool
+    plays: bool
+    hit_points: int
+    max_hit_points: int
+    armour_class: int
+    figures: list[str]  # attack, then the saves
+    skills: str
+    xp: int
+    purse: str
+
+
+def glance(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> Glance:
     character, sheet = member
-    address = _sheet_address(seat.campaign.pk, character.pk)
+    address, plays = _sheet_address(seat.campaign.pk, character.pk), may_play(seat, character)
     player = players.get(character.owner_id or 0, character.player_name)
-    plays = may_play(seat, character)
-    return {
-        "id": str(character.pk),
-        "address": address,
-        "name": character.name,
-        "line": f"{sheet.class_line} · {player}" if player else sheet.class_line,
-        "badges": list(_badges(member)),
-        "waiting": [(text, address + page) for text, page in _waiting(sheet, referee=seat.is_referee) if plays],
-        "claimable": character.claimable and not seat.is_referee,
-        "plays": plays,
-        "hit_points": str(sheet.hit_points),
-        "max_hit_points": str(sheet.max_hit_points),
-        "armour_class": str(armour_figures(sheet, gear)["armour_class"].value),
-        "figures": [sheet.combat["attack"].shown, *(save.shown for save in sheet.saves.values())],
-        "skills": raised_skills(sheet),
-        "xp": f"{sheet.xp:,}",
-        "purse": show_money(sheet.purse),
-    }
+    return Glance(
+        id=character.pk,
+        address=address,
+        name=character.name,
+        line=f"{sheet.class_line} · {player}" if player else sheet.class_line,
+        badges=list(_badges(member)),
+        waiting=[(text, address + page) for text, page in _waiting(sheet, referee=seat.is_referee) if plays],
+        claimable=not seat.is_referee and character.claimable,
+        plays=plays,
+        hit_points=sheet.hit_points,
+        max_hit_points=sheet.max_hit_points,
+        armour_class=armour_figures(sheet, gear)["armour_class"].value,
+        figures=[sheet.combat["attack"].shown, *(save.shown for save in sheet.saves.values())],
+        skills=raised_skills(sheet),
+        xp=sheet.xp,
+        purse=show_money(sheet.purse),
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -46,7 +63,7 @@ def _sheet_address(campaign_id: int, character_id: int) -> str:
 
 
 def raised_skills(sheet: Sheet) -> str:
-    """Those that differ from everybody's 1 in 6, best first."""
+    """Those above everybody's 1 in 6, best first."""
     raised = sorted(sheet.notable_skills, key=lambda held: (-held.level, held.skill.name))
     return ", ".join(f"{held.skill.name} {sheet.shown_skill(held.skill.key)}" for held in raised)
 

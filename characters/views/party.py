@@ -5,7 +5,9 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.backends.utils import csrf_input
 from django.urls import reverse
+from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
@@ -19,6 +21,7 @@ from characters.queries.sheets import visible_characters
 from characters.services import corrections
 from characters.services import party as services
 from characters.views.glance import glance
+from characters.views.party_rows import party_row
 from rules.errors import Conflict, RuleError
 from rules.gear import armour_figures, load_of
 
@@ -40,18 +43,21 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         groups, ability = queries.by_group(listed, first_of=None if seat.is_referee else seat.user.pk), None
     players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
 
-    def row(member: queries.Member) -> dict[str, object]:
+    shows_xp = book.options.advancement == "experience" or any(member.sheet.xp for member in members)
+    token_field = str(csrf_input(request))
+
+    def row(member: queries.Member) -> str:
         cells = glance(seat, member, worn[member.character.pk], players)
         if ability and ability.least is not None:
-            cells["badges"].insert(0, (f"{ability.name} {ability.rate(member.sheet)}", ""))
-        return cells
+            cells.badges.insert(0, (f"{ability.name} {ability.rate(member.sheet)}", ""))
+        return party_row(cells, token_field=token_field, shows_xp=shows_xp)
 
     characters = [member.character for member in members] if seat.is_referee else []
     context = {
         "title": "The party",
         "section": "party",
         "anybody": bool(members),
-        "groups": [(heading, [row(member) for member in group]) for heading, group in groups.items()],
+        "groups": [(heading, group, SafeString("".join(map(row, group)))) for heading, group in groups.items()],
         "tabs": [
             (each, str(counts[each])) for each in queries.STANDINGS if counts[each] or each in ("active", standing)
         ],
@@ -59,7 +65,7 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "question": question,
         "ability": ability,
         "saves": book.ruleset.saves.values(),
-        "shows_xp": book.options.advancement == "experience" or any(member.sheet.xp for member in members),
+        "shows_xp": shows_xp,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
         "newcomers": [(each, players.get(each.owner_id or 0)) for each in characters if not each.approved],
         "claims": [(each, players[each.claimant_id]) for each in characters if each.claimant_id in players],
@@ -84,7 +90,7 @@ def screen(request: HttpRequest, campaign_id: int) -> HttpResponse:
     def row(member: queries.Member) -> dict[str, object]:
         sheet, carried = member.sheet, gear[member.character.pk]
         armour = armour_figures(sheet, carried)
-        return glance(seat, member, carried, players) | {
+        return glance(seat, member, carried, players)._asdict() | {
             "scores": [sheet.score(key) for key in attributes],
             "combat": [*sheet.combat.values(), *armour.values()],
             "saves": sheet.saves.values(),

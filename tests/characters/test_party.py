@@ -1,9 +1,11 @@
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Secrecy, Turn
-from characters.models import Character, Item, Roll
+from characters.models import Character, HouseSkill, Item, Roll
 from characters.services.journal import open_journal
 from rules.dice import Throw
 from rules.rolls import Rolled
@@ -11,7 +13,7 @@ from rules.rolls import Rolled
 
 def listed(table, user=None, **query):
     groups = table.client(user).get(table.url("party"), query).context["groups"]
-    return {heading: [row["name"] for row in rows] for heading, rows in groups}
+    return {heading: [member.character.name for member in members] for heading, members, _ in groups}
 
 
 def for_chosen(table, page, *characters):
@@ -38,10 +40,20 @@ def test_a_players_own_characters_come_first(table):
 def test_a_row_has_the_sheets_figures(table):
     osric = table.add(skills={"climb": 2, "stealth": 3}, silver=1200, owner=table.player)
     Item.objects.create(character=osric, name="Mail", kind="armour", armour="chain")
-    [(_, [row])] = table.client().get(table.url("party")).context["groups"]
-    assert (row["line"], row["armour_class"], row["purse"]) == ("Specialist 1 · player", "16", "1,200 sp")
-    assert row["skills"] == "Stealth 3, Climb 2"
+    [(_, _, row)] = table.client().get(table.url("party")).context["groups"]
+    cells = [cell.strip() for cell in re.split("<[^>]*>", row) if cell.strip()]
+    assert "|".join(cells) == "Osric Vane|Specialist 1 · player|/ 6|16|+2|13|13|13|12|13|Stealth 3, Climb 2|1,200 sp"
     assert "Stealth 3, Climb 2" in table.client().get(table.url("referee_screen")).text
+
+
+def test_what_users_write_stays_text(table):
+    markup = '"><i>'
+    HouseSkill.objects.create(campaign=table.campaign, key="odd", name=markup, attribute="nerve")
+    table.set_options()
+    table.add(markup, skills={"odd": 3}, group=markup, player_name=markup)
+    for user, query in ((table.referee, {}), (table.player, {}), (table.player, {"q": markup})):
+        page = table.client(user).get(table.url("party"), query).text
+        assert "&lt;i&gt; 3" in page and "<i>" not in page
 
 
 def test_search_finds_the_living_by_ability_and_anyone_by_name(table):
@@ -58,7 +70,7 @@ def test_a_hidden_npc_is_absent_from_a_players_lists_counts_and_search(table):
 
     def seen():
         pages = (player.get(table.url("party"), query).context for query in ({}, {"q": "Tinker 4"}, {"q": "spy"}))
-        return [(page["groups"], page["tabs"], page["shows_xp"]) for page in pages]
+        return [([len(group[1]) for group in page["groups"]], page["tabs"], page["shows_xp"]) for page in pages]
 
     before = seen()
     spy = table.add("The spy", skills={"tinker": 6}, npc=True, hidden=True)

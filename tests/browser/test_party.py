@@ -1,0 +1,43 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from characters.models import Character
+from characters.services.corrections import set_hit_points
+
+
+def serious_violations(page):
+    violations = Axe().run(page).response["violations"]
+    return [violation["id"] for violation in violations if violation["impact"] in ("serious", "critical")]
+
+
+def test_a_player_builds_a_character_with_the_caps_in_sight_and_the_referee_approves(live_table, visit):
+    page = visit(live_table.url("new_character"), live_table.player)
+    page.get_by_label("Name").fill("Nell")
+    page.get_by_role("button", name="Roll 3d6 for each").click()
+    expect(page.get_by_label("Nerve")).not_to_have_value("")
+    page.get_by_label("Specialist").fill("1")
+    page.get_by_label("Stealth").fill("2")
+    expect(page.locator("#points-left")).to_contain_text("2 of 4 skill points left. Stealth 1 → 3")
+    assert not serious_violations(page)
+    page.get_by_role("button", name="Create and ask the referee").click()
+    expect(page.get_by_role("link", name="Spend 2 skill points")).to_be_visible()
+
+    party = visit(live_table.url("party"))
+    assert not serious_violations(party)
+    party.get_by_role("button", name="Approve Nell").click()
+    expect(party.get_by_text("Waiting for you")).to_be_hidden()
+    nell = Character.objects.get(approved=True)
+    assert live_table.sheet(nell).skill("stealth").level == 3
+
+
+def test_hit_points_are_typed_in_place_and_ticks_outlive_a_refresh(live_table, visit):
+    osric, maud = live_table.add(), live_table.add("Maud")
+    page = visit(live_table.url("party"))
+    page.get_by_label("Choose Maud").check()
+    set_hit_points(seat=live_table.seat(), character_id=maud.pk, hit_points=2, seen=6)
+    page.get_by_label("Hit points of Osric Vane").fill("0")
+    page.keyboard.press("Enter")
+    expect(page.locator(f"#c{osric.pk}")).to_contain_text("incapacitated")
+    expect(page.get_by_label("Hit points of Maud")).to_have_value("2")
+    page.get_by_role("button", name="Group check").click()
+    assert page.url.endswith(f"?character={maud.pk}")
