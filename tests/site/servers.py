@@ -32,19 +32,23 @@ class Site:
         command = [*COMMAND, *map(str, arguments)]
         return subprocess.run(command, env=self.env, cwd=self.folder, capture_output=True, text=True, timeout=120)
 
+    def start(self, port, *arguments, **popen):
+        log = self.folder / f"serve-{port}.log"
+        with log.open("w") as out:
+            command = [*COMMAND, "serve", "--port", str(port), *arguments]
+            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=out, stderr=out, **popen)
+        return Server(process, f"http://127.0.0.1:{port}", log)
+
     @contextmanager
     def serving(self, *arguments):
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-        log = self.folder / f"serve-{port}.log"
-        with log.open("w") as out:
-            command = [*COMMAND, "serve", "--port", str(port), *arguments]
-            process = subprocess.Popen(command, env=self.env, cwd=self.folder, stdout=out, stderr=out)
+        server = self.start(port, *arguments)
         try:
-            yield Server(process, f"http://127.0.0.1:{port}", log)
+            yield server
         finally:
-            process.send_signal(signal.SIGTERM)
-            process.wait(30)
+            server.process.send_signal(signal.SIGTERM)
+            server.process.wait(30)
 
 
 class Server:
