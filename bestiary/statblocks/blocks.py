@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
+from typing import NamedTuple
 
 from bestiary.statblocks.markup import Line, plain_lines
 from bestiary.statblocks.scanner import ATTACK_LINE, NATIVE_OPENING, Label, Scanner
@@ -28,8 +29,7 @@ _SHORT = {"hd": "HD", "hp": "HP", "level": "Level"}
 _EDGES = " \t:;,.([-–—"
 
 
-@dataclass(frozen=True)
-class Value:
+class Value(NamedTuple):
     key: str
     label: str
     text: str

@@ -33,7 +33,7 @@ def split_columns(block: Block) -> list[Block]:
             name=names[column],
             doubts=block.doubts + doubts,
             values={
-                field: replace(value, text=cells[field][column]) if len(cells[field]) == count else value
+                field: value._replace(text=cells[field][column]) if len(cells[field]) == count else value
                 for field, value in block.values.items()
             },
         )

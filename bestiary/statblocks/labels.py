@@ -1,6 +1,7 @@
 """What the books call each figure. To read another book, add its labels here."""
 
 import re
+from functools import lru_cache
 
 SYNONYMS = {
     "hd": "hit dice, hit die, hd",
@@ -62,6 +63,7 @@ MAY_FOLLOW = {"hd", "hp", "level"}
 _FILLER = str.maketrans("", "", " \t\n.:")
 
 
+@lru_cache(maxsize=1024)
 def label_key(label: str) -> str:
     return label.lower().translate(_FILLER)
 

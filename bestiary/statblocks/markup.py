@@ -19,6 +19,8 @@ _LINK = re.compile(r"\[([^\[\]]{1,100})\]\((?:https?:|[./#])[^()\s]{0,300}\)")
 _EMPHASIS = re.compile(r"(?<![\w*½)])(\*{1,3}|_{1,3}|`)(?=[^\s*_,;)])([^*_`]{1,400})\1")
 _HEADING = re.compile(r"#{1,6}\s+")
 _BULLET = re.compile(r"(?:[-–—*+>]\s+(?![\s\d]*$)|[•▶►▪●]\s*)")
+# Most lines need nothing done to them, and one pattern that says so is quicker than the eight that would do it.
+_UNMARKED = re.compile(r"[A-Za-z](?: ?[A-Za-z0-9:;,.'’′×½()+/-])*+")
 _RULE = re.compile(r"[-–—=_*|:+\s]{3,}|```\w*")
 
 
@@ -51,6 +53,8 @@ def plain_lines(pasted: list[str]) -> list[Line]:
 
 
 def plain_line(raw: str) -> Line:
+    if _UNMARKED.fullmatch(raw):
+        return Line(raw)
     text = _INVISIBLE.sub("", raw).strip()
     if not text or _RULE.fullmatch(text):
         return BLANK

@@ -238,7 +238,7 @@ def _take_unlabelled(values: dict[str, Value]) -> Iterator[str]:
                 rest = text[found.end() :]
                 is_sentence = found[0] == ". " and not text[: found.start()].lower().endswith("ft")
                 if is_sentence or _is_attack(rest):
-                    values[field] = replace(values[field], text=text[: found.start()].strip())
+                    values[field] = values[field]._replace(text=text[: found.start()].strip())
                     yield from filter(None, [rest] if is_sentence else rest.split(". ", 1))
                     break
 

@@ -43,7 +43,7 @@ class Label:
 
 
 def fold(text: str) -> str:
-    return text.translate(_FOLD)
+    return text.lower() if text.isascii() else text.translate(_FOLD)
 
 
 class Scanner:

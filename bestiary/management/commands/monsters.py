@@ -51,7 +51,9 @@ class Command(BaseCommand):
                 self._report(reading, f"warning: {warning}")
 
         if options["json"]:
-            self.stdout.write(json.dumps([as_json(*each) for each in read], indent=2, ensure_ascii=False))
+            # A monster to a line: indenting would take the slow encoder.
+            lines = ",\n".join(json.dumps(as_json(*each), ensure_ascii=False) for each in read)
+            self.stdout.write(f"[\n{lines}\n]")
         else:
             self.stdout.write("\n".join(write_block(monster) for monster, _ in read), ending="")
         if unread := len(readings) - len(read):
