@@ -83,7 +83,8 @@ def rests_on(later: Change, earlier: Change) -> bool:
     if earlier.amount <= 0:
         return False
     if earlier.kind is Kind.POINTS:
-        return later.kind is Kind.SPENT and later.key.partition(":")[0] == earlier.key
+        spent = later.kind is Kind.SPENT and later.key.partition(":")[0] == earlier.key
+        return spent or (later[:2] == earlier[:2] and later.amount < 0)
     if earlier.kind in (Kind.LEVEL, Kind.PEAK, Kind.SKILL):
         return later[:2] == earlier[:2]
     if earlier.kind in (

@@ -20,7 +20,7 @@ _SUM = re.compile(r"(-? ?[0-9][0-9,. '’]*?) ?(gp|sp|cp|gold|silver|copper)?\.?
 _MODIFIER = re.compile(r" ?(?:[(\[] ?[-+±]?[0-9]+ ?[)\]]|[ /] ?[-+][0-9]+)$")
 _OUT_OF_SIX = re.compile(r"(?<=[0-9]) ?(?:/|-?in-?|of) ?6(?![0-9])", re.IGNORECASE)
 _IN_POINTS = re.compile(r"(?<=[0-9]) ?(?:points?|pts?)\b", re.IGNORECASE)
-_LIST = re.compile(r"[;\n]")
+_LIST = re.compile(r"[;\n]+")
 _NO_CLASS = {"0", "level0", "lvl0", "l0", "0level", "0thlevel", "zerolevel", "commoner", "hireling", "normalman", "npc"}
 _YES, _NO = {"yes", "y", "true", "x", "1", "✓", "✔"}, {"no", "n", "false", "0"}
 _STANDINGS = {

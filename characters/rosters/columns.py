@@ -85,9 +85,9 @@ class Headings:
         return numbered if numbered and numbered.kind in LISTS else None
 
     def count(self, row: Row) -> int:
-        """How many of a row's first cells are headings of the name or a score, which no roster is without."""
-        cells = (text for _, text in zip(range(200), row.cells.values(), strict=False))
-        return len({column for column in map(self.column, cells) if column and column.kind in ("name", "score")})
+        """How many of a row's cells are headings of the name or a score, which no roster is without."""
+        columns = map(self.column, row.cells.values())
+        return len({column for column in columns if column and column.kind in ("name", "score")})
 
 
 def column_letters(index: int) -> str:

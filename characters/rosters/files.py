@@ -17,7 +17,8 @@ from rules.errors import RuleError
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_UNPACKED = 10 * MAX_BYTES
-MAX_CELLS = 2_000_000  # counting the empty ones that lie between others
+MAX_CELLS = 2_000_000  # with the empty ones between others; in an ods file, XML tags
+MAX_COLUMNS = 200  # with something in them
 LAST_ROW = 1_048_576
 HEADING_WITHIN = 50  # rows with something in them
 DATE = "the date "
@@ -25,7 +26,7 @@ DATE = "the date "
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
 _OFFICE = "{urn:oasis:names:tc:opendocument:xmlns:office:1.0}"
-_TOO_WIDE = f"A roster is read up to {MAX_CELLS:,} cells. Delete what lies beside the table."
+_TOO_WIDE = "This spreadsheet has far more cells than a roster needs. Copy the roster into a new one."
 
 
 class Row(NamedTuple):
@@ -58,7 +59,7 @@ def text_rows(text: str, headings_in: Callable[[Row], int]) -> Iterator[Row]:
     top = [line[:5000] for line in islice(filter(lambda line: line.strip(" \t\n,;|"), lines), HEADING_WITHIN)]
 
     def headings(separator: str) -> int:
-        return max((headings_in(_row(0, line.split(separator))) for line in top), default=0)
+        return max((headings_in(_row(0, line.split(separator)[:MAX_COLUMNS])) for line in top), default=0)
 
     separator = max(",\t;|", key=headings)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
@@ -91,7 +92,14 @@ def spreadsheet_rows(content: bytes) -> Iterator[Row]:
 
 
 def _row(number: int, cells: Iterable[str], sheet: str = "") -> Row:
-    return Row(number, {column: text for column, cell in enumerate(cells) if (text := cell.strip())}, sheet)
+    filled = ((column, text) for column, cell in enumerate(cells) if (text := cell.strip()))
+    return _checked(Row(number, dict(islice(filled, MAX_COLUMNS + 1)), sheet))
+
+
+def _checked(row: Row) -> Row:
+    if len(row.cells) > MAX_COLUMNS:
+        raise RuleError(f"Row {row.number} has over {MAX_COLUMNS} cells, which is the most that a roster may have.")
+    return row
 
 
 def _xlsx_rows(content: bytes) -> Iterator[Row]:
@@ -119,18 +127,19 @@ def _xlsx_text(value: object) -> str:
 
 
 def _ods_rows(archive: zipfile.ZipFile) -> Iterator[Row]:
-    sheet, number, filled = "", 1, 0
+    sheet, number, read = "", 1, 0
     with archive.open("content.xml") as xml:
         for event, element in iterparse(xml, ("start", "end")):
+            read += 1
+            if read > MAX_CELLS:
+                raise RuleError(_TOO_WIDE)
             if event == "start" and element.tag == f"{_TABLE}table":
                 sheet, number = element.get(f"{_TABLE}name", ""), 1
             elif event == "end" and element.tag == f"{_TABLE}table-row":
                 cells, repeats = _ods_cells(element), int(element.get(f"{_TABLE}number-rows-repeated", 1))
-                filled += len(cells) * repeats
-                if filled > MAX_CELLS:
-                    raise RuleError(_TOO_WIDE)
-                for offset in range(repeats if cells else 0):
-                    yield Row(number + offset, cells, sheet)
+                read += len(cells) * repeats
+                for offset in range(min(repeats, MAX_CELLS // len(cells)) if cells else 0):
+                    yield _checked(Row(number + offset, cells, sheet))
                 number += repeats
                 element.clear()
 
@@ -140,10 +149,8 @@ def _ods_cells(row: Element) -> dict[int, str]:
     column = 0
     for cell in row:
         repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-        if text := _ods_value(cell).strip():
-            if len(cells) + repeats > MAX_CELLS:
-                raise RuleError(_TOO_WIDE)
-            cells.update(dict.fromkeys(range(column, column + repeats), text))
+        if len(cells) <= MAX_COLUMNS and (text := _ods_value(cell).strip()):
+            cells.update(dict.fromkeys(range(column, column + min(repeats, MAX_COLUMNS + 1)), text))
         column += repeats
     return cells
 

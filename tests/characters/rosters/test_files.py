@@ -113,6 +113,7 @@ REFUSED = {
     "at most 5,000": f"{HEADINGS}\n" + f"{MAUD}\n" * 5001,
     "at most 5 MB": TEXT.encode().ljust(MAX_BYTES + 1),
     "unpacks to more than 50 MB": zipped("content.xml", " " * (MAX_UNPACKED + 1)),
+    "over 200 cells": HEADINGS + ",x" * 191,
     "empty": "\n\n",
     "no character below": HEADINGS,
     "No row of headings": MAUD,
