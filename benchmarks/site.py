@@ -88,6 +88,9 @@ def own_site(database: str, first_port: int = 8600, **variables: str) -> Iterato
         site = OwnSite(Site(folder, cluster.url if cluster else "", **variables), next(ports), cluster)
         stack.callback(site.kill)
         site.commands.data.mkdir()
+        if site.commands.env.pop("PYTHONDONTWRITEBYTECODE", ""):
+            # An installed site has its bytecode, and starts several times faster for it.
+            site.commands.env["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
         os.environ |= {name: site.commands.env[name] for name in ("WHETSTONE_DATA", "DATABASE_URL")}
         os.environ["DJANGO_SETTINGS_MODULE"] = "whetstone.settings"
         django.setup()
