@@ -187,7 +187,7 @@ def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
         if held >= path.combat_limit:
             barred = barred or f"Combat training ends at {path.name} {path.combat_limit}."
     elif step == "casting":
-        title = f"Casting → {path.name} {held + 1}"
+        title = f"Casting → {path.name + ' ' if len(sheet.spells_per_day) > 1 else ''}{held + 1}"
         attribute, dice = path.casting_attribute, max(1, len(book.slots(path, held + 1)))
         if held >= book.chart_end(path):
             barred = barred or "The spell chart goes no further."

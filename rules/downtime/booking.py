@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rules.calendar import Calendar
-from rules.downtime.plans import MAX_ORDERS, Absence, Order, Plan, Stops
+from rules.downtime.plans import MAX_ORDERS, MAX_TURN_DAYS, Absence, Order, Plan, Stops
 from rules.errors import RuleError
 from rules.facts import MAX_LEVEL, MAX_SKILL
 from rules.goals import Goal, Quote, goal_name, quote, succeed
@@ -53,6 +53,7 @@ def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable
     """The order's next attempt, if it can be made."""
     if plan.sheet.condition == "dead":
         raise RuleError(f"{plan.name} is dead, and does not train.")
+    _check_within_reach(plan, order.first_day, order.stops.last_day)
     sheet = sheet_for(plan, order)
     attempt, stops = quote(sheet, order.goal, order.aids, order.attribute), order.stops
     highest = MAX_SKILL if order.goal.kind == "skill" else MAX_LEVEL
@@ -92,12 +93,18 @@ def place_in_queue(queue: Sequence[int | None], first_day: int | None) -> int:
 def check_absence(plan: Plan, absence: Absence, calendar: Calendar) -> None:
     if plan.sheet.condition == "dead":
         raise RuleError(f"{plan.name} is dead.")
+    _check_within_reach(plan, absence.first_day, absence.last_day)
     if absence.last_day is not None and absence.last_day < absence.first_day:
         raise RuleError(f"The last day comes before the first, {calendar.full(absence.first_day)}.")
     for other in plan.absences:
         if other.id != absence.id and other.overlaps(absence):
             until = "with no end set" if other.last_day is None else f"until {calendar.full(other.last_day)}"
             raise RuleError(f"{plan.name} is booked for {other.title} from {calendar.full(other.first_day)} {until}.")
+
+
+def _check_within_reach(plan: Plan, *days: int | None) -> None:
+    if any(day is not None and day > plan.sheet.day + MAX_TURN_DAYS for day in days):
+        raise RuleError(f"Plans reach at most {MAX_TURN_DAYS:,} days ahead. Check the year.")
 
 
 def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> str:

@@ -8,6 +8,8 @@ from rules.facts import Change
 from rules.goals import Quote
 from rules.rolls import Rolled
 
+Outcome = Literal["reached", "stopped", "halted"]
+
 
 class Worked(NamedTuple):
     """Unbroken days of one attempt."""
@@ -52,9 +54,10 @@ class Ended(NamedTuple):
     day: int
     clock: int  # the first day on which the order no longer runs
     order: Order
-    outcome: Literal["reached", "stopped", "halted"]
+    outcome: Outcome
     reason: str
     progress: Progress
+    shortfall: tuple[int, int] | None = None  # the fee, and the purse that could not cover it
 
 
 class News(NamedTuple):

@@ -2,10 +2,9 @@
 
 from bisect import bisect_right
 from copy import copy
-from typing import Literal
 
 from rules.dice import Dice
-from rules.downtime.events import Away, Ended, Event, News, Paid, Worked
+from rules.downtime.events import Away, Ended, Event, News, Outcome, Paid, Worked
 from rules.downtime.plans import ADVENTURE, DUTY, Absence, Order, Plan, Progress
 from rules.downtime.upkeep import Upkeep
 from rules.facts import Change
@@ -121,7 +120,7 @@ class Trainee:
         elif starting and stops.purse_floor is not None and purse - attempt.fee < stops.purse_floor:
             self._end(order, "stopped", f"The purse is not to fall below {show_money(stops.purse_floor)}.", self.day)
         elif starting and attempt.fee and attempt.fee > purse:
-            self._end(order, "halted", purse_short(self.plan.name, purse, attempt), self.day)
+            self._end(order, "halted", purse_short(self.plan.name, purse, attempt), self.day, (attempt.fee, purse))
         else:
             return False
         return True
@@ -156,8 +155,8 @@ class Trainee:
         if self.sheet.book.options.restart_interrupted:
             self.progress = Progress(self.progress.attempts)
 
-    def _end(self, order: Order, outcome: Literal["reached", "stopped", "halted"], reason: str, day: int) -> None:
-        self.events.append(Ended(day, self.day, order, outcome, reason, self.progress))
+    def _end(self, order: Order, outcome: Outcome, reason: str, day: int, short: tuple[int, int] | None = None) -> None:
+        self.events.append(Ended(day, self.day, order, outcome, reason, self.progress, short))
         self.position += 1
         following = self.order
         self.progress = self.progress_of(following) if following else Progress()

@@ -42,7 +42,7 @@ class Upkeep:
             level = self.book_levels.get(book.topic, 0)
             if book.kept == GONE or (adventuring and book.kept == AT_HOME):
                 self.book_levels[book.topic] = max(0, level - days)
-            elif absence and absence.kind == STUDY and absence.title == book.topic:
+            elif absence and absence.kind == STUDY and absence.title.casefold() == book.topic.casefold():
                 self.book_levels[book.topic] = max(level, min(study_limit(sheet, book), level + days))
 
     def _heal(self, sheet: Sheet, day: int, days: int, adventuring: bool, events: list[Event]) -> None:

@@ -127,7 +127,7 @@ class PickForm(forms.Form):
         is_tutor = teacher is not None and teacher.kind == Tutor.Kind.TUTOR
         return Terms(
             goal,
-            first_day=day if day is not None and day > today else None,
+            first_day=None if day is None else max(day, today),
             stop_attempts=None if persist else 1,
             stop_on_success=persist,
             tutor=teacher if is_tutor else None,

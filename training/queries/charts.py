@@ -40,14 +40,15 @@ def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEnt
         chances = enumerate([0.0, *each.forecast.by_week(weeks)])
         known = (point for point in chances if today + point[0] * WEEK <= each.forecast.horizon)
         lines.append((" ".join(f"{across(w)},{TOP + HEIGHT * (1 - done):.1f}" for w, done in known), each.chosen))
+    certain = all(each.ever >= 0.995 for each in forecasts)
     table = [
         ("Next roll", [percent(each.attempt.chance) for each in prospects]),
         ("In 4 weeks", [percent(each.done_by(today + 4 * WEEK)) for each in forecasts]),
         *((f"⚑ {entry.title}", [_chance_by(each, entry.day) for each in forecasts]) for entry in deadlines),
-        ("Mean weeks", [_weeks(each.mean_weeks) for each in forecasts]),
+        ("Mean weeks" if certain else "Mean weeks, if done", [_weeks(each.mean_weeks) for each in forecasts]),
         ("90% by week", [_weeks(each.weeks_until(0.9)).removesuffix(".0") for each in forecasts]),
     ]
-    if any(each.ever < 0.995 for each in forecasts):
+    if not certain:
         table.append(("Done at all", [_chance_ever(each) for each in forecasts]))
     if any(each.mean_fees for each in forecasts):
         table.append(("Mean fees", [show_money(round(each.mean_fees / SILVER) * SILVER) for each in forecasts]))

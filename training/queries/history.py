@@ -5,16 +5,15 @@ from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
 
 from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
 from characters.models import Fact, Roll
 from rules.calendar import Calendar
-from rules.facts import Kind
 from training.models import Notice
 
-MOST_NEWS = 8
+MOST_NEWS = 20
 
 
 def turn_rolls(seat: Seat, turn: Turn) -> QuerySet[Roll]:
@@ -105,23 +104,27 @@ def luck(rolls: QuerySet[Roll]) -> list[Luck]:
     return sorted(lucks, key=lambda each: (-each.surplus, each.name))
 
 
-class Tidings(NamedTuple):
-    rolls: list[Roll]
-    notices: list[Notice]
-    facts: list[Fact]
-
-    def __bool__(self) -> bool:
-        return any((self.rolls, self.notices, self.facts))
+class Tiding(NamedTuple):
+    revision: int
+    day: int
+    text: str
+    roll: Roll | None = None
 
 
-def since_last_look(seat: Seat) -> Tidings:
-    """The latest of what others did to the seat's own characters."""
-    own = list(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", flat=True))
+def since_last_look(seat: Seat) -> list[Tiding]:
+    """The latest of what others did to the seat's own characters, newest first."""
+    own = dict(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", "name"))
+    if not own:
+        return []
     unseen = seat.may_see() & Q(character__in=own, revision__gt=seat.seen_revision)
     rolls = Roll.objects.filter(seat.may_see(), character__in=own, kind="training").order_by("-pk")[:MOST_NEWS]
-    facts = Fact.objects.filter(unseen, turn=None, voided=False).exclude(note="").exclude(by=seat.user)
-    return Tidings(
-        [roll for roll in rolls if roll.revision > seat.seen_revision],
-        list(Notice.objects.filter(unseen).order_by("-pk")[:MOST_NEWS]),
-        list(facts.exclude(kind=Kind.SCORE).select_related("character").order_by("-pk")[:MOST_NEWS]),
-    )
+    created = Fact.objects.filter(character=OuterRef("character")).order_by("revision").values("revision")[:1]
+    facts = Fact.objects.filter(unseen, turn=None, voided=False, revision__gt=Subquery(created))
+    facts = facts.exclude(note="").exclude(by=seat.user).order_by("-revision", "-pk")[:MOST_NEWS]
+    notices = Notice.objects.filter(unseen).order_by("-revision", "-pk")[:MOST_NEWS]
+    tidings = [
+        *(Tiding(each.revision, each.day, f"{'⚠ ' * each.warns}{each.text}") for each in notices),
+        *(Tiding(each.revision, each.day, each.who, each) for each in rolls if each.revision > seat.seen_revision),
+        *(Tiding(each.revision, each.day, f"{own[each.character_id]}: {each.note} ({each.reason})") for each in facts),
+    ]
+    return sorted(tidings, key=lambda each: each[:2], reverse=True)[:MOST_NEWS]

@@ -29,7 +29,10 @@ def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[Shelf]:
     for attempt in quotes(sheet):
         open_goals, closed = shelves.setdefault(_shelf_name(sheet, attempt), ([], defaultdict(list)))
         helping = (tutor for tutor in tutors if not tutor.teacher.why_not(sheet, attempt))
-        helped = [(tutor, aided) for tutor in helping if not (aided := attempt._replace(aids=(tutor.aid,))).closed]
+        helped = [(tutor, attempt._replace(aids=(tutor.aid,))) for tutor in helping]
+        # A new class needs its tutor whatever the odds.
+        worth = 0 if attempt.step == "new_class" else attempt.chance
+        helped = [(tutor, aided) for tutor, aided in helped if aided.chance > worth]
         if attempt.closed and not helped:
             closed[attempt.closed].append(attempt.name)
         else:

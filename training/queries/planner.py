@@ -9,6 +9,7 @@ from campaigns.access import Seat
 from characters.access import may_play
 from characters.models import Character
 from rules.calendar import WEEK, Calendar
+from rules.downtime.events import Ended
 from rules.downtime.outlook import Leave, Stint, outlook
 from rules.downtime.plans import ADVENTURE, REST, Plan
 from rules.goals import quote
@@ -62,15 +63,12 @@ class Grid:
                 key = stretch.order.id
                 cells.append(self._stint(stretch, rows[key], links[key], first=key not in footnoted))
                 footnoted.add(key)
-        loose = [
-            Cell(halt.day, WEEK, "bar warn", links[halt.order.id], "⚠ Would halt", halt.reason)
-            for halt in course.halts
-            if halt.day >= self.first_day
-        ]
+        loose = [self._halt(halt, links[halt.order.id]) for halt in course.halts if halt.day >= self.first_day]
         loose += [self._waiting(order, plan, links[order.pk]) for order in orders if order.state != State.ACTIVE]
         unplaced = [cell for cell in loose if not self._place(cell, cells)]
         pick = self._url("pick_goal", character.pk) if may_play(self.seat, character) else ""
-        line = f"{plan.sheet.class_line} · {show_money(plan.sheet.purse)}{' (debt)' * (plan.sheet.purse < 0)}"
+        purse = show_money(plan.sheet.purse).replace(" ", "\N{NO-BREAK SPACE}")
+        line = f"{plan.sheet.class_line} · {purse}{' (debt)' * (plan.sheet.purse < 0)}"
         return Row(character, character.get_absolute_url(), line, self._with_free_days(cells, pick), unplaced)
 
     def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
@@ -105,12 +103,18 @@ class Grid:
         detail += ", no end set" * (absence.last_day is None)
         return self._clipped(Cell(leave.first_day, leave.days, "bar away", href, absence.title, detail))
 
+    def _halt(self, halt: Ended, href: str) -> Cell:
+        if halt.shortfall is None:
+            return Cell(halt.day, WEEK, "bar warn", href, "⚠ Would halt", halt.reason)
+        fee, purse = map(show_money, halt.shortfall)
+        return Cell(halt.day, WEEK, "bar warn", href, "⚠ Purse short", f"needs {fee}", f"has {purse}")
+
     def _waiting(self, order: Order, plan: Plan, href: str) -> Cell:
         planned, day = order.as_planned(), max(self.first_day, order.first_day or 0)
         attempt = quote(plan.sheet, planned.goal, planned.aids, planned.attribute)
         if order.state == State.HALTED:
             return Cell(day, WEEK * 2, "bar warn", href, f"⚠ {attempt.name} halted", order.reason)
-        detail = "asked by player · approve?" if self.seat.is_referee else "waiting for the referee"
+        detail = "asked · approve?" if self.seat.is_referee else "asked for"
         return Cell(day, attempt.days * (planned.stops.attempts or 1), "bar asked", href, attempt.title, detail)
 
     def _place(self, cell: Cell, cells: list[Cell]) -> bool:

@@ -41,7 +41,7 @@ def pick_goal(request: HttpRequest, campaign_id: int, character_id: int) -> Http
 def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     schedule, day = load_schedule(seat, played_character(seat, character_id)), day_in(request.GET, seat.campaign)
-    initial = {"goal": request.GET.get("goal"), "first_day": day if day > seat.campaign.day else None}
+    initial = {"goal": request.GET.get("goal"), "first_day": day if "day" in request.GET else None}
     form = OrderForm(seat, schedule.plan.sheet, posted(request), initial=initial)
 
     def save(given: dict[str, Any]) -> HttpResponse:

@@ -34,7 +34,8 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     )
     week, ahead = preview(schedules), list(deadlines(seat)[:3])
     races = race(seat, schedules, ahead[0]) if ahead else []
-    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)}" for each in races}
+    by = calendar.short(ahead[0].day) if ahead else ""
+    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} by {by}" for each in races}
 
     show, group = request.GET.get("show"), request.GET.get("group")
     idle = {character.pk for character in week.idle}

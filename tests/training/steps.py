@@ -1,0 +1,65 @@
+"""What a referee does, in one line each."""
+
+from characters.models import Fact
+from characters.services.journal import open_journal
+from rules.dice import RandomDice, ScriptedDice
+from rules.money import SILVER
+from training.models import Care, Order
+from training.queries.drafts import Terms
+from training.services.absences import book_absence
+from training.services.orders import book_orders
+from training.services.setting import save_tutor
+from training.services.turns import advance_clock
+
+FAIL, PASS = (6, 6, 6, 6), (1, 1, 1, 1)
+HTMX = {"HX-Request": "true"}
+
+
+def osric(table, name="Osric Vane", **fields):
+    return table.add(name, **{"skills": {"stealth": 3}, "silver": 120, "owner": table.player, **fields})
+
+
+def agnes(table, **values):
+    values = {"name": "Mother Agnes", "teaches": ["skill:stealth"], "bonus": 2, "fee": 50 * SILVER, **values}
+    return save_tutor(seat=table.seat(), **values)
+
+
+def book(table, character, goal="skill:stealth", *, user=None, now=False, **terms):
+    return book_orders(seat=table.seat(user), character_ids=[character.pk], terms=Terms(goal, **terms), now=now)[0]
+
+
+def send_away(table, characters, first_day, last_day, kind="adventure", title="The Abbey", user=None):
+    ids = [each.pk for each in characters]
+    return book_absence(
+        seat=table.seat(user), character_ids=ids, kind=kind, title=title, first_day=first_day, last_day=last_day
+    )
+
+
+def roll(table, days=7, *faces, **more):
+    seat = table.seat()
+    dice = ScriptedDice(faces) if faces else RandomDice(seed=seat.campaign.day)
+    return advance_clock(seat=seat, from_day=seat.campaign.day, days=days, dice=dice, **more)
+
+
+def change(table, character, rule, *args):
+    """Apply a rule outside any turn."""
+    with open_journal(table.seat()) as journal:
+        fresh = journal.character(character.pk)
+        journal.record(fresh, rule(journal.sheet(fresh), *args), "By hand")
+
+
+def stealth(table, character):
+    return table.sheet(character).skill("stealth").level
+
+
+def standing(table):
+    """All that a turn changes, but for the record of it."""
+    table.campaign.refresh_from_db()
+    orders = Order.objects.order_by("pk").values_list("pk", "state", "reason", "attempts", "days_done", "paid")
+    return (
+        table.campaign.day,
+        list(table.campaign.characters.order_by("pk").values_list("totals", flat=True)),
+        list(orders),
+        list(Care.objects.order_by("pk").values_list("ended", flat=True)),
+        set(Fact.objects.filter(voided=False).values_list("pk", flat=True)),
+    )
