@@ -46,9 +46,8 @@ def shelve_books(*, seat: Seat, character_id: int, topic: str, foreign: bool, ke
         allowed = journal.book.options.book_topics
         arriving = kept != Book.Kept.GONE and (book.pk is None or book.kept == Book.Kept.GONE)
         if arriving and sum(other.kept != Book.Kept.GONE for other in shelf.values()) >= allowed:
-            raise RuleError(
-                f"This campaign allows {allowed} book skill{'s' * (allowed != 1)} at a time. Mark other books as gone first."
-            )
+            skills = f"{allowed} book skill{'s' * (allowed != 1)}"
+            raise RuleError(f"This campaign allows {skills} at a time. Mark other books as gone first.")
         book.foreign, book.kept = foreign, kept
         book.save()
         return book
