@@ -97,7 +97,9 @@ class ListingForm(forms.Form):
     shield = WordsField("Shield size")
     reach = WordsField()
     armed = forms.NullBooleanField(
-        label="Counts as", widget=forms.Select(choices=[("", "not marked"), (True, "armed"), (False, "unarmed")])
+        label="Counts as",
+        required=False,
+        widget=forms.Select(choices=[("", "not marked"), (True, "armed"), (False, "unarmed")]),
     )
     tags = TagsField()
     notes = NoteField(rows=4, help_text="Markdown. Players read these once you reveal the listing.")

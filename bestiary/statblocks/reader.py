@@ -29,7 +29,16 @@ _UNLABELLED = re.compile(r"[()\[\]]|[,;] (?=(?:\d{1,2} ?[×x]? )?[^\W\d])|\. ")
 # An adventure says how many there are: `4 Goblins` or `Goblins (4)`.
 _HEAD_COUNT = re.compile(r"((?:\d*d)?\d+) (\D+(?:s|men))|(\D+(?:s|men)) \(((?:\d*d)?\d+)\)", re.IGNORECASE)
 _FIGURES = ("hd", "hp", "level", "ac", "morale", "move")
-_NATIVE_ONLY = {"protection", "initiative", "attack", "power", *SAVE_LABELS}
+_NATIVE_LABELS = {
+    "ac": "AC",
+    "protection": "Protection",
+    "initiative": "Initiative",
+    "attack": "AM",
+    "power": "PM",
+    **SAVE_LABELS,
+    "attacks": "Attacks",
+}
+_NATIVE_ONLY = _NATIVE_LABELS.keys() - {"ac", "attacks"}
 
 
 @dataclass(frozen=True)
@@ -142,12 +151,8 @@ def _native(
             remarks.doubt(stray, "not understood")
     else:
         attacks = read_attacks(values.pop("attacks"), values.pop("damage", None), remarks)
-    monster = Monster(
-        name,
-        dice.low,
-        dice.high,
-        hp_modifier=dice.modifier,
-        morale=figures.read_morale(values.pop("morale", None), remarks),
+    monster = replace(
+        _outline(name, dice, values, remarks),
         hc=hc,
         ac=ac,
         protection=given.get("protection", protection_for(ac - hc)),
@@ -163,17 +168,6 @@ def _native(
         attack=given.get("attack", monster.attack),
         power=given.get("power", monster.power),
     )
-
-
-_NATIVE_LABELS = {
-    "ac": "AC",
-    "protection": "Protection",
-    "initiative": "Initiative",
-    "attack": "AM",
-    "power": "PM",
-    **SAVE_LABELS,
-    "attacks": "Attacks",
-}
 
 
 def _save(value: Value | None, remarks: Remarks) -> int | str:
@@ -207,12 +201,8 @@ def _converted(
     coverage = read_coverage(values, ac_system, remarks)
     hc = figures.read_size(values.pop("size", None), remarks)
     listed, damage = values.pop("attacks", None), values.pop("damage", None)
-    monster = Monster(
-        name,
-        dice.low,
-        dice.high,
-        hp_modifier=dice.modifier,
-        morale=figures.read_morale(values.pop("morale", None), remarks),
+    monster = replace(
+        _outline(name, dice, values, remarks),
         hc=hc,
         ac=hc + coverage,
         protection=protection_for(coverage),
@@ -261,6 +251,11 @@ def _hit_dice(values: dict[str, Value], remarks: Remarks) -> HitDice:
     if "hp" in values and dice.low == dice.high:
         return replace(dice, hp=figures.read_hit_points(values.pop("hp"), remarks))
     return dice
+
+
+def _outline(name: str, dice: HitDice, values: dict[str, Value], remarks: Remarks) -> Monster:
+    morale = figures.read_morale(values.pop("morale", None), remarks)
+    return Monster(name, dice.low, dice.high, hp_modifier=dice.modifier, morale=morale)
 
 
 def _one_creature(monster: Monster, dice: HitDice, averages: Averages) -> Monster:

@@ -12,7 +12,7 @@ from bestiary.forms import actions
 from bestiary.forms.listings import hd_field
 from bestiary.queries.fights import Fight
 from bestiary.services import acts, fighting, preparing, rounds
-from bestiary.views.encounters import refereed
+from bestiary.views.encounters import refereed, refereed_fight
 from bestiary.views.listings import ticked_numbers
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.pages import changed, form_page
@@ -83,16 +83,14 @@ def wounds(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRes
 
 
 def combatant(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
-    _, encounter = refereed(request, campaign_id, encounter_id)
-    fight = Fight(encounter)
+    _, fight = refereed_fight(request, campaign_id, encounter_id)
     member = fight.member(number)
-    shown = {"encounter": encounter, "fight": fight, "member": member, "title": str(member)}
+    shown = {"encounter": fight.encounter, "fight": fight, "member": member, "title": str(member)}
     return render(request, "bestiary/combatant.html", shown)
 
 
 def attack(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
-    seat, encounter = refereed(request, campaign_id, encounter_id)
-    fight = Fight(encounter)
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
     member = fight.member(number)
 
     def roll(form: actions.AttackForm) -> None:
@@ -113,8 +111,7 @@ def attack(request: HttpRequest, campaign_id: int, encounter_id: int, number: in
 
 
 def grapple(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
-    seat, encounter = refereed(request, campaign_id, encounter_id)
-    fight = Fight(encounter)
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
     member = fight.member(number)
 
     def roll(form: actions.GrappleForm) -> None:
@@ -127,8 +124,7 @@ def grapple(request: HttpRequest, campaign_id: int, encounter_id: int, number: i
 
 
 def stealth(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
-    seat, encounter = refereed(request, campaign_id, encounter_id)
-    fight = Fight(encounter)
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
     member = fight.member(number)
 
     def roll(form: actions.StealthForm) -> None:
@@ -146,8 +142,8 @@ def stealth(request: HttpRequest, campaign_id: int, encounter_id: int, number: i
 
 
 def saves(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
-    seat, encounter = refereed(request, campaign_id, encounter_id)
-    fight, who = Fight(encounter), request.GET.get("who", "party")
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
+    who = request.GET.get("who", "party")
     side = {"party": True, "foes": False}.get(who)
     ticked = [each for each in fight.members if str(each.number) == who or (each.standing and each.row.allied == side)]
 
@@ -158,8 +154,7 @@ def saves(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResp
 
 
 def morale(request: HttpRequest, campaign_id: int, encounter_id: int, band_number: int) -> HttpResponse:
-    seat, encounter = refereed(request, campaign_id, encounter_id)
-    fight = Fight(encounter)
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
     band = fight.band(band_number)
 
     def roll(form: actions.MoraleForm) -> None:

@@ -37,6 +37,11 @@ def refereed(request: HttpRequest, campaign_id: int, encounter_id: int) -> tuple
     return seat, get_object_or_404(seat.campaign.encounters, pk=encounter_id)
 
 
+def refereed_fight(request: HttpRequest, campaign_id: int, encounter_id: int) -> tuple[Seat, Fight]:
+    seat, found = refereed(request, campaign_id, encounter_id)
+    return seat, Fight(found)
+
+
 def encounters(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     page = Paginator(queries.visible_encounters(seat), PER_PAGE).get_page(request.GET.get("page"))
@@ -140,12 +145,11 @@ def fight_listing(request: HttpRequest, campaign_id: int, listing_id: int) -> Ht
 
 
 def edit_band(request: HttpRequest, campaign_id: int, encounter_id: int, band_number: int) -> HttpResponse:
-    seat, found = refereed(request, campaign_id, encounter_id)
-    fight = Fight(found)
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
     band = fight.band(band_number)
 
     def save(given: dict[str, Any]) -> HttpResponse:
         preparing.change_band(seat=seat, encounter_id=encounter_id, number=band_number, dice=RandomDice(), **given)
-        return changed(request, found.get_absolute_url())
+        return changed(request, fight.encounter.get_absolute_url())
 
     return form_page(request, BandForm(posted(request), fight, band), save, title=f"Edit {band}")
