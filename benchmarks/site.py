@@ -6,16 +6,19 @@ with own_site("postgresql") as site:  # Django now uses this site, so models can
     site.sign_in("agnes").get("/")
 """
 
+import argparse
 import os
 import secrets
 import signal
 import socket
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import django
 import httpx
@@ -115,3 +118,16 @@ def _is_free(port: int) -> bool:
     except OSError:
         return False
     return True
+
+
+def on_each_database(parser: argparse.ArgumentParser, run: Callable[[argparse.Namespace], bool]) -> NoReturn:
+    """A benchmark's `main`. Without `--database` it runs itself once for each, and fails if either run does."""
+    parser.add_argument("--database", choices=DATABASES, help="both, if not given")
+    options = parser.parse_args()
+    if options.database:
+        sys.exit(not run(options))
+    sys.exit(
+        max(
+            abs(subprocess.call([sys.executable, *sys.orig_argv[1:], "--database", database])) for database in DATABASES
+        )
+    )

@@ -1,0 +1,1 @@
+"""Crowds, kills and outages. docs/checking.md gives the method."""
