@@ -1,0 +1,3 @@
+from whetstone.settings import *  # noqa: F403
+
+ROOT_URLCONF = "benchmarks.floor_urls"
