@@ -68,14 +68,13 @@ class Tally:
         return self.totals.get(kind) or {}
 
     def plus(self, changes: Iterable[Change]) -> "Tally":
-        totals = dict(self.totals)
+        touched: Totals = {}
         for kind, key, amount, _ in changes:
-            amounts = dict(totals.pop(kind, ()))
+            if (amounts := touched.get(kind)) is None:
+                amounts = touched[str(kind)] = dict(self.totals.get(kind, ()))
             if total := amounts.pop(key, 0) + amount:
                 amounts[key] = total
-            if amounts:
-                totals[kind.value] = amounts
-        return Tally(totals)
+        return Tally({kind: amounts for kind, amounts in (self.totals | touched).items() if amounts})
 
 
 def rests_on(later: Change, earlier: Change) -> bool:

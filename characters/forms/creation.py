@@ -48,7 +48,7 @@ class NewcomerForm(SectionedForm):
             self.fields["owner"] = owner_field(seat)
             self.fields["group"] = group_field()
             self.fields["npc"] = forms.BooleanField(label="NPC", required=False)
-            self.fields["hidden"] = forms.BooleanField(label="Hidden from players", required=False)
+            self.fields["hidden"] = forms.BooleanField(label="Hidden", required=False)
 
     def score_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.startswith("score.")]

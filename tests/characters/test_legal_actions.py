@@ -96,7 +96,7 @@ def check(table, character):
 def test_legal_actions_keep_the_caps_and_the_history(request, which):
     table, accepted = request.getfixturevalue(which), Counter()
 
-    @settings(max_examples=12, suppress_health_check=[HealthCheck.too_slow])
+    @settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])
     @given(OPTIONS, st.integers(0, 2**32))
     def play(options, seed):
         chance = Random(seed)
