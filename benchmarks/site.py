@@ -8,6 +8,7 @@ with own_site("postgresql") as site:  # Django now uses this site, so models can
 
 import argparse
 import os
+import re
 import secrets
 import signal
 import socket
@@ -84,7 +85,8 @@ class OwnSite:
 @contextmanager
 def own_site(database: str, first_port: int = 8600, **variables: str) -> Iterator[OwnSite]:
     """Migrated, but not yet serving. Once for each process, as Django is set up on it. DATABASE_URL is ignored."""
-    ports = filter(_is_free, range(first_port, first_port + 100))
+    # Runs side by side begin at different ports, as a port is free whenever its server is down.
+    ports = filter(_is_free, (first_port + (2 * os.getpid() + step) % 100 for step in range(100)))
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="whetstone-site-")))
         cluster = stack.enter_context(own_cluster(next(ports))) if database == "postgresql" else None
@@ -108,8 +110,9 @@ def make_accounts(*usernames: str) -> list["User"]:
 
 
 def peak_megabytes(pid: int) -> float:
-    """The most memory that a running process has held, on Linux."""
-    return int(Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()[0]) / 1024
+    """The most memory that a running process has held, on Linux; 0 once it has ended."""
+    peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())
+    return int(peak[1]) / 1024 if peak else 0
 
 
 def _is_free(port: int) -> bool:

@@ -1,0 +1,241 @@
+"""Tries each limit just under and just over, through the real commands and server, with memory and time capped.
+
+Run as `python -m benchmarks.limits`, on Linux. Under a limit the work must get done. Over it, the refusal must be
+quick and must name the limit.
+"""
+
+import argparse
+import re
+import resource
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+import httpx
+from django.utils.html import strip_tags
+
+from benchmarks.site import OwnSite, make_accounts, on_each_database, own_site, peak_megabytes
+from tests.characters.rosters.spreadsheets import ods, xlsx
+from tests.site.servers import COMMAND
+
+MEGABYTE = 2**20
+MOST_MEGABYTES, MOST_SECONDS, MOST_SECONDS_TO_REFUSE = 1500, 300, 10
+FRESH_MEGABYTES = 160  # a worker that has grown past this is restarted, so that each peak is its own request's
+HEADINGS = ["Name", "Class", "Toughness", "Agility", "Dexterity", "Intellect", "Perception", "Nerve", "Charisma"]
+OGRE = "Ogre {}\nHD: {}, Morale: 9\nHC: 10, AC: 14, Protection: 2\nAttacks -\n- Club - Damage: 1d8\nNotes: {}\n\n"
+
+
+def _cap() -> None:
+    resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEGABYTES * MEGABYTE,) * 2)
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_SECONDS,) * 2)
+
+
+class Trials:
+    """`refusal` is the words that a refusal must hold. Without it, the work must succeed."""
+
+    def __init__(self, site: OwnSite) -> None:
+        self.site, self.failures = site, 0
+        self.file, self.output = site.commands.folder / "input", site.commands.folder / "output"
+
+    def command(self, what: str, *arguments: str, given: bytes | None = None, refusal: str = "") -> None:
+        if given is not None:
+            self.file.write_bytes(given)
+            arguments = (arguments[0], str(self.file), *arguments[1:])
+        started, megabytes, env = time.perf_counter(), 0.0, self.site.commands.env
+        with self.output.open("w+", encoding="utf-8") as out:
+            process = subprocess.Popen([*COMMAND, *arguments], env=env, stdout=out, stderr=out, preexec_fn=_cap)
+            # Sampled, as the figure given at its exit would count this process's memory too.
+            while process.poll() is None:
+                megabytes = max(megabytes, peak_megabytes(process.pid))
+                time.sleep(0.01)
+            seconds = time.perf_counter() - started
+            out.seek(0)
+            said = out.read(MEGABYTE)
+        right = process.returncode == 1 and refusal in said and "Traceback" not in said
+        right = right if refusal else not process.returncode
+        self._report(f"whetstone {arguments[0]}: {what}", right, refusal, seconds, megabytes, said[-300:])
+
+    def serve(self) -> None:
+        self.site.kill()
+        self.site.start("--workers", "1", preexec_fn=_cap)
+
+    def sign_in(self, name: str, token: str) -> None:
+        self.client = self.site.sign_in(name)
+        self.client.headers["Authorization"] = f"Bearer {token}"
+        self.client.timeout = httpx.Timeout(MOST_SECONDS)
+
+    def request(self, what: str, address: str, *, refusal: str = "", method: str = "", **body: Any) -> httpx.Response:
+        if peak_megabytes(self.site.workers()[0]) > FRESH_MEGABYTES:
+            self.serve()
+            self.client.get("/")
+        started = time.perf_counter()
+        try:
+            response = self.client.request(method or ("POST" if body else "GET"), address, **body)
+        except httpx.TransportError as error:
+            raise SystemExit(f"  FAULT {what}: {error!r}\n{self.site.log[-2000:]}") from None
+        seconds, megabytes = time.perf_counter() - started, peak_megabytes(self.site.workers()[0])
+        right = response.is_client_error and refusal in response.text if refusal else not response.is_error
+        said = f"{response.status_code} {'' if right else ' '.join(strip_tags(response.text).split())[:600]}"
+        self._report(what, right, refusal, seconds, megabytes, said)
+        return response
+
+    def _report(self, what: str, right: bool, refusal: str, seconds: float, megabytes: float, said: str) -> None:
+        quick = seconds < (MOST_SECONDS_TO_REFUSE if refusal else MOST_SECONDS)
+        verdict = "FAULT" if not right else "SLOW" if not quick else "refused" if refusal else "done"
+        print(f"  {what:<66}{verdict:<8}{seconds:7.2f} s {megabytes:5.0f} MB", flush=True)
+        if not right:
+            print(f"    {' '.join(said.split())}")
+        self.failures += not (right and quick)
+
+
+def roster_rows(count: int, score: int = 12, notes: int = 0) -> list[list[str]]:
+    rows = [[f"Recruit {number}", "Warrior 1", *[str(score)] * 7, "n" * notes] for number in range(count)]
+    return [[*HEADINGS, "Notes"], *rows]
+
+
+def roster(count: int, score: int = 12, notes: int = 0) -> bytes:
+    return "".join(",".join(row) + "\n" for row in roster_rows(count, score, notes)).encode()
+
+
+def blocks(count: int, hd: int = 4, notes: int = 1) -> bytes:
+    return "".join(OGRE.format(number, hd, "n" * notes) for number in range(count)).encode()
+
+
+def full(content: bytes, extra: int = 0) -> bytes:
+    """Brought up to 5 MB exactly, and `extra` bytes."""
+    return content.ljust(5 * MEGABYTE + extra, b"\n")
+
+
+def try_commands(trials: Trials) -> None:
+    rosters = {
+        "5,000 records in 5 MB": (full(roster(5000, notes=1000)), ""),
+        "5,001 records": (roster(5001), "5,000"),
+        "5 MB and a byte": (full(roster(1), 1), "5 MB"),
+        "scores of 99": (roster(1, 99), ""),
+        "scores of 100": (roster(1, 100), "99"),
+        "scores of -10": (roster(1, -10), ""),
+        "scores of -11": (roster(1, -11), "-10"),
+        "a note of 20,000 characters": (roster(1, notes=20_000), ""),
+        "a note of 20,001 characters": (roster(1, notes=20_001), "20,000"),
+        "xlsx with a stray cell at BZ1048576": (xlsx(roster_rows(5), stray="oops"), ""),
+        "ods with a stray cell at BZ1048576": (ods(roster_rows(5), stray="oops"), ""),
+    }
+    for what, (given, refusal) in rosters.items():
+        trials.command(what, "roster", "--rules", "empress", "--json", given=given, refusal=refusal)
+    monsters = {
+        "5,000 blocks in 5 MB": (full(blocks(5000, notes=940)), ""),
+        "5,001 blocks": (blocks(5001), "5,000"),
+        "5 MB and a byte": (full(blocks(1), 1), "5 MB"),
+        "100 HD": (blocks(1, 100), ""),
+        "101 HD": (blocks(1, 101), "100"),
+    }
+    for what, (given, refusal) in monsters.items():
+        trials.command(what, "monsters", "--json", given=given, refusal=refusal)
+    trials.command("1,001 characters", "demo", "--user", "referee", "--characters", "1001", refusal="1,000")
+
+
+def try_forms(trials: Trials, campaign: str) -> None:
+    def upload(what: str, page: str, content: bytes, refusal: str = "", **data: str) -> httpx.Response:
+        return trials.request(what, f"{campaign}/{page}", refusal=refusal, files={"file": content}, data=data)
+
+    for what, content, refusal in (
+        ("xlsx with a stray cell", xlsx(roster_rows(5), stray="oops"), ""),
+        ("ods with a stray cell", ods(roster_rows(5), stray="oops"), ""),
+        ("5 MB and a byte", full(roster(1), 1), "5 MB"),
+        ("1,001 characters", roster(1001), "1,000"),
+    ):
+        upload(f"Roster upload: {what}", "roster/import", content, refusal)
+    party = full(roster(1000, notes=5000))
+    preview = upload("Roster upload: 1,000 characters in 5 MB, previewed", "roster/import", party).text
+    mark = re.findall(r'name="import" value="(\w+)"', preview)[0]
+    upload("Roster upload: the same, imported", "roster/import", party, **{"import": mark})
+    trials.request("The 1,001st character", f"{campaign}/characters/random", data={"kind": ""}, refusal="1,000")
+    upload("Stat blocks: 5,000 in 5 MB, saved", "bestiary/paste", full(blocks(5000, notes=940)), save="1")
+    upload("Stat blocks: 5,001", "bestiary/paste", blocks(5001), "5,000")
+    upload("Stat blocks: 5 MB and a byte", "bestiary/paste", full(blocks(1), 1), "5 MB")
+
+    for dice, refusal in (("100d1000", ""), ("101d6", "100 dice"), ("1d1001", "1,000 sides")):
+        trials.request(f"A roll of {dice}", f"{campaign}/dice", data={"dice": dice}, refusal=refusal)
+    sheet = re.findall(rf"{campaign}/characters/\d+", trials.client.get(f"{campaign}/").text)[0]
+    version = re.findall(r'name="version" value="(\d+)"', trials.client.get(f"{sheet}/notes").text)[0]
+    for length, refusal in ((20_001, "20"), (20_000, "")):
+        note = {"text": "*[" * (length // 2) + "n" * (length % 2), "version": version}
+        trials.request(f"A note of {length:,} characters", f"{sheet}/notes", data=note, refusal=refusal)
+    order = {"goal": "class:warrior"}
+    for _ in range(99):
+        trials.client.post(f"{sheet}/order", data=order)
+    trials.request("The 100th order", f"{sheet}/order", data=order)
+    trials.request("The 101st order", f"{sheet}/order", data=order, refusal="100 orders")
+    for what, address in (
+        ("sheet", f"{sheet}/"),
+        ("training", f"{sheet}/training"),
+        ("planner", f"{campaign}/planner"),
+    ):
+        trials.request(f"With that note and those orders: the {what} page", address)
+
+
+def try_longest_turn(trials: Trials, campaign: str, export: Path) -> None:
+    api, number = f"/api/v1/campaigns/{campaign.removeprefix('/c/')}", campaign.removeprefix("/c/")
+    longest, too_long = {"from_day": 0, "days": 3660}, {"from_day": 0, "days": 3661}
+    print("  With 1,000 characters, who all train every week:")
+    trials.request("A turn of 3,661 days", f"{campaign}/turns/new", data=too_long, refusal="3,660")
+    trials.request("The same by the API", f"{api}/turns", json=too_long, refusal="3660")
+    trials.request("The planner", f"{campaign}/planner")
+    trials.request("The planner's last weeks", f"{campaign}/planner?week=514")
+    trials.request("A turn of 3,660 days: its preview", f"{campaign}/turns/new?days=3660")
+    trials.request("Its first table dice", f"{campaign}/turns/dice?days=3660")
+    report = trials.request("Rolling it", f"{campaign}/turns/new", data=longest).headers.get("Location")
+    if not report:
+        return
+    trials.request("Its report", report)
+    trials.request("Its report's last page", f"{report}?page=99999")
+    for what, page in (("planner", "planner"), ("party", ""), ("log", "log"), ("luck", "log/luck?ever")):
+        trials.request(f"The {what} page afterwards", f"{campaign}/{page}")
+    rolls = trials.request("The log as CSV", f"{campaign}/log.csv").content.count(b"\n") - 1
+    trials.command(f"{rolls:,} attempts", "verify", number)
+    trials.command("that campaign", "export", number, str(export))
+    trials.request("Asking to undo it", f"{report}/undo")
+    trials.request("Undoing it", f"{report}/undo", data={"version": 0})
+    trials.request("Rolling it by the API, which lists every attempt", f"{api}/turns", json=longest)
+    trials.request("Undoing it by the API", f"{api}/turns/latest", method="DELETE")
+
+
+def try_import(trials: Trials, export: Path) -> None:
+    """The long campaign's export, brought up to the limit with blanks."""
+    size = export.stat().st_size / MEGABYTE
+    for extra, what, refusal in ((0, f"100 MB, of which {size:.0f} are history", ""), (1, "a byte more", "100 MB")):
+        with export.open("ab") as file:
+            file.write(b" " * (100 * MEGABYTE + extra - file.tell()))
+        with export.open("rb") as file:
+            trials.request(f"Importing {what}", "/campaigns/import", files={"file": file}, refusal=refusal)
+
+
+def run(options: argparse.Namespace) -> bool:
+    print(f"{options.database}, with each process capped at {MOST_MEGABYTES:,} MB and {MOST_SECONDS} s:", flush=True)
+    with own_site(options.database) as site:
+        # These use models, and so need Django to be set up on the site.
+        from benchmarks.trainees import busy_campaign
+        from campaigns.services.accounts import issue_token
+
+        trials, [referee] = Trials(site), make_accounts("referee")
+        if "commands" in options.parts:
+            try_commands(trials)
+        trials.serve()
+        trials.sign_in("referee", issue_token(user=referee, name="Limits"))
+        if "forms" in options.parts:
+            try_forms(trials, f"/c/{busy_campaign(referee, [])[0].campaign.pk}")
+        if "turn" in options.parts:
+            export = site.commands.folder / "campaign.json"
+            try_longest_turn(trials, f"/c/{busy_campaign(referee, [None] * 1000)[0].campaign.pk}", export)
+            if export.exists():
+                try_import(trials, export)
+    print(f"  {trials.failures} faults.")
+    return not trials.failures
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.limits", description=__doc__)
+    parts = ["commands", "forms", "turn"]
+    parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    on_each_database(parser, run)
