@@ -31,4 +31,4 @@ def database_settings(url: str, data: Path, pool_size: int) -> dict[str, Any]:
     # Giving up on a reconnection early lets the next request try afresh, instead of waiting out a long back-off.
     pool = {"min_size": 1, "max_size": pool_size, "timeout": WAIT_SECONDS, "reconnect_timeout": WAIT_SECONDS}
     options = {"connect_timeout": WAIT_SECONDS, **database.get("OPTIONS", {}), "pool": pool}
-    return {**database, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    return {**database, "ENGINE": "whetstone.postgresql", "OPTIONS": options}

@@ -113,7 +113,7 @@ def test_an_exported_list_reads_back_the_same(editor, model):
     model.objects.filter(pk=model.objects.first().pk).update(name="=1+1")
     content = editor.get(f"/admin/characters/{model._meta.model_name}/export/").content
     assert b"'=1+1" in content
-    assert import_list(model, content) == ([], [])
+    assert import_list(model, content) == ([], [], [])
 
 
 def test_export_follows_the_filters(editor):
@@ -122,12 +122,11 @@ def test_export_follows_the_filters(editor):
 
 
 def test_a_list_is_read_as_a_spreadsheet_saves_it(db):
-    saved = (
-        "Our skills\r\n\r\nName;Ruleset;Attribute;Hobby\r\nFêtes ;Empress;Charisma;YES\r\n;;;\r\nclimb;LotFP;DEX;\r\n"
-    )
-    [added], [changed] = import_list(Skill, saved.encode("cp1252"))
+    saved = "Our skills\r\n\r\nName;Ruleset;Attribute;Hobby;Page\r\nFêtes ;Empress;Charisma;YES\r\n;;;\r\nclimb;LotFP;DEX;\r\n"
+    [added], [changed], [ignored] = import_list(Skill, saved.encode("cp1252"))
     assert (added.key, added.name, added.attribute, added.hobby) == ("fetes", "Fêtes", "charisma", True)
     assert (changed.ruleset, changed.key, changed.attribute) == ("lotfp", "climb", "dex")
+    assert ignored == "Page"
 
 
 def test_bad_rows_are_all_named_and_nothing_is_imported(editor):

@@ -4,6 +4,7 @@ import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
+import psycopg
 import pytest
 
 from tests.cast import PASSWORD
@@ -19,7 +20,7 @@ def running(tmp_path_factory):
             admin = first.ready().client()
             second.ready()
             assert submit(admin, first.setup_path, username="agnes", password=PASSWORD).status_code == 302
-            yield first, second, admin
+            yield first, second, admin, database
 
 
 def test_a_page_comes_with_hashed_and_compressed_static_files(running):
@@ -35,14 +36,14 @@ def test_a_page_comes_with_hashed_and_compressed_static_files(running):
 
 
 def test_two_servers_share_the_set_up_link_and_the_generated_key(running):
-    first, second, admin = running
+    first, second, admin, _ = running
     assert first.setup_path == second.setup_path
     assert second.client().get(second.setup_path).status_code == 404
     assert "agnes" in second.client(cookies=admin.cookies).get("/account").text
 
 
 def test_workers_never_get_each_others_results(running):
-    server, _, admin = running
+    server, _, admin, _ = running
     names = [f"Campaign {letter * 8}" for letter in "ABCDEFGH"]
     fields = {"start": "1 April 1632", "ruleset": "empress", "advancement": "training"}
     pages = {name: submit(admin, "/campaigns/new", name=name, **fields).headers["Location"] for name in names}
@@ -54,6 +55,17 @@ def test_workers_never_get_each_others_results(running):
 
     with ThreadPoolExecutor(len(names)) as pool:
         assert list(pool.map(names_seen, names)) == [[{name}] * 12 for name in names]
+
+
+def test_servers_carry_on_when_postgresql_drops_their_connections(running):
+    server, _, admin, database = running
+    if not database:
+        pytest.skip("SQLite has no connections to lose.")
+    with psycopg.connect(database) as own:
+        others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
+        assert own.execute(f"SELECT pg_terminate_backend(pid, 5000) FROM {others}").fetchall()
+    client = server.client(cookies=admin.cookies, headers={"Connection": "close"})
+    assert [client.get("/account").status_code for _ in range(10)] == [200] * 10
 
 
 def test_another_host_name_is_refused_with_advice(running):

@@ -1,6 +1,7 @@
 """A rule list as CSV. What is exported reads back the same."""
 
 from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -26,6 +27,7 @@ MAX_PROBLEMS = 20
 class Imported(NamedTuple):
     added: list[RuleRow]
     changed: list[RuleRow]
+    ignored_columns: list[str]
 
 
 class BadRows(RuleError):
@@ -44,13 +46,13 @@ def list_cells(model: type[RuleRow], rows: Iterable[RuleRow]) -> Iterator[list[o
 
 def import_list(model: type[RuleRow], content: bytes) -> Imported:
     """All rows or none. A row changes the one with its key, or else its name; columns left out stay as they are."""
-    lines = _read(model, content)
+    lines, ignored = _read(model, content)
     form_class = forms.modelform_factory(model, RowForm, [field.name for field in rule_fields(model)])
-    imported, problems, seen = Imported([], []), list[str](), dict[int, int]()
+    imported, problems, seen = Imported([], [], ignored), list[str](), dict[int, int]()
     with editing_site_lists():
         by_name: dict[str, list[RuleRow]] = {}
         for held in model._default_manager.all():
-            by_name.setdefault(held.name.casefold(), []).append(held)
+            by_name.setdefault(_spelling(held.name), []).append(held)
         for number, cells in lines:
             try:
                 given = {field.name: _value(field, text) for field, text in cells.items()}
@@ -59,7 +61,7 @@ def import_list(model: type[RuleRow], content: bytes) -> Imported:
                     raise RuleError(f"row {seen[row.pk]} is the same {model._meta.verbose_name}.")
                 _store(form_class, row, given, imported)
                 seen[row.pk] = number
-                if row not in (named := by_name.setdefault(row.name.casefold(), [])):
+                if row not in (named := by_name.setdefault(_spelling(row.name), [])):
                     named.append(row)
             except RuleError as error:
                 problems.append(f"Row {number}: {error}")
@@ -70,7 +72,8 @@ def import_list(model: type[RuleRow], content: bytes) -> Imported:
     return imported
 
 
-def _read(model: type[RuleRow], content: bytes) -> list[tuple[int, dict[Field, str]]]:
+def _read(model: type[RuleRow], content: bytes) -> tuple[list[tuple[int, dict[Field, str]]], list[str]]:
+    """Each row's number and cells, and the headings of the columns that mean nothing here."""
     if len(content) > MAX_BYTES:
         raise RuleError("A list is at most 5 MB.")
     if is_spreadsheet(content):
@@ -88,20 +91,24 @@ def _read(model: type[RuleRow], content: bytes) -> list[tuple[int, dict[Field, s
         raise RuleError(f"No row of headings was found. It needs “name” or “key”, and may have: {names}.")
     columns: dict[int, Field] = {}
     for index, cell in heading.cells.items():
-        if fold(cell) not in known or known[fold(cell)] in columns.values():
-            raise RuleError(f"The column {quoted(cell)} is unknown or repeated. The columns are: {names}.")
-        columns[index] = known[fold(cell)]
+        if fold(cell) in known:
+            if known[fold(cell)] in columns.values():
+                raise RuleError(f"The column {quoted(cell)} is there twice.")
+            columns[index] = known[fold(cell)]
+        elif meant := get_close_matches(fold(cell)[:40], known, 1, 0.8):
+            raise RuleError(f"The column {quoted(cell)} is unknown. Is it “{known[meant[0]].name}”?")
     body = [row for row in (*top, *islice(rows, MAX_ROWS + 1)) if row.number > heading.number]
     if not 0 < len(body) <= MAX_ROWS:
         raise RuleError(f"A list has from 1 to {MAX_ROWS:,} rows under its headings.")
     for row in body:
-        for index in row.cells.keys() - columns.keys():
+        for index in row.cells.keys() - heading.cells.keys():
             raise RuleError(f"Row {row.number}: {quoted(row.cells[index])} stands under no heading.")
-    return [
+    lines = [
         (row.number, {field: from_text_cell(row.cells.get(index, "")) for index, field in columns.items()})
         for row in body
         if row.cells != heading.cells
     ]
+    return lines, [cell for index, cell in heading.cells.items() if index not in columns]
 
 
 def _value(field: Field, text: str) -> Any:
@@ -121,13 +128,18 @@ def _value(field: Field, text: str) -> Any:
     return text if isinstance(field, models.TextField) else " ".join(text.split())
 
 
+def _spelling(name: str) -> str:
+    """The same whatever a spreadsheet did to its letter case and apostrophes."""
+    return fold(name) or name
+
+
 def _existing(model: type[RuleRow], given: dict[str, Any], by_name: dict[str, list[RuleRow]]) -> RuleRow | None:
     if any("\0" in str(value) for value in given.values()):
         raise RuleError("it holds a null character.")
     if given.get("key"):
         found, apart = list(model._default_manager.filter(key__iexact=given["key"])), {"ruleset"}
     else:
-        found, apart = by_name.get(given.get("name", "").casefold(), []), {"ruleset", "spell_list"}
+        found, apart = by_name.get(_spelling(given.get("name", "")), []), {"ruleset", "spell_list"}
     found = [row for row in found if all(getattr(row, name) == given[name] for name in apart & given.keys())]
     if len(found) > 1:
         column = "ruleset" if hasattr(model, "ruleset") else "key"

@@ -74,7 +74,7 @@ class ListAdmin(admin.ModelAdmin[RuleRow]):
         form = ImportForm(request.POST or None, request.FILES or None)
         if form.is_valid():
             try:
-                added, changed = import_list(self.model, form.cleaned_data["file"].read(MAX_BYTES + 1))
+                added, changed, ignored = import_list(self.model, form.cleaned_data["file"].read(MAX_BYTES + 1))
             except RuleError as error:
                 form.add_error(
                     None, forms.ValidationError(error.problems if isinstance(error, BadRows) else str(error))
@@ -84,6 +84,8 @@ class ListAdmin(admin.ModelAdmin[RuleRow]):
                     self.log_addition(request, row, "Imported.")
                 for row in changed:
                     self.log_change(request, row, "Imported.")
+                if ignored:
+                    messages.warning(request, f"These columns were passed over: {', '.join(ignored)[:200]}.")
                 return self._done(request, f"Imported: {len(added)} added and {len(changed)} changed.")
         shown = {"form": form, "columns": [field.name for field in rule_fields(self.model)]}
         return self._page(
