@@ -50,8 +50,10 @@ def signed_in(request: HttpRequest) -> User:
 
 def member_seat(request: HttpRequest, campaign_id: int) -> Seat:
     """Also leaves the seat on the request, for the page's header."""
-    seat = seat_of(signed_in(request), campaign_id, as_player=request.session.get(VIEW_AS) == campaign_id)
-    request.seat = seat  # type: ignore[attr-defined]
+    seat: Seat | None = getattr(request, "seat", None)
+    if seat is None or seat.campaign.pk != campaign_id:
+        seat = seat_of(signed_in(request), campaign_id, as_player=request.session.get(VIEW_AS) == campaign_id)
+        request.seat = seat  # type: ignore[attr-defined]
     return seat
 
 

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
+from campaigns.caching import cached_for_seat
 from campaigns.pages import changed, form_page, go_to, id_in, posted, previous_page
 from characters.access import played_character, visible_character
 from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm
@@ -32,6 +33,7 @@ def chosen_ids(request: HttpRequest) -> set[int]:
 
 
 @require_safe
+@cached_for_seat
 def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     book, members = rulebook_of(seat.campaign), queries.party_members(seat)

@@ -10,6 +10,7 @@ from django.template.loader import get_template
 from django.views.decorators.cache import never_cache
 
 from campaigns.access import Seat, member_seat
+from campaigns.caching import cached_for_seat
 from campaigns.pages import id_in
 from characters.access import may_play, visible_character
 from characters.forms.procedures import PROCEDURES, ROLLS
@@ -32,6 +33,7 @@ def _frame(seat: Seat, character: Character, tab: str) -> dict[str, Any]:
     }
 
 
+@cached_for_seat
 def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)

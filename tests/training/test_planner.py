@@ -17,7 +17,7 @@ from whetstone.demo import create_sample_campaign
 
 
 def cells(table, **query):
-    [row] = table.client().get(table.url("planner"), query).context["rows"]
+    [(row, _)] = table.client().get(table.url("planner"), query).context["drawn"]
     assert sum(cell.days for cell in row.cells) == 56
     return [(cell.day, cell.days, cell.title, cell.detail) for cell in row.cells if cell.look]
 
@@ -54,7 +54,9 @@ def test_the_planner_filters_by_idle_and_by_group(table):
     book(table, osric(table, "Busy", group="Eels"))
     osric(table, "Idle")
     for query, names in (({"show": "idle"}, ["Idle"]), ({"group": "Eels"}, ["Busy"])):
-        assert [row.character.name for row in table.client().get(table.url("planner"), query).context["rows"]] == names
+        assert [
+            row.character.name for row, _ in table.client().get(table.url("planner"), query).context["drawn"]
+        ] == names
 
 
 def test_an_order_is_forecast_alone_and_with_each_tutor(table):
@@ -160,4 +162,4 @@ def test_the_sample_campaign_has_history_and_plans(table, characters):
     table.campaign = create_sample_campaign(table.referee, characters)
     page = table.client().get(table.url("planner"))
     assert (table.campaign.characters.count(), table.campaign.turns.count()) == (characters, 5)
-    assert "Thursday, 1 April 1632" in page.text and any(cell.look for cell in page.context["rows"][0].cells)
+    assert "Thursday, 1 April 1632" in page.text and any(cell.look for cell in page.context["drawn"][0][0].cells)

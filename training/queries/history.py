@@ -1,19 +1,21 @@
 """Reading back what was rolled: a turn's report, the training log, luck, and a player's news."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
-from django.db.models import Count, F, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 
 from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
 from characters.models import Fact, Roll
 from rules.calendar import Calendar
+from rules.facts import Kind
 from training.models import Notice
 
-MOST_NEWS = 20
+MOST_NEWS = 15
 
 
 def turn_rolls(seat: Seat, turn: Turn) -> QuerySet[Roll]:
@@ -113,18 +115,23 @@ class Tiding(NamedTuple):
 
 def since_last_look(seat: Seat) -> list[Tiding]:
     """The latest of what others did to the seat's own characters, newest first."""
-    own = dict(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", "name"))
-    if not own:
+    names = dict(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", "name"))
+    if not names:
         return []
-    unseen = seat.may_see() & Q(character__in=own, revision__gt=seat.seen_revision)
-    rolls = Roll.objects.filter(seat.may_see(), character__in=own, kind="training").order_by("-pk")[:MOST_NEWS]
-    created = Fact.objects.filter(character=OuterRef("character")).order_by("revision").values("revision")[:1]
-    facts = Fact.objects.filter(unseen, turn=None, voided=False, revision__gt=Subquery(created))
-    facts = facts.exclude(note="").exclude(by=seat.user).order_by("-revision", "-pk")[:MOST_NEWS]
+    shown = Q(character__in=names, secrecy__lt=Secrecy.SECRET)
+    unseen = shown & Q(revision__gt=seat.seen_revision)
+    rolls = Roll.objects.filter(shown, kind="training").order_by("-pk")[:MOST_NEWS]
     notices = Notice.objects.filter(unseen).order_by("-revision", "-pk")[:MOST_NEWS]
+    facts = list(Fact.objects.filter(unseen, turn=None, voided=False).order_by("-revision", "pk")[: 2 * MOST_NEWS])
+    # A character's making, which sets every score at once, is no news.
+    scores = Counter((fact.character_id, fact.revision) for fact in facts if fact.kind == Kind.SCORE)
     tidings = [
         *(Tiding(each.revision, each.day, f"{'⚠ ' * each.warns}{each.text}") for each in notices),
         *(Tiding(each.revision, each.day, each.who, each) for each in rolls if each.revision > seat.seen_revision),
-        *(Tiding(each.revision, each.day, f"{own[each.character_id]}: {each.note} ({each.reason})") for each in facts),
+        *(
+            Tiding(each.revision, each.day, f"{names[each.character_id]}: {each.note} ({each.reason})")
+            for each in facts
+            if each.note and each.by_id != seat.user.pk and scores[each.character_id, each.revision] < 3
+        ),
     ]
     return sorted(tidings, key=lambda each: each[:2], reverse=True)[:MOST_NEWS]

@@ -47,6 +47,7 @@ class Grid:
         self.seat, self.first_day, self.end = seat, first_day, first_day + WEEKS * WEEK
         self.calendar: Calendar = seat.campaign.calendar
         self.chances = chances or {}
+        self._routes: dict[str, tuple[str, str, str]] = {}
         self.dates = {day: self.calendar.short(day) for day in range(first_day, self.end)}
 
     def row(self, schedule: Schedule) -> Row:
@@ -69,7 +70,7 @@ class Grid:
         pick = self._url("pick_goal", character.pk) if may_play(self.seat, character) else ""
         purse = show_money(plan.sheet.purse).replace(" ", "\N{NO-BREAK SPACE}")
         line = f"{plan.sheet.class_line} · {purse}{' (debt)' * (plan.sheet.purse < 0)}"
-        return Row(character, character.get_absolute_url(), line, self._with_free_days(cells, pick), unplaced)
+        return Row(character, self._url("sheet", character.pk), line, self._with_free_days(cells, pick), unplaced)
 
     def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
         attempt, last_day = stint.attempt, stint.first_day + stint.days - 1
@@ -143,4 +144,8 @@ class Grid:
         return cell._replace(day=day, days=end - day, when=f"{self.dates[day]} – {self.dates[end - 1]}")
 
     def _url(self, name: str, key: int) -> str:
-        return reverse(name, args=[self.seat.campaign.pk, key])
+        # Reversing once for each route, and not for each cell, saves milliseconds.
+        if name not in self._routes:
+            self._routes[name] = reverse(name, args=[self.seat.campaign.pk, 0]).rpartition("0")
+        before, _, after = self._routes[name]
+        return f"{before}{key}{after}"

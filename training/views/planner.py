@@ -6,6 +6,7 @@ from django.shortcuts import render
 from django.utils import timezone
 
 from campaigns.access import Seat, member_seat
+from campaigns.caching import cached_for_seat
 from rules.calendar import WEEK
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.upkeep import count_days
@@ -20,11 +21,13 @@ from training.queries.orders import describe_order
 from training.queries.planner import WEEKS, Grid
 from training.queries.plans import Schedule, in_play, load_schedules
 from training.queries.turns import latest_turn, preview
+from training.views.grid import cells_markup
 
 ROWS = 100
 LATEST_ROLLS = 6
 
 
+@cached_for_seat
 def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     today, calendar = seat.campaign.day, seat.campaign.calendar
@@ -51,7 +54,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "section": "planner",
         "week": week,
         "page": page,
-        "rows": [grid.row(each) for each in page],
+        "drawn": [(row, cells_markup(row)) for row in map(grid.row, page)],
         "anybody": bool(schedules),
         "weeks": [(calendar.short(day), day == today, [e for e in ahead if 0 <= e.day - day < WEEK]) for day in starts],
         "earlier": max(0, offset - WEEKS) if offset else None,
