@@ -42,7 +42,7 @@ def test_a_bad_count_is_refused_and_leaves_no_encounter(table, count, message):
 @pytest.mark.parametrize(
     ("ruleset", "levels", "save"), [("table", None, "will"), ("lotfp_table", {"fighter": 1}, "magic")]
 )
-def test_every_roll_shows_its_odds_first_and_then_reaches_the_log(request, ruleset, levels, save):
+def test_every_roll_shows_its_odds_first_and_then_reaches_the_log(db, request, ruleset, levels, save):
     battle = Battle(request.getfixturevalue(ruleset), levels)
     battle.add(hd=20)
     client = battle.table.client()

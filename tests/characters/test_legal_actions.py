@@ -93,7 +93,7 @@ def check(table, character):
 
 
 @pytest.mark.parametrize("which", ["table", "lotfp_table"])
-def test_legal_actions_keep_the_caps_and_the_history(request, which):
+def test_legal_actions_keep_the_caps_and_the_history(db, request, which):
     table, accepted = request.getfixturevalue(which), Counter()
 
     @settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])

@@ -70,7 +70,7 @@ def test_more_than_a_campaign_holds_is_refused_with_the_typing_kept(table):
 
 
 @pytest.mark.parametrize("which", ["table", "lotfp_table"])
-def test_the_template_reads_without_a_remark(request, which):
+def test_the_template_reads_without_a_remark(db, request, which):
     table = request.getfixturevalue(which)
     roster = read_file(table.client().get(table.url("roster_template")).content, table.book)
     assert (len(roster.entries), roster.problems, roster.remarks) == (1, [], [])
@@ -80,7 +80,7 @@ def test_the_template_reads_without_a_remark(request, which):
     ("which", "options"),
     [("table", {"saves": "field"}), ("table", {"d20_skills": True, "naturalism": "merged"}), ("lotfp_table", {})],
 )
-def test_an_export_reads_back_the_same(request, which, options):
+def test_an_export_reads_back_the_same(db, request, which, options):
     table, dice = request.getfixturevalue(which), RandomDice(3)
     table.set_options(**options)
     gear = [Gear("=Blade; of (Doom)", 2, "melee", damage="1d8"), Gear("Coat", kind="armour", armour="chain")]
