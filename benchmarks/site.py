@@ -87,6 +87,7 @@ def own_site(database: str, first_port: int = 8600, **variables: str) -> Iterato
     """Migrated, but not yet serving. Once for each process, as Django is set up on it. DATABASE_URL is ignored."""
     # Runs side by side begin at different ports, as a port is free whenever its server is down.
     ports = filter(_is_free, (first_port + (2 * os.getpid() + step) % 100 for step in range(100)))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped then, too
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="whetstone-site-")))
         cluster = stack.enter_context(own_cluster(next(ports))) if database == "postgresql" else None

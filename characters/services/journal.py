@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from campaigns.access import Seat
+from campaigns.bulk import insert_instances
 from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import lock_campaign
 from characters.access import played_character
@@ -93,6 +94,12 @@ class Journal:
     def void(self, facts: QuerySet[Fact]) -> None:
         self._touched.update(facts.values_list("character", flat=True).distinct())
         facts.update(voided=True)
+
+    def flush(self) -> None:
+        """Store the rows so far and let go of them, for an act too big to hold. These rolls get no ids."""
+        insert_instances(Fact, self._facts)
+        insert_instances(Roll, self._rolls)
+        self._facts, self._rolls = [], []
 
     def save(self) -> None:
         Fact.objects.bulk_create(self._facts, BATCH)

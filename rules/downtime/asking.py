@@ -33,15 +33,21 @@ class Unanswered(Exception):
 Answer = Callable[[Ask], Throw]
 
 
-def answer_from(dice: Dice | None, known: Mapping[Slot, Throw] | None = None) -> Answer:
-    """Gives the known throws, and rolls the others, each once. Without dice, those go unanswered."""
+def answer_from(dice: Dice | None, known: Mapping[Slot, Throw] | None = None, *, again: bool = True) -> Answer:
+    """Gives the known throws, and rolls the others, each once. Without dice, those go unanswered.
+
+    Throws are remembered only if the same days will be lived through `again`.
+    """
     throws = dict(known or {})
 
     def answer(ask: Ask) -> Throw:
-        if ask.slot not in throws:
-            if dice is None:
-                raise Unanswered(ask)
-            throws[ask.slot] = ask.expression.roll(dice)
-        return throws[ask.slot]
+        if ask.slot in throws:
+            return throws[ask.slot]
+        if dice is None:
+            raise Unanswered(ask)
+        throw = ask.expression.roll(dice)
+        if again:
+            throws[ask.slot] = throw
+        return throw
 
     return answer

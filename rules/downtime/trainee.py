@@ -43,6 +43,13 @@ class Trainee:
         other.upkeep, other.events = copy(self.upkeep), []
         return other
 
+    def take_events(self, before: int | None = None) -> list[Event]:
+        """Those dated `before` a day, or all. They are let go of, as are the sheets of earlier days."""
+        taken = [event for event in self.events if before is None or event.day < before]
+        self.events = [event for event in self.events if before is not None and event.day >= before]
+        self._quotes, self._gained, self._redated = {}, {}, {}
+        return taken
+
     @property
     def order(self) -> Order | None:
         return self.plan.orders[self.position] if self.position < len(self.plan.orders) else None

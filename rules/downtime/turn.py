@@ -1,6 +1,6 @@
 """A turn: the whole party lives through some days."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
@@ -17,22 +17,38 @@ from rules.goals import Quote, attempt_rolled
 from rules.rolls import Rolled
 
 MILESTONES = {"any": "Halt, return or success", "halt": "Halt", "return": "Return", "success": "Success"}
+STAGE_STEPS = 5000  # about as many attempts are held at a time, however long the turn and large the party
+
+Events = list[tuple[int, Event]]  # with the character's id, in date order
 
 
 class Passage(NamedTuple):
-    events: list[tuple[int, Event]]  # with the character's id, in date order
+    events: Events
+    endings: list[Ended]
     progress: dict[int, Progress]  # of each order that still runs
     still_in_care: set[int]
     asks: list[Ask]  # while there are any, the turn is not complete
 
 
-def pass_time(party: Sequence[Plan], days: int, answer: Answer, year_days: int = 365) -> Passage:
-    """Dice are asked for in date order and then in the party's, so one long turn equals many short ones."""
-    runs, asks, _ = _run(party, days, answer, year_days, "")
-    events = [(run.plan.id, event) for run in runs for event in run.history()]
-    events.sort(key=lambda pair: pair[1].day)
+def pass_time(
+    party: Sequence[Plan], days: int, answer: Answer, year_days: int = 365, tell: Callable[[Events], None] | None = None
+) -> Passage:
+    """Dice are asked for in date order and then in the party's, so one long turn equals many short ones.
+
+    With `tell`, the events go to it in stages as they are settled, and the passage keeps none.
+    """
+    kept: Events = []
+    endings: list[Ended] = []
+
+    def settle(events: Events) -> None:
+        events.sort(key=lambda pair: pair[1].day)
+        endings.extend(event for _, event in events if isinstance(event, Ended))
+        (tell or kept.extend)(events)
+
+    runs, asks, _ = _run(party, days, answer, year_days, "", settle)
+    settle([(run.plan.id, event) for run in runs for event in (*run.history(), *run.account())])
     progress = {order: state for run in runs for order, state in run.running_orders().items()}
-    return Passage(events, progress, {run.plan.id for run in runs if run.trainee.upkeep.care}, asks)
+    return Passage(kept, endings, progress, {run.plan.id for run in runs if run.trainee.upkeep.care}, asks)
 
 
 def days_until(party: Sequence[Plan], wanted: str, limit: int, answer: Answer, year_days: int = 365) -> int | None:
@@ -40,7 +56,7 @@ def days_until(party: Sequence[Plan], wanted: str, limit: int, answer: Answer, y
 
     No die is drawn for a later day. Give `pass_time` the same answers.
     """
-    return _run(party, limit, answer, year_days, wanted)[2]
+    return _run(party, limit, answer, year_days, wanted, lambda events: None)[2]
 
 
 def check_days(days: int) -> None:
@@ -49,15 +65,19 @@ def check_days(days: int) -> None:
 
 
 def _run(
-    party: Sequence[Plan], days: int, answer: Answer, year_days: int, wanted: str
+    party: Sequence[Plan], days: int, answer: Answer, year_days: int, wanted: str, settle: Callable[[Events], None]
 ) -> tuple[list["_Run"], list[Ask], int | None]:
     check_days(days)
     runs, asks = [_Run(plan, answer, year_days) for plan in party], []
     today = party[0].sheet.day if party else 0
-    end, found = today + days, None
+    end, found, steps = today + days, None, 0
     waiting = [(today, index) for index in range(len(runs))]
     while waiting and waiting[0][0] <= end:
-        _, index = heappop(waiting)
+        clock, index = heappop(waiting)
+        steps += 1
+        if steps % STAGE_STEPS == 0:
+            # A roll that is due now is dated yesterday, so only the days before that are over for everyone.
+            settle([(run.plan.id, event) for run in runs for event in run.history(before=clock - 1)])
         trainee = runs[index].trainee
         seen = len(trainee.events)
         try:
@@ -111,17 +131,20 @@ class _Run:
         self._hit_dice.append(Rolled("hit_die", "Hit die", str(dice), throw))
         return throw.faces
 
-    def history(self) -> list[Event]:
-        """With fees and upkeep as changes to record."""
+    def history(self, before: int | None = None) -> list[Event]:
+        """What has not been told yet, with fees as changes to record."""
         events: list[Event] = []
-        for event in self.trainee.events:
+        for event in self.trainee.take_events(before):
             events.append(event)
             if isinstance(event, Paid):
                 for aid in event.attempt.aids:
                     if aid.fee:
                         reason = f"{aid.name}, for {event.attempt.name}"
                         events.append(Changed(event.day, [payment(aid.fee)], reason, event.order))
-        return events + self.trainee.upkeep.account(self.trainee.day - 1)
+        return events
+
+    def account(self) -> list[Event]:
+        return self.trainee.upkeep.account(self.trainee.day - 1)
 
     def running_orders(self) -> dict[int, Progress]:
         trainee = self.trainee

@@ -1,3 +1,5 @@
+from unittest import mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -254,3 +256,20 @@ def test_one_long_turn_equals_as_many_turns_of_one_day(party, days, seed):
     for at_once, by_days in zip((after(each, whole, days) for each in party), stepped, strict=True):
         assert at_once.sheet.tally.totals == by_days.sheet.tally.totals
         assert (at_once.orders, at_once.care) == (by_days.orders, by_days.care)
+
+
+@given(parties(), st.integers(1, 60), st.integers(0, 1000), st.integers(1, 5))
+def test_a_turn_told_in_stages_is_the_same_turn(party, days, seed, steps):
+    whole, stages = run(party, days, dice=RandomDice(seed)), []
+    with mock.patch("rules.downtime.turn.STAGE_STEPS", steps):
+        rest = pass_time(party, days, answer_from(RandomDice(seed), again=False), tell=stages.append)
+    assert rest == whole._replace(events=[])
+    assert [event for stage in stages for event in stage] == whole.events
+
+
+def test_a_long_turn_holds_only_a_stage_of_its_events_at_a_time():
+    stages, endless = [], plan(order(), sheet=make_sheet(skills={"stealth": 5}))
+    with mock.patch("rules.downtime.turn.STAGE_STEPS", 10):
+        pass_time([endless], 700, answer_from(ScriptedDice([6] * 600)), tell=stages.append)
+    counts = [sum(isinstance(event, Thrown) for _, event in stage) for stage in stages]
+    assert (sum(counts), max(counts)) == (100, 10)

@@ -40,6 +40,7 @@ def record_history(
             text = f"{character}'s order “{what}” {'halts' if event.outcome == 'halted' else 'ends'}. {event.reason}"
             notices.append(notice(journal, character, event.outcome, text, day=event.day, secrecy=secrecy))
     Notice.objects.bulk_create(notices, BATCH)
+    journal.flush()
 
 
 def notice(
@@ -58,10 +59,9 @@ def notice(
 
 def record_orders(turn: Turn, orders: Mapping[int, Order], passage: Passage) -> None:
     standings = {key: (State.ACTIVE, "", progress) for key, progress in passage.progress.items()}
-    for _, event in passage.events:
-        if isinstance(event, Ended):
-            state = State.HALTED if event.outcome == "halted" else State.DONE
-            standings[event.order.id] = state, event.reason, event.progress
+    for ending in passage.endings:
+        state = State.HALTED if ending.outcome == "halted" else State.DONE
+        standings[ending.order.id] = state, ending.reason, ending.progress
     before, changed = [], []
     for key, (state, reason, progress) in standings.items():
         order = orders[key]

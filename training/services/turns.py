@@ -1,6 +1,7 @@
 """Moving the clock, and moving it back."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from django.db import transaction
 
@@ -12,7 +13,7 @@ from characters.models import Fact, Roll
 from characters.services.journal import open_journal
 from rules.dice import Dice, Throw
 from rules.downtime.asking import Slot, answer_from
-from rules.downtime.turn import days_until, pass_time
+from rules.downtime.turn import check_days, days_until, pass_time
 from rules.errors import Conflict, RuleError
 from training.models import Care, HeldThrow, Notice, OrderBefore
 from training.queries.plans import in_play, load_schedules
@@ -32,16 +33,17 @@ def advance_clock(
         schedules = load_schedules(seat, in_play(seat), pursuits=True)
         party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
         held = held_throws(campaign)
-        answer = answer_from(dice, held)
+        answer = answer_from(dice, held, again=bool(until))
         if until:
             days = days_until(party, until, days, answer, year_days) or days
-        passage = pass_time(party, days, answer, year_days)
+        check_days(days)
 
         turn = journal.turn = Turn.objects.create(
             campaign=campaign, from_day=from_day, days=days, revision=campaign.revision, by=seat.user
         )
         orders = {order.pk: order for each in schedules for order in each.orders}
-        record_history(journal, {each.character.pk: each.character for each in schedules}, orders, passage.events)
+        characters = {each.character.pk: each.character for each in schedules}
+        passage = pass_time(party, days, answer, year_days, partial(record_history, journal, characters, orders))
         record_orders(turn, orders, passage)
         record_care(turn, (plan.id for plan in party if plan.care), passage)
         if held:

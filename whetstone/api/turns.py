@@ -1,11 +1,12 @@
 """Turns, undo and the training log."""
 
+import io
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.db.models import Model, QuerySet
-from django.http import HttpRequest
-from ninja import Query, Router, Schema, Status
+from django.http import HttpRequest, HttpResponse
+from ninja import Query, Router, Schema
 
 from campaigns.access import Seat
 from campaigns.models import Turn
@@ -36,11 +37,11 @@ class LogFilter(Paging):
 
 
 @router.post(TURNS, response={201: TurnReport, **REFUSALS}, auth=AS_REFEREE)
-def roll_turn(request: HttpRequest, campaign_id: int, body: TurnIn) -> Status[TurnReport]:
+def roll_turn(request: HttpRequest, campaign_id: int, body: TurnIn) -> HttpResponse:
     """Rolls all that falls due and moves the clock. Sent twice, the second gets 409 and rolls nothing."""
     seat = seat_from(request)
     turn = turns.advance_clock(seat=seat, from_day=body.from_day, days=body.days, dice=RandomDice())
-    return Status(201, _report(seat, turn))
+    return _report(seat, turn, status=201)
 
 
 @router.get(TURNS, response={200: Page[TurnOut], **REFUSALS}, auth=AS_REFEREE)
@@ -50,7 +51,7 @@ def list_turns(request: HttpRequest, campaign_id: int, paging: Query[Paging]) ->
 
 
 @router.delete(TURNS + "/latest", response={200: TurnReport, **REFUSALS}, auth=AS_REFEREE)
-def undo_turn(request: HttpRequest, campaign_id: int, undo: Query[Undo]) -> TurnReport:
+def undo_turn(request: HttpRequest, campaign_id: int, undo: Query[Undo]) -> HttpResponse:
     """With `id`, only if that turn is the latest. 409 also names any later changes that need `void_dependents`."""
     seat = seat_from(request)
     return _report(seat, turns.undo_turn(seat=seat, turn_id=undo.id, void_dependents=undo.void_dependents))
@@ -77,9 +78,16 @@ def _attempt(roll: Roll) -> AttemptOut:
     return AttemptOut.model_validate(vars(roll) | {"character": roll.who, "goal": roll.subject})
 
 
-def _report(seat: Seat, turn: Turn) -> TurnReport:
-    attempts = [_attempt(roll) for roll in _attempts(seat).filter(turn=turn).order_by("pk")]
-    return TurnReport.model_validate(vars(turn) | {"day": seat.campaign.day, "attempts": attempts})
+def _report(seat: Seat, turn: Turn, status: int = 200) -> HttpResponse:
+    """A `TurnReport`, written an attempt at a time, as the longest turn has half a million."""
+    empty = TurnReport.model_validate(vars(turn) | {"day": seat.campaign.day, "attempts": []}).model_dump_json()
+    head, _, tail = empty.partition("[]")
+    body = io.BytesIO()
+    body.write(f"{head}[".encode())
+    for count, roll in enumerate(_attempts(seat).filter(turn=turn).order_by("pk").iterator()):
+        body.write(f"{',' if count else ''}{_attempt(roll).model_dump_json()}".encode())
+    body.write(f"]{tail}".encode())
+    return HttpResponse(body.getvalue(), content_type="application/json; charset=utf-8", status=status)
 
 
 def _page(rows: QuerySet[Row], paging: Paging, show: Callable[[Row], Any]) -> dict[str, Any]:

@@ -13,12 +13,13 @@ from django.core.management.color import no_style
 from django.core.management.sql import emit_post_migrate_signal
 from django.db import IntegrityError, connection, models, transaction
 
+from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Installation, User
 from campaigns.services.installation import open_installation
 from campaigns.services.locking import renew_all_rules
 from rules.errors import RuleError
 from whetstone.archive.columns import read_rows, to_json
-from whetstone.archive.database import insert_rows, snapshot
+from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress
 
 FORMAT, VERSION = "whetstone-backup", 1

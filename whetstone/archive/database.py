@@ -3,11 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections, models
-
-from whetstone.archive.columns import Field, Row
-
-_PLAIN = (models.IntegerField, models.BooleanField, models.CharField, models.TextField, models.ForeignKey)
+from django.db import connection, models
 
 
 @contextmanager
@@ -37,26 +33,3 @@ def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:
         cursor.execute("SELECT pg_get_serial_sequence(%s, 'id')", [table])
         cursor.execute("SELECT nextval(%s::regclass) FROM generate_series(1, %s)", [cursor.fetchone()[0], count])
         return sorted(row[0] for row in cursor.fetchall())
-
-
-def insert_rows(model: type[models.Model], fields: Sequence[Field], rows: Sequence[Row]) -> None:
-    """Several times faster than `bulk_create`, as it builds no model instances."""
-    database = connections[DEFAULT_DB_ALIAS]
-    adapted = [(index, field) for index, field in enumerate(fields) if not isinstance(field, _PLAIN)]
-
-    def prepared() -> Iterator[Row]:
-        for row in rows:
-            values = list(row)
-            for index, field in adapted:
-                values[index] = field.get_db_prep_save(values[index], database)
-            yield values
-
-    quote = database.ops.quote_name
-    into = f"{quote(model._meta.db_table)} ({', '.join(quote(str(field.column)) for field in fields)})"
-    with database.cursor() as cursor, database.wrap_database_errors:
-        if database.vendor == "sqlite":
-            cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(fields))})", list(prepared()))
-        else:
-            with cursor.copy(f"COPY {into} FROM STDIN") as copy:
-                for values in prepared():
-                    copy.write_row(values)

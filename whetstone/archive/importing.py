@@ -6,6 +6,7 @@ from typing import IO, Any
 from django.db import IntegrityError, transaction
 
 from campaigns.access import Seat
+from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign
 from characters.models import Character, ImportedRule
@@ -18,7 +19,7 @@ from rules.errors import Conflict, RuleError
 from rules.facts import Kind
 from rules.listcheck import check_lists
 from whetstone.archive import soundness
-from whetstone.archive.database import insert_rows, reserve_ids
+from whetstone.archive.database import reserve_ids
 from whetstone.archive.document import Document
 from whetstone.archive.files import Progress, no_progress
 from whetstone.archive.parts import CAMPAIGN_FORMAT, CAMPAIGN_PARTS, CHARACTER_FORMAT, CHARACTER_PARTS, Part

@@ -13,6 +13,7 @@ from training.queries.turns import preview
 
 # Discord's limits for an embed. With a title of 256, they stay under its total of 6,000.
 MAX_TITLE, MAX_DESCRIPTION, MAX_FIELD = 256, 4096, 1024
+MOST_LINES = MAX_DESCRIPTION // 10  # more than could fit
 RED = 0x9C2A1C
 
 _MARKUP = re.compile(r"[\\*_~`|<>#\[\]()@-]|:(?=\S)")
@@ -46,13 +47,13 @@ def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
     news = Notice.objects.filter(onlooker.may_see(), turn=turn).order_by("day", "pk")
     # If the digest has to be cut, it is the failures that go.
     lines = [
-        *map(_roll_line, rolls.filter(success=True).order_by("day", "pk")),
-        *(plain(notice.text) for notice in news),
-        *map(_roll_line, rolls.filter(success=False).order_by("day", "pk")),
+        *map(_roll_line, rolls.filter(success=True).order_by("day", "pk")[:MOST_LINES]),
+        *(plain(notice.text) for notice in news[:MOST_LINES]),
+        *map(_roll_line, rolls.filter(success=False).order_by("day", "pk")[:MOST_LINES]),
     ]
     embed: dict[str, Any] = {
         "title": _fit([plain(campaign.calendar.span(turn.from_day, turn.to_day - 1))], "", MAX_TITLE),
-        "description": _fit(lines, "\n", MAX_DESCRIPTION) or "No rolls fell due.",
+        "description": _fit(lines, "\n", MAX_DESCRIPTION, rolls.count() + news.count()) or "No rolls fell due.",
         "color": RED,
     }
     if campaign.day == turn.to_day:
@@ -68,12 +69,13 @@ def _roll_line(roll: Roll) -> str:
     return f"{'✓' if roll.success else '✗'} **{plain(roll.who)}**: {result}"
 
 
-def _fit(parts: Sequence[str], joiner: str, limit: int) -> str:
-    """As many whole parts as fit, and a count of the rest."""
-    room = limit - len(f"{joiner}and {len(parts):,} more")
+def _fit(parts: Sequence[str], joiner: str, limit: int, total: int = 0) -> str:
+    """As many whole parts as fit, and a count of the rest, of `total` if the parts are only the first."""
+    total = total or len(parts)
+    room = limit - len(f"{joiner}and {total:,} more")
     for count, part in enumerate(parts):
         # An emoji may count as two characters.
         room -= len((part + joiner).encode("utf-16-le")) // 2
         if room < 0:
-            return joiner.join([*parts[:count], f"and {len(parts) - count:,} more"])
+            return joiner.join([*parts[:count], f"and {total - count:,} more"])
     return joiner.join(parts)
