@@ -1,12 +1,12 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render, resolve_url
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.http import urlencode
 
-from campaigns.pages import is_htmx, previous_page, status_for
+from campaigns.pages import is_api, is_htmx, previous_page, status_for
 from rules.errors import RuleError
 
 
@@ -35,6 +35,8 @@ class HtmxMiddleware:
         return self._refuse(request, error) if isinstance(error, RuleError) else None
 
     def _refuse(self, request: HttpRequest, error: RuleError) -> HttpResponse:
+        if is_api(request):
+            return JsonResponse({"detail": str(error)}, status=status_for(error))
         shown = {"title": "That did not go through", "reason": str(error), "back": previous_page(request)}
         response = render(request, "refused.html", shown, status=status_for(error))
         response["HX-Retarget"] = "#dialog"

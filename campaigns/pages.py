@@ -24,6 +24,10 @@ def is_htmx(request: HttpRequest) -> bool:
     return request.headers.get("HX-Request") == "true"
 
 
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
 def status_for(error: RuleError) -> int:
     return 409 if isinstance(error, Conflict) else 422
 

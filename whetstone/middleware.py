@@ -16,7 +16,7 @@ def refuse_huge_requests(get_response: Handler) -> Handler:
 
     def guard(request: HttpRequest) -> HttpResponse:
         if int(request.META.get("CONTENT_LENGTH") or 0) > MAX_REQUEST_BYTES:
-            return error_page(None, 413, "That file is too big", TOO_BIG)
+            return error_page(request, 413, "That file is too big", TOO_BIG)
         return get_response(request)
 
     return guard

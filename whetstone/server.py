@@ -1,6 +1,9 @@
 """The web server. Workers may import this module before Django is set up."""
 
+import multiprocessing
+import os
 import socket
+import threading
 from collections.abc import Callable, Mapping
 from functools import partial
 from ipaddress import ip_address
@@ -37,12 +40,20 @@ def run(host: str, port: int, workers: int, found_at_start: Mapping[str, Any]) -
 
 
 def _application(found_at_start: Mapping[str, Any]) -> Callable[..., Any]:
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
     for name, value in found_at_start.items():
         setattr(settings, name, value)
     application: Callable[..., Any] = get_wsgi_application()
     if settings.TRUSTED_PROXIES:
         application = wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
     return application
+
+
+def _stop_with_parent() -> None:
+    """The workers of a server that was killed outright would go on holding its port."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def try_port(host: str, port: int) -> None:

@@ -4,8 +4,9 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
 from campaigns.models import Campaign, Invitation, Membership, User
+from campaigns.services.accounts import find_user
 from campaigns.services.locking import lock_campaign
-from rules.errors import RuleError
+from rules.errors import Conflict, RuleError
 
 
 @transaction.atomic
@@ -32,6 +33,9 @@ def join(*, token: str, user: User) -> Campaign:
     if not Invitation.objects.filter(token=token).exists():
         raise Http404("The invitation was revoked a moment ago.")
     if user.pk is None:
+        # A second press passes the form's check while the first is still hashing its password.
+        if find_user(user.username):
+            raise Conflict(f"The account {user.username} has just been made. If that was you, sign in.")
         user.save()
     Membership.objects.get_or_create(campaign=campaign, user=user, defaults={"seen_revision": campaign.revision})
     return campaign

@@ -1,6 +1,7 @@
 """Changing the rule lists: the site's, and a campaign's own."""
 
 import uuid
+import zlib
 from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -37,7 +38,9 @@ def editing_site_lists() -> Iterator[None]:
 
 
 def new_key(name: str, taken: Container[str], prefix: str = "") -> str:
-    stem = prefix + (slugify(name).replace("-", "_")[:60] or "row")
+    slug = slugify(name).replace("-", "_")[:60]
+    # A name in another script leaves no slug, but must not share a key with another site's when a character moves.
+    stem = prefix + (slug if slug.islower() else f"{zlib.crc32(name.casefold().encode()):08x}")
     key, count = stem, 1
     while key in taken:
         count += 1

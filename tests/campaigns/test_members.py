@@ -1,8 +1,11 @@
 import re
 
+import pytest
 from django.test import Client
 
 from campaigns.models import User
+from campaigns.services.members import join
+from rules.errors import Conflict
 from tests.cast import PASSWORD
 
 
@@ -27,6 +30,13 @@ def test_a_link_seats_newcomers_and_known_accounts_as_players(table, client):
     for user in (table.stranger, table.referee):
         table.client(user).post(link)
     assert roles(table) == {"referee": True, "player": False, "fellow": False, "wren": False, "stranger": False}
+
+
+def test_a_second_press_of_join_makes_no_second_account(table):
+    token = invite(table).rpartition("/")[2]
+    join(token=token, user=User(username="wren"))
+    with pytest.raises(Conflict, match="has just been made"):
+        join(token=token, user=User(username="wren"))
 
 
 def test_a_replaced_or_revoked_link_makes_no_account(table):

@@ -122,7 +122,15 @@ def test_export_follows_the_filters(editor):
 
 
 def test_a_list_is_read_as_a_spreadsheet_saves_it(db):
-    saved = "Our skills\r\n\r\nName;Ruleset;Attribute;Hobby;Page\r\nFêtes ;Empress;Charisma;YES\r\n;;;\r\nclimb;LotFP;DEX;\r\n"
+    lines = (
+        "Our skills",
+        "",
+        "Name;Ruleset;Attribute;Hobby;Page",
+        "Fêtes ;Empress;Charisma;YES",
+        ";;",
+        "climb;LotFP;DEX",
+    )
+    saved = "\r\n".join(lines)
     [added], [changed], [ignored] = import_list(Skill, saved.encode("cp1252"))
     assert (added.key, added.name, added.attribute, added.hobby) == ("fetes", "Fêtes", "charisma", True)
     assert (changed.ruleset, changed.key, changed.attribute) == ("lotfp", "climb", "dex")

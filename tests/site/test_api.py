@@ -92,6 +92,11 @@ def test_a_malformed_turn_names_its_cause(referee):
     assert referee.get("")["day"] == 0
 
 
+def test_a_refusal_outside_any_route_is_json_too(referee):
+    assert "nothing here" in referee.get("/nowhere")["detail"]
+    assert "null character" in referee.get("/log?goal=%00")["detail"]
+
+
 def test_the_log_is_paged_and_listings_scale(table, referee):
     play(table)
     whole, first = referee.get("/log"), referee.get("/log?limit=2")

@@ -1,9 +1,11 @@
 import re
 import socket
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 
+import httpx
 import psycopg
 import pytest
 
@@ -20,7 +22,7 @@ def running(tmp_path_factory):
             admin = first.ready().client()
             second.ready()
             assert submit(admin, first.setup_path, username="agnes", password=PASSWORD).status_code == 302
-            yield first, second, admin, database
+            yield first, second, admin, site
 
 
 def test_a_page_comes_with_hashed_and_compressed_static_files(running):
@@ -58,8 +60,8 @@ def test_workers_never_get_each_others_results(running):
 
 
 def test_servers_carry_on_when_postgresql_drops_their_connections(running):
-    server, _, admin, database = running
-    if not database:
+    server, _, admin, site = running
+    if not (database := site.env["DATABASE_URL"]):
         pytest.skip("SQLite has no connections to lose.")
     with psycopg.connect(database) as own:
         others = "pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid()"
@@ -104,3 +106,13 @@ def test_an_older_sqlite_file_is_copied_before_it_is_migrated(tmp_path):
     [copy] = site.data.glob("before-upgrade-*.sqlite3")
     with closing(sqlite3.connect(copy)) as old:
         assert old.execute("SELECT DISTINCT app FROM django_migrations").fetchall() == [("contenttypes",)]
+
+
+def test_the_workers_of_a_killed_server_give_up_its_port(running):
+    with running[3].serving("--workers", "2") as doomed:
+        doomed.ready().process.kill()
+        with pytest.raises(httpx.ConnectError):
+            for _ in range(200):
+                with suppress(httpx.ReadError, httpx.RemoteProtocolError):
+                    doomed.client().get("/healthz")
+                time.sleep(0.05)

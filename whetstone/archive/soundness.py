@@ -13,7 +13,6 @@ from characters.queries.gear import gear_by_character, prepared_by
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
 from rules.calendar import WEEK
-from rules.downtime.investments import risks
 from rules.errors import RuleError
 from rules.facts import MAX_LEVEL, Kind
 from rules.gear import armour_figures, load_of
@@ -21,7 +20,7 @@ from rules.goals import parse_goal
 from rules.money import MAX_SUM
 from rules.spells import slots_of
 from rules.summary import sheet_summary
-from training.models import Investment, Order
+from training.models import Order
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
 
@@ -72,9 +71,6 @@ def check_characters(campaign: Campaign, characters: Sequence[Character]) -> Non
             load_of(sheet, gear[character.pk])
             armour_figures(sheet, gear[character.pk])
             slots_of(sheet, prepared_by(character))
-    known = risks(rulebook_of(campaign))
-    if stray := Investment.objects.filter(character__in=characters).exclude(risk__in=known).first():
-        raise RuleError(f"{stray.character}'s investment {stray} is of a kind that the rules lack: {stray.risk}.")
 
 
 def check_play(seat: Seat) -> None:

@@ -6,27 +6,30 @@ from typing import Any
 from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.db import OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from campaigns.pages import previous_page
+from campaigns.pages import is_api, previous_page
 
 
-def error_page(request: HttpRequest | None, status: int, title: str, advice: str, back: str = "") -> HttpResponse:
-    """Without a request, the page needs no database."""
+def error_page(request: HttpRequest, status: int, title: str, advice: str, back: str = "") -> HttpResponse:
+    if is_api(request):
+        return JsonResponse({"detail": f"{title}. {advice}"}, status=status)
+    # Knowing who is signed in takes the database, which may be what has failed.
+    context_from = request if status < 500 else None
     shown = {"title": title, "advice": advice, "back": back}
-    return HttpResponse(render_to_string("error.html", shown, request), status=status)
+    return HttpResponse(render_to_string("error.html", shown, context_from), status=status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
         advice = "Use the address that the server printed when it started. Whoever runs it can add this one "
-        return error_page(None, 400, "This site goes by another address", advice + "as WHETSTONE_URL.")
+        return error_page(request, 400, "This site goes by another address", advice + "as WHETSTONE_URL.")
     if isinstance(exception, RequestDataTooBig | TooManyFieldsSent):
         megabytes, fields = settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20, settings.DATA_UPLOAD_MAX_NUMBER_FIELDS
         advice = f"A form holds at most {megabytes} MB in {fields:,} fields. Go back, and send it in parts."
-        return error_page(None, 413, "That is too much at once", advice)
-    return error_page(None, 400, "That request could not be read", "Go back, reload the page and try again.")
+        return error_page(request, 413, "That is too much at once", advice)
+    return error_page(request, 400, "That request could not be read", "Go back, reload the page and try again.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -45,12 +48,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OperationalError):
         advice = "Try again in a moment. If it lasts, tell whoever runs the site."
-        return error_page(None, 503, "The database is not answering", advice)
+        return error_page(request, 503, "The database is not answering", advice)
     advice = (
         "A change is made whole or not at all, so your campaign is sound. Go back and see how it stands. "
         "If this happens again, tell whoever runs the site: the details are in the server's log."
     )
-    return error_page(None, 500, "Something went wrong", advice)
+    return error_page(request, 500, "Something went wrong", advice)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
