@@ -1,0 +1,89 @@
+from playwright.sync_api import expect
+
+from tests.browser.accessibility import serious_violations
+from tests.training.steps import agnes, book, osric, stealth
+
+
+def tab_to(page, selector, key="Tab"):
+    for _ in range(40):
+        page.keyboard.press(key)
+        if page.locator(selector).and_(page.locator(":focus")).count():
+            return
+    raise AssertionError(f"The keyboard does not reach {selector}")
+
+
+def test_the_week_is_planned_and_rolled_by_keyboard_alone(live_table, visit):
+    osric(live_table, "Hob")
+    second = osric(live_table)
+    page = visit(live_table.url("planner"))
+    tab_to(page, ".weeks a")
+    for key in ("ArrowRight", "ArrowDown", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator("#dialog-title")).to_contain_text("Osric Vane, from 1 April")
+    assert not serious_violations(page)
+    tab_to(page, "[value='skill:arcana']")
+    page.keyboard.press("Enter")
+    expect(page.locator(".bar:focus")).to_contain_text("Arcana → 2")
+    tab_to(page, "#roll-week", "Shift+Tab")
+    for shown in ("1 roll", "1 attempt, 1 successful"):
+        page.keyboard.press("Enter")
+        expect(page.locator("#dialog")).to_contain_text(shown)
+    assert not serious_violations(page)
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("8 April")
+    assert live_table.sheet(second).skill("arcana").level == 2
+
+
+def test_a_player_sees_the_odds_and_asks_and_the_referee_closes_the_week_in_three_presses(live_table, visit):
+    character = osric(live_table, silver=9000, scores={"agility": 22})
+    agnes(live_table)
+    phone = visit(live_table.url("training", character), live_table.player, viewport={"width": 375, "height": 720})
+    phone.get_by_role("link", name="More options for Stealth").click()
+    phone.get_by_label("At level").fill("5")
+    phone.get_by_label("Tutor").select_option(index=1)
+    expect(phone.locator("[data-preview]")).to_contain_text("4d6 ≤ 24")
+    assert not serious_violations(phone)
+    phone.get_by_role("button", name="Ask for it").click()
+    expect(phone.locator("#training")).to_contain_text("requested")
+
+    page = visit(live_table.url("planner"))
+    page.locator("#approve-all").click()
+    expect(page.locator(".bar").first).to_contain_text("4d6 ≤ 24")
+    page.locator("#roll-week").click()
+    page.get_by_role("button", name="Roll the week").dblclick()
+    expect(page.locator("#dialog")).to_contain_text("✓ Stealth 3 → 4")
+    assert (stealth(live_table, character), live_table.campaign.day) == (4, 7)
+
+
+def test_table_dice_are_typed_corrected_and_undone(live_table, visit):
+    character = osric(live_table)
+    book(live_table, character, stop_attempts=1)
+    page = visit(live_table.url("planner"))
+    page.get_by_role("link", name="Enter table dice").click()
+    page.get_by_label("Osric Vane: Stealth").fill("6 6 6")
+    page.keyboard.press("Enter")
+    expect(page.locator("#dialog")).to_contain_text("That is 3 dice")
+    page.get_by_label("Osric Vane: Stealth").fill("6 6 6 6")
+    page.keyboard.press("Enter")
+    page.locator("#dialog").get_by_role("link", name="Correct").click()
+    page.get_by_label("The right dice").fill("13")
+    page.get_by_label("Reason").fill("Read the wrong tray")
+    page.keyboard.press("Enter")
+    expect(page.locator("#dialog")).to_contain_text("✓ Stealth 3 → 4")
+    page.locator("#dialog").get_by_role("link", name="Undo").click()
+    page.get_by_role("button", name="Undo the turn").click()
+    expect(page.locator("#notices")).to_contain_text("is undone")
+    assert stealth(live_table, character) == 3
+
+
+def test_a_lost_connection_and_an_expired_session_say_what_to_do(live_table, visit):
+    osric(live_table)
+    page = visit(live_table.url("planner"))
+    page.context.set_offline(True)
+    page.locator("#roll-week").click()
+    expect(page.locator("#notices")).to_contain_text("The connection is lost")
+    page.context.set_offline(False)
+    page.context.clear_cookies()
+    page.locator("#roll-week").click()
+    page.wait_for_url("**/sign-in?*")
+    expect(page.locator("main")).to_contain_text("Sign in")
