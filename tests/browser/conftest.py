@@ -6,6 +6,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.cast import Table
 
+# What the browser and htmx log for a refusal or a lost connection, which tests provoke.
+NOT_FAULTS = ("Failed to load resource", "htmx:afterRequest", "htmx:sendError")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -37,7 +39,7 @@ def new_page(browser):
     contexts, errors = [], []
 
     def note(message):
-        if message.type == "error" and "Failed to load resource" not in message.text:
+        if message.type == "error" and not message.text.startswith(NOT_FAULTS):
             errors.append(message.text)
 
     def open_page(**options):

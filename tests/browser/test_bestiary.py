@@ -1,7 +1,8 @@
 from playwright.sync_api import expect
 
 from bestiary.models import Listing
-from tests.browser.test_sheet import PHONE, serious_violations
+from tests.browser.accessibility import serious_violations
+from tests.browser.test_sheet import PHONE
 
 WIGHT = "Bog Wight: Armor 14, Move 120', 3 Hit Dice, 14hp, claw 1d6, Morale 9"
 

@@ -1,13 +1,8 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from characters.models import Character
 from characters.services.corrections import set_hit_points
-
-
-def serious_violations(page):
-    violations = Axe().run(page).response["violations"]
-    return [violation["id"] for violation in violations if violation["impact"] in ("serious", "critical")]
+from tests.browser.accessibility import serious_violations
 
 
 def test_a_player_builds_a_character_with_the_caps_in_sight_and_the_referee_approves(live_table, visit):

@@ -1,12 +1,12 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from characters.models import Item, Roll
 from characters.services.writing import version_of, write
 from rules.dice import RandomDice
+from tests.browser.accessibility import serious_violations
 from training.services.turns import advance_clock
 
 PHONE = {"viewport": {"width": 375, "height": 740}}
@@ -15,10 +15,6 @@ PHONE = {"viewport": {"width": 375, "height": 740}}
 @pytest.fixture
 def osric(live_table):
     return live_table.add("Osric Vane", skills={"stealth": 3}, silver=100, owner=live_table.player)
-
-
-def serious_violations(page):
-    return [each["id"] for each in Axe().run(page).response["violations"] if each["impact"] in ("serious", "critical")]
 
 
 def test_the_week_is_rolled_around_a_player_who_is_typing_notes(live_table, visit, osric):
