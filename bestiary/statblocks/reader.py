@@ -119,7 +119,7 @@ def _tidied(field: str, value: Value) -> Value:
     text = text.rstrip(" ,;•·").removesuffix(" -").removesuffix(" –")
     bare = text.rstrip(".")
     if bare.endswith((")", "]")) and bare.count(")") + bare.count("]") > bare.count("(") + bare.count("["):
-        text = bare[:-1]
+        text = bare[:-1].rstrip()
     return Value(value.key, value.label, text if field == "move" else text.rstrip(" ."))
 
 
