@@ -34,10 +34,10 @@ class Uses:
             self._users[use].add(character)
         taught = Tutor.objects.values_list("teaches", flat=True)
         rows = [*ImportedRule.objects.values_list("row", flat=True), *chain(*site_lists().values())]
-        self._others = {
+        self._others: dict[str, set[Use]] = {
             "a campaign's tutors": {use for goals in taught for goal in goals for use in _goal_uses(goal)},
             "a campaign's settings": {("skills", key) for key in HouseSkill.objects.values_list("key", flat=True)},
-            "a class or tradition": {("tables", row.get("chart")) for row in rows},
+            "a class or tradition": {("tables", row.get("chart", "")) for row in rows},
         }
 
     def characters(self, row: RuleRow) -> list[Character]:

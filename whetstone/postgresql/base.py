@@ -10,7 +10,7 @@ from psycopg_pool import ConnectionPool
 class DatabaseWrapper(base.DatabaseWrapper):
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """The pool's own health check sleeps after each dead connection, so a full pool of them times out."""
-        pool: ConnectionPool | None = self.pool
+        pool: ConnectionPool | None = self.pool  # type: ignore[attr-defined]
         if pool is None:
             return super().get_new_connection(conn_params)
         for _ in range(pool.max_size):
