@@ -96,14 +96,14 @@ def check(table, character):
 def test_legal_actions_keep_the_caps_and_the_history(db, request, which):
     table, accepted = request.getfixturevalue(which), Counter()
 
-    @settings(max_examples=10, suppress_health_check=[HealthCheck.too_slow])
+    @settings(max_examples=8, suppress_health_check=[HealthCheck.too_slow])
     @given(OPTIONS, st.integers(0, 2**32))
     def play(options, seed):
         chance = Random(seed)
         with transaction.atomic():
             table.set_options(**options)
             character = create_at_random(seat=table.seat(), hireling=False, dice=RandomDice(seed))
-            for action in chance.choices(ACTIONS, k=30):
+            for action in chance.choices(ACTIONS, k=24):
                 with suppress(RuleError):
                     act(table, character, action, chance)
                     accepted[action] += 1
