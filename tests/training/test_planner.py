@@ -79,7 +79,7 @@ def test_a_poor_chance_at_a_deadline_names_the_npcs_who_have_the_ability(table):
     for name, level, hidden in (("Able", 5, False), ("Unable", 4, False), ("Hidden", 6, True)):
         table.add(name, skills={"stealth": level}, npc=True, hidden=hidden)
     siege = save_entry(seat=table.seat(), day=28, title="The siege", secret=False, deadline=True)
-    assert "⚑ 26% by 29 Apr" in table.client().get(table.url("planner")).text
+    assert "⚑ 26% in time" in table.client().get(table.url("planner")).text
     for user, names in ((table.referee, ["Able", "Hidden"]), (table.player, ["Able"])):
         [race] = table.client(user).get(table.url("deadline", siege)).context["races"]
         assert (round(race.chance, 4), [npc.name for npc in race.stand_ins]) == (0.2633, names)

@@ -79,7 +79,7 @@ class BoardForm(forms.Form):
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.today = seat.campaign.day
-        self.fields["on"] = DayField(seat.campaign, label="Who is free on", required=False)
+        self.fields["on"] = DayField(seat.campaign, label="On", required=False)
 
     def clean_on(self) -> int:
         day = self.today if self.cleaned_data["on"] is None else int(self.cleaned_data["on"])

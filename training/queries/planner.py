@@ -20,6 +20,7 @@ from training.models.orders import State
 from training.queries.plans import Schedule
 
 WEEKS = 8
+READABLE_DAYS = 5
 
 
 class Cell(NamedTuple):
@@ -122,7 +123,7 @@ class Grid:
         """Draw it on the first free days from its own on, if those are enough to read it."""
         day = cell.day
         for index, taken in enumerate([*cells, Cell(self.end, 0, "")]):
-            if taken.day - day >= min(cell.days, WEEK - 2):
+            if taken.day - day >= min(cell.days, READABLE_DAYS):
                 cells.insert(index, self._clipped(cell._replace(day=day, days=min(cell.days, taken.day - day))))
                 return True
             day = max(day, taken.day + taken.days)
@@ -141,7 +142,8 @@ class Grid:
 
     def _clipped(self, cell: Cell) -> Cell:
         day, end = max(cell.day, self.first_day), min(cell.day + cell.days, self.end)
-        return cell._replace(day=day, days=end - day, when=f"{self.dates[day]} – {self.dates[end - 1]}")
+        when, look = f"{self.dates[day]} – {self.dates[end - 1]}", cell.look + " slim" * (end - day < READABLE_DAYS)
+        return cell._replace(day=day, days=end - day, when=when, look=look)
 
     def _url(self, name: str, key: int) -> str:
         # Reversing once for each route, and not for each cell, saves milliseconds.

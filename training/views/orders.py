@@ -57,7 +57,7 @@ def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> Http
 
 def book_many(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    form = OrderForm(seat, None, posted(request))
+    form = OrderForm(seat, None, posted(request), initial={"characters": request.GET.getlist("character")})
     form.fields["characters"] = CharactersField(character for character, _ in living(seat))
 
     def save(given: dict[str, Any]) -> HttpResponse:

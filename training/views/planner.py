@@ -10,6 +10,7 @@ from campaigns.caching import cached_for_seat
 from rules.calendar import WEEK
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.upkeep import count_days
+from rules.goals import quote
 from rules.odds import percent
 from training.forms.choices import number_in
 from training.models import JournalEntry, Order, Pace
@@ -37,8 +38,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     )
     week, ahead = preview(schedules), list(deadlines(seat)[:3])
     races = race(seat, schedules, ahead[0]) if ahead else []
-    by = calendar.short(ahead[0].day) if ahead else ""
-    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} by {by}" for each in races}
+    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} in time" for each in races}
 
     show, group = request.GET.get("show"), request.GET.get("group")
     idle = {character.pk for character in week.idle}
@@ -84,16 +84,23 @@ def _days_due(seat: Seat) -> tuple[int, str] | None:
 
 
 def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) -> dict[str, Any]:
-    """The forecast of the first order whose length is up to the dice, or else of any."""
+    """The forecast of the order whose end is most in doubt; for a player, one of their own."""
     running: list[tuple[Schedule, Order]] = [
         (each, order) for each in schedules for order in each.orders[:1] if order.state == State.ACTIVE
     ]
     if not running:
         return {}
     own = [pair for pair in running if not seat.is_referee and pair[0].character.owner_id == seat.user.pk]
-    schedule, order = max(own or running, key=lambda pair: (pair[1].stop_level is not None, pair[1].stop_on_success))
+    schedule, order = max(own or running, key=_suspense)
     chart = forecast_chart(compare(schedule, order, tutors_at_hand(seat), most=3), ahead)
     return {"featured": describe_order(seat, schedule, order), "chart": chart}
+
+
+def _suspense(pair: tuple[Schedule, Order]) -> tuple[bool, bool, float]:
+    plan = pair[0].plan
+    order = plan.orders[0]
+    chance = quote(plan.sheet, order.goal, order.aids, order.attribute).chance
+    return order.stops.level is not None, order.stops.on_success, chance * (1 - chance)
 
 
 def _latest(seat: Seat) -> dict[str, Any]:
