@@ -13,6 +13,8 @@ from rules.calendar import Calendar
 from rules.errors import RuleError
 from rules.options import Options
 
+DELETE_BATCH = 5000
+
 
 @transaction.atomic
 def create_campaign(
@@ -67,6 +69,11 @@ def delete_campaign(*, seat: Seat, typed_name: str) -> None:
     campaign = _lock_by_name(seat, typed_name)
     if not campaign.archived:
         raise RuleError(f"{campaign} is in play. Only an archived campaign can be deleted for good.")
+    # Django would name every roll and every act of a fight in one statement, which is more than SQLite takes.
+    for encounter in campaign.encounters.all():
+        encounter.delete()
+    while batch := list(campaign.rolls.values_list("pk", flat=True)[:DELETE_BATCH]):
+        campaign.rolls.model.objects.filter(pk__in=batch).delete()
     campaign.delete()
 
 
