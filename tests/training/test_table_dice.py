@@ -3,9 +3,11 @@ import pytest
 from characters.models import Roll
 from rules.dice import ScriptedDice, Throw
 from rules.errors import Conflict, RuleError
+from rules.facts import Kind
 from tests.training.steps import FAIL, PASS, agnes, book, osric, roll, standing, stealth
 from training.models import HeldThrow
 from training.services.corrections import correct_roll
+from training.services.expeditions import train_in_the_field
 from training.services.turns import undo_turn
 
 
@@ -126,3 +128,14 @@ def test_a_correction_is_refused_once_the_turn_cannot_be_replayed(table):
     roll(table, 1)
     with pytest.raises(Conflict, match="latest turn"):
         correct(table, wrong, Throw((), 4, True))
+
+
+def test_a_correction_is_refused_if_a_later_gain_has_taken_its_room(table):
+    character = table.add(skills={"stealth": 5})
+    book(table, character, stop_attempts=1)
+    roll(table, 7, *[6] * 6)
+    wrong = character.rolls.get()
+    train_in_the_field(seat=table.seat(), character_id=character.pk, goal="skill:stealth", dice=ScriptedDice([1] * 6))
+    with pytest.raises(RuleError, match=r"has changed since that turn.*outside 0 to 15"):
+        correct(table, wrong, Throw((), 6, True))
+    assert table.sheet(character).tally.get(Kind.SKILL, "stealth") == 15

@@ -11,6 +11,7 @@ from campaigns.models import Turn
 from characters.models import Character, Fact, Roll
 from characters.queries.sheets import sum_facts
 from characters.services.journal import Journal, open_journal
+from rules.caps import broken_caps
 from rules.dice import Dice, Throw
 from rules.downtime.asking import Slot, answer_from
 from rules.downtime.events import Changed, Event, Thrown
@@ -61,6 +62,8 @@ def correct_roll(
         record_history(journal, {character.pk: character}, orders, told)
         record_orders(turn, orders, passage)
         record_care(turn, [character.pk] if plan.care else [], passage)
+        if broken := next(broken_caps(sum_facts([character.pk])[character.pk]), None):
+            raise RuleError(f"{character}'s sheet has changed since that turn, and with this result {broken}")
 
 
 def _rewind(journal: Journal, turn: Turn, character: Character) -> tuple[Plan, dict[int, Order]]:
