@@ -20,6 +20,12 @@ def edit(table, order, user=None, **changes):
     return lambda: client.post(address, shown | changes, headers=HTMX)
 
 
+def approve_all(table):
+    lines = table.client().get(table.url("planner")).context["requests"]
+    asked = " ".join(f"{line.order.pk}:{line.order.version}" for line in lines)
+    table.client().post(table.url("approve_requests"), {"requests": asked})
+
+
 def act(table, order, action, user=None):
     return table.client(user).post(table.url("act_on_order", order), {"action": action}, headers=HTMX)
 
@@ -188,8 +194,9 @@ def test_a_tutor_who_joins_an_attempt_is_paid_at_once_and_only_by_the_referees_l
     character, tutor = osric(table), agnes(table)
     order = book(table, character, stop_attempts=1)
     roll(table, 6)
-    assert edit(table, order, table.player, tutor=tutor.pk)().status_code == 422
-    edit(table, order, tutor=tutor.pk)()
+    edit(table, order, table.player, tutor=tutor.pk)()
+    assert table.sheet(character).purse == 1200
+    approve_all(table)
     roll(table, 1, *FAIL)
     assert (table.sheet(character).purse, Roll.objects.get().target) == (700, 15)
 
@@ -207,11 +214,28 @@ def test_requests_wait_until_the_referee_approves_them_all(table):
         book(table, character, "skill:climb", user=table.player, stop_attempts=2)
     roll(table)
     assert not Roll.objects.exists()
-    lines = table.client().get(table.url("planner")).context["requests"]
-    asked = " ".join(f"{line.order.pk}:{line.order.version}" for line in lines)
-    table.client().post(table.url("approve_requests"), {"requests": asked})
+    approve_all(table)
     roll(table, 7, 1, 1, 1, 1)
     assert [table.sheet(each).skill("climb").level for each in characters] == [2, 2]
+
+
+@pytest.mark.parametrize("answer", ["approve", "decline", "edit"])
+def test_an_order_runs_on_while_a_players_change_to_it_waits(table, answer):
+    character = osric(table)
+    order = book(table, character, stop_level=4, bonus=1, bonus_reason="a tip")
+    for level in (5, 6):
+        edit(table, order, table.player, stop_level=level)()
+    roll(table, 3)
+    asked = character.orders.get(state="requested")
+    if answer == "approve":
+        approve_all(table)
+    elif answer == "edit":
+        edit(table, asked, stop_level=5)()
+    else:
+        table.client().post(table.url("decline_request", asked))
+    running = character.orders.exclude(state="cancelled").get()
+    assert (running, running.days_done, running.bonus) == (order, 3, 1)
+    assert running.stop_level == {"approve": 6, "edit": 5, "decline": 4}[answer]
 
 
 def test_a_request_that_changed_is_not_approved_unseen(table):

@@ -82,6 +82,8 @@ class Order(Progressing):
     last_day = models.IntegerField(null=True, blank=True)
     purse_floor = models.BigIntegerField(null=True, blank=True)
     secrecy = models.SmallIntegerField(choices=Secrecy, default=Secrecy.PUBLIC)
+    # A player's request to change another order, which runs on as it is until the referee answers.
+    amends = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="amendments")
     revision = models.BigIntegerField(default=0)  # when it was booked or approved
     version = models.IntegerField(default=0)
 

@@ -39,6 +39,11 @@ class Terms:
     days_done: int | None = None  # of an attempt that was under way, and paid for, before it was booked
 
 
+def terms_of(order: Order, today: int) -> Terms:
+    given = {field.name: getattr(order, field.name) for field in fields(Terms) if field.name != "days_done"}
+    return Terms(**given | {"first_day": None if order.first_day is None else max(today, order.first_day)})
+
+
 def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None) -> tuple[Order, Quote]:
     """The order as it would be stored, and its next attempt. Nothing is written."""
     plan = schedule.plan
@@ -46,7 +51,7 @@ def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | Non
     if order is None:
         order = Order(character=schedule.character, position=_position(schedule, terms.first_day))
     elif order.goal != terms.goal:
-        order = Order(character=schedule.character, position=order.position)
+        order = Order(character=schedule.character, position=order.position, amends_id=order.amends_id)
     _check_terms(seat, terms, order)
     for field in fields(terms):
         if field.name != "days_done" and (seat.is_referee or field.name not in REFEREES_TERMS):

@@ -26,7 +26,7 @@ class Schedule(NamedTuple):
 
     def with_order(self, order: Order) -> plans.Plan:
         """The plan as it would be with this order running, where it stands in the queue or would be put."""
-        others = [row for row in self.orders if row.state == State.ACTIVE and row.pk != order.pk]
+        others = [row for row in self.orders if row.state == State.ACTIVE and row.pk not in (order.pk, order.amends_id)]
         queue = sorted([order, *others], key=lambda row: row.position)
         return self.plan._replace(orders=tuple(row.as_planned() for row in queue))
 

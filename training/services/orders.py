@@ -1,7 +1,9 @@
 """Booking, changing and approving orders."""
 
 from collections.abc import Sequence
+from copy import copy
 
+from django.db import transaction
 from django.db.models import F, Min
 
 from campaigns.access import Seat
@@ -10,13 +12,14 @@ from campaigns.services.locking import next_version
 from characters.models import Character
 from characters.services.journal import Journal, open_journal
 from rules.downtime.booking import check_room, describe
+from rules.downtime.plans import Progress
 from rules.downtime.trainee import purse_short
 from rules.downtime.upkeep import payment
 from rules.errors import Conflict, RuleError
 from rules.goals import Quote
 from training.models import Order, Tutor
 from training.models.orders import State
-from training.queries.drafts import Terms, draft_order, next_attempt
+from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
 from training.queries.plans import Schedule, load_schedule, queued_orders
 from training.services.recording import notice
 
@@ -45,19 +48,17 @@ def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: 
 
 
 def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None = None) -> Order:
-    """A new goal makes a new order in the old one's place. A player's change is a request again."""
+    """A player's change is a request, and until it is approved the order runs on as it was."""
     with open_journal(seat) as journal:
         schedule, old = _queued(journal, order_id)
         next_version(old, version)
-        engaged, paid = old.teachers, old.paid
-        order, attempt = draft_order(seat, schedule, terms, old)
-        if order is not old:
-            _set_state(old, State.CANCELLED)
-        elif paid and order.paid:
-            _pay_newcomers(journal, schedule, order, attempt, [each for each in order.teachers if each not in engaged])
-        order.revision = journal.campaign.revision
-        order.save()
-    return order
+        asked, _ = draft_order(seat, schedule, terms, copy(old))
+        if asked.state != State.REQUESTED or old.state == State.REQUESTED:
+            return _change(journal, schedule, old, terms)
+        old.amendments.filter(state=State.REQUESTED).update(state=State.CANCELLED)
+        asked.pk, asked.amends, asked.progress = None, old, Progress()
+        asked.save()
+    return asked
 
 
 def cancel_order(*, seat: Seat, order_id: int) -> None:
@@ -107,14 +108,11 @@ def approve_requests(*, seat: Seat, versions: dict[int, int]) -> tuple[int, list
                 schedule, order = _queued(journal, asked.pk)
                 if order.version != versions[order.pk]:
                     raise RuleError(f"{schedule.plan.name}'s request has changed. Look at it again.")
-                attempt = next_attempt(seat, schedule, order)
+                with transaction.atomic():
+                    _approve(journal, schedule, order)
             except RuleError as error:
                 refusals.append(str(error))
                 continue
-            order.at_hand = order.at_hand or (attempt.step == "new_class" and not order.tutor)
-            order.revision = journal.campaign.revision
-            _set_state(order, State.ACTIVE)
-            _tell(journal, schedule.character, order, "approved", "is approved.")
             approved += 1
     return approved, refusals
 
@@ -129,10 +127,36 @@ def decline_request(*, seat: Seat, order_id: int, word: str) -> None:
         _tell(journal, character, order, "declined", f"is declined{': ' + word if word else '.'}")
 
 
+def _approve(journal: Journal, schedule: Schedule, order: Order) -> None:
+    attempt = next_attempt(journal.seat, schedule, order)
+    order.at_hand = order.at_hand or (attempt.step == "new_class" and not order.tutor)
+    amended = next((each for each in schedule.orders if each.pk == order.amends_id), None)
+    if amended:
+        next_version(amended, None)
+        _change(journal, schedule, amended, terms_of(order, journal.campaign.day))
+    order.revision, order.amends = journal.campaign.revision, None
+    _set_state(order, State.CANCELLED if amended else State.ACTIVE)
+    _tell(journal, schedule.character, order, "approved", "is approved.")
+
+
+def _change(journal: Journal, schedule: Schedule, old: Order, terms: Terms) -> Order:
+    """A new goal makes a new order in the old one's place."""
+    engaged, paid = old.teachers, old.paid
+    order, attempt = draft_order(journal.seat, schedule, terms, old)
+    if order is not old:
+        _set_state(old, State.CANCELLED)
+    elif paid and order.paid:
+        _pay_newcomers(journal, schedule, order, attempt, [each for each in order.teachers if each not in engaged])
+    order.revision = journal.campaign.revision
+    order.save()
+    if order.amends and order.state == State.ACTIVE:
+        # The referee has edited a request, which approves it.
+        _approve(journal, schedule, order)
+    return order
+
+
 def _pay_newcomers(journal: Journal, schedule: Schedule, order: Order, attempt: Quote, joining: list[Tutor]) -> None:
     """A tutor or tome that joins an attempt under way is paid at once."""
-    if joining and not journal.seat.is_referee:
-        raise RuleError("An attempt is under way. Ask the referee to change its tutor, or plan a new order after it.")
     owed, purse = attempt._replace(aids=tuple(each.aid for each in joining)), schedule.plan.sheet.purse
     if owed.fee > max(0, purse):
         raise RuleError(purse_short(schedule.plan.name, purse, owed))

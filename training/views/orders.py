@@ -170,7 +170,7 @@ def _preview(request: HttpRequest, seat: Seat, schedule: Schedule, form: OrderFo
 
 def _booked(request: HttpRequest, seat: Seat, booked: list[Order]) -> HttpResponse:
     waiting = booked[0].state == State.REQUESTED
-    return changed(request, _planner(seat), "Asked for. It starts once the referee approves." if waiting else "Booked.")
+    return changed(request, _planner(seat), "Asked for. It waits for the referee's approval." if waiting else "Booked.")
 
 
 def _planner(seat: Seat) -> str:
