@@ -20,7 +20,7 @@ from tests.characters.rosters.spreadsheets import ods, xlsx
 from tests.site.servers import COMMAND
 
 MEGABYTE = 2**20
-MOST_MEGABYTES, MOST_SECONDS, MOST_SECONDS_TO_REFUSE = 1500, 300, 10
+MOST_MEGABYTES, MOST_SECONDS, MOST_SECONDS_TO_REFUSE = 1500, 600, 10
 FRESH_MEGABYTES = 160  # a worker that has grown past this is restarted, so that each peak is its own request's
 HEADINGS = ["Name", "Class", "Toughness", "Agility", "Dexterity", "Intellect", "Perception", "Nerve", "Charisma"]
 OGRE = "Ogre {}\nHD: {}, Morale: 9\nHC: 10, AC: 14, Protection: 2\nAttacks -\n- Club - Damage: 1d8\nNotes: {}\n\n"

@@ -32,6 +32,9 @@ class HtmxMiddleware:
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):
+            # PostgreSQL finds no row with such an id, while SQLite cannot even look for one.
+            error = RuleError("That request holds a number too large to name anything.")
         return self._refuse(request, error) if isinstance(error, RuleError) else None
 
     def _refuse(self, request: HttpRequest, error: RuleError) -> HttpResponse:
