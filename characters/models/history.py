@@ -31,6 +31,10 @@ class Fact(Entry):
         indexes = [
             models.Index(fields=["character", "kind", "-id"], name="facts_by_kind"),
             models.Index(fields=["character", "revision"], name="facts_by_act"),
+            # Lets a character's totals be summed from the index alone.
+            models.Index(
+                fields=["character", "kind", "key", "amount"], condition=models.Q(voided=False), name="live_sums"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -67,6 +71,7 @@ class Roll(Entry):
         indexes = [
             models.Index(fields=["campaign", "-id"], name="rolls_by_campaign"),
             models.Index(fields=["character", "-id"], name="rolls_by_character"),
+            models.Index(fields=["campaign", "day"], condition=models.Q(kind="training"), name="attempts_by_day"),
             models.Index(fields=["character", "day"], condition=models.Q(kind="bargain"), name="bargains_by_day"),
         ]
 
