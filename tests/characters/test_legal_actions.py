@@ -5,9 +5,6 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from django.db import transaction
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from characters.services import corrections, levels
 from characters.services.creation import create_at_random
@@ -17,16 +14,14 @@ from rules.errors import RuleError
 from rules.facts import Kind, Tally
 from rules.goals import quotes, succeed
 
-OPTIONS = st.fixed_dictionaries(
-    {
-        "advancement": st.sampled_from(["training", "levels", "experience"]),
-        "hit_dice": st.sampled_from(["follow", "by_hand"]),
-        "saves": st.sampled_from(["follow", "field"]),
-        "naturalism": st.sampled_from(["own", "off", "merged"]),
-        "d20_skills": st.booleans(),
-        "starting_level": st.sampled_from([0, 1, 3, 18]),
-    }
-)
+OPTIONS = {
+    "advancement": ["training", "levels", "experience"],
+    "hit_dice": ["follow", "by_hand"],
+    "saves": ["follow", "field"],
+    "naturalism": ["own", "off", "merged"],
+    "d20_skills": [False, True],
+    "starting_level": [0, 1, 3, 18],
+}
 SKILLS = ("stealth", "arcana", "naturalism", "cooking", "languages", "architecture")
 ACTIONS = ("level", "level", "lose", "spend", "spend", "train", "die", "xp", "score", "wound", "revive", "switch")
 
@@ -95,20 +90,13 @@ def check(table, character):
 @pytest.mark.parametrize("which", ["table", "lotfp_table"])
 def test_legal_actions_keep_the_caps_and_the_history(db, request, which):
     table, accepted = request.getfixturevalue(which), Counter()
-
-    @settings(max_examples=8, suppress_health_check=[HealthCheck.too_slow])
-    @given(OPTIONS, st.integers(0, 2**32))
-    def play(options, seed):
+    for seed in range(10):
         chance = Random(seed)
-        with transaction.atomic():
-            table.set_options(**options)
-            character = create_at_random(seat=table.seat(), hireling=False, dice=RandomDice(seed))
-            for action in chance.choices(ACTIONS, k=24):
-                with suppress(RuleError):
-                    act(table, character, action, chance)
-                    accepted[action] += 1
-                check(table, character)
-            transaction.set_rollback(True)
-
-    play()
+        table.set_options(**{name: chance.choice(values) for name, values in OPTIONS.items()})
+        character = create_at_random(seat=table.seat(), hireling=False, dice=RandomDice(seed))
+        for action in chance.choices(ACTIONS, k=24):
+            with suppress(RuleError):
+                act(table, character, action, chance)
+                accepted[action] += 1
+            check(table, character)
     assert accepted.keys() >= {"level", "lose", "spend", "train", "xp", "score", "wound"}
