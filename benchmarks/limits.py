@@ -5,6 +5,7 @@ quick and must name the limit.
 """
 
 import argparse
+import json
 import re
 import resource
 import subprocess
@@ -18,6 +19,7 @@ from django.utils.html import strip_tags
 from benchmarks.site import OwnSite, make_accounts, on_each_database, own_site, peak_megabytes
 from tests.characters.rosters.spreadsheets import ods, xlsx
 from tests.site.servers import COMMAND
+from whetstone.archive.columns import to_json
 
 MEGABYTE = 2**20
 MOST_MEGABYTES, MOST_SECONDS, MOST_SECONDS_TO_REFUSE = 1500, 600, 10
@@ -194,19 +196,24 @@ def try_longest_turn(trials: Trials, campaign: str, export: Path) -> None:
         trials.request(f"The {what} page afterwards", f"{campaign}/{page}")
     rolls = trials.request("The log as CSV", f"{campaign}/log.csv").content.count(b"\n") - 1
     trials.command(f"{rolls:,} attempts", "verify", number)
-    trials.command("that campaign", "export", number, str(export))
     trials.request("Asking to undo it", f"{report}/undo")
     trials.request("Undoing it", f"{report}/undo", data={"version": 0})
+    trials.command("that campaign", "export", number, str(export))
+    try_import(trials, export)
     trials.request("Rolling it by the API, which lists every attempt", f"{api}/turns", json=longest)
     trials.request("Undoing it by the API", f"{api}/turns/latest", method="DELETE")
 
 
 def try_import(trials: Trials, export: Path) -> None:
-    """The long campaign's export, brought up to the limit with blanks."""
-    size = export.stat().st_size / MEGABYTE
-    for extra, what, refusal in ((0, f"100 MB, of which {size:.0f} are history", ""), (1, "a byte more", "100 MB")):
-        with export.open("ab") as file:
-            file.write(b" " * (100 * MEGABYTE + extra - file.tell()))
+    """The long campaign's export is a little too big, so it loses some voided rolls. Blanks make up the rest."""
+    document, excess = json.loads(export.read_bytes()), export.stat().st_size - 100 * MEGABYTE
+    del document["checksums"]
+    while excess > 0:
+        excess -= len(to_json(document["tables"]["rolls"]["rows"].pop()).encode())
+    content = to_json(document).encode()
+    real = f"100 MB, of which {len(content) / MEGABYTE:.0f} are history"
+    for extra, what, refusal in ((0, real, ""), (1, "a byte more", "100 MB")):
+        export.write_bytes(content.ljust(100 * MEGABYTE + extra))
         with export.open("rb") as file:
             trials.request(f"Importing {what}", "/campaigns/import", files={"file": file}, refusal=refusal)
 
@@ -228,8 +235,6 @@ def run(options: argparse.Namespace) -> bool:
         if "turn" in options.parts:
             export = site.commands.folder / "campaign.json"
             try_longest_turn(trials, f"/c/{busy_campaign(referee, [None] * 1000)[0].campaign.pk}", export)
-            if export.exists():
-                try_import(trials, export)
     print(f"  {trials.failures} faults.")
     return not trials.failures
 
