@@ -1,9 +1,9 @@
-FROM python:3.12-slim AS build
+FROM python:3.11-slim AS build
 COPY . /source
 RUN python -m venv /opt/whetstone \
     && /opt/whetstone/bin/pip install --no-cache-dir -c /source/constraints.txt /source
 
-FROM python:3.12-slim
+FROM python:3.11-slim
 COPY --from=build /opt/whetstone /opt/whetstone
 RUN useradd --create-home whetstone && install -d -o whetstone -m 700 /data
 ENV PATH=/opt/whetstone/bin:$PATH WHETSTONE_DATA=/data PYTHONUNBUFFERED=1
