@@ -19,13 +19,13 @@ from django.utils.html import strip_tags
 from benchmarks.site import OwnSite, make_accounts, on_each_database, own_site, peak_megabytes
 from tests.characters.rosters.spreadsheets import ods, xlsx
 from tests.site.servers import COMMAND
-from whetstone.archive.columns import to_json
 
 MEGABYTE = 2**20
 MOST_MEGABYTES, MOST_SECONDS, MOST_SECONDS_TO_REFUSE = 1500, 600, 10
 FRESH_MEGABYTES = 160  # a worker that has grown past this is restarted, so that each peak is its own request's
 HEADINGS = ["Name", "Class", "Toughness", "Agility", "Dexterity", "Intellect", "Perception", "Nerve", "Charisma"]
 OGRE = "Ogre {}\nHD: {}, Morale: 9\nHC: 10, AC: 14, Protection: 2\nAttacks -\n- Club - Damage: 1d8\nNotes: {}\n\n"
+compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def _cap() -> None:
@@ -209,8 +209,8 @@ def try_import(trials: Trials, export: Path) -> None:
     document, excess = json.loads(export.read_bytes()), export.stat().st_size - 100 * MEGABYTE
     del document["checksums"]
     while excess > 0:
-        excess -= len(to_json(document["tables"]["rolls"]["rows"].pop()).encode())
-    content = to_json(document).encode()
+        excess -= len(compact(document["tables"]["rolls"]["rows"].pop()).encode())
+    content = compact(document).encode()
     real = f"100 MB, of which {len(content) / MEGABYTE:.0f} are history"
     for extra, what, refusal in ((0, real, ""), (1, "a byte more", "100 MB")):
         export.write_bytes(content.ljust(100 * MEGABYTE + extra))
