@@ -32,7 +32,7 @@ def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "gi
     options, tally = sheet.book.options, sheet.tally
     reached = sheet.levels.get(path, 0) + 1
     changes = [Change(Kind.LEVEL, path.key, 1, f"{path.name} {reached}")]
-    if source != "given" and options.saves == "field" and reached > 1:
+    if source != "given" and options.field_experience and reached > 1:
         changes.append(Change(Kind.UNSAVED, path.key, 1))
     if reached > tally.get(Kind.PEAK, path.key):
         changes.append(Change(Kind.PEAK, path.key, 1))
@@ -150,7 +150,7 @@ def better_save(sheet: Sheet, save: str) -> Change:
 
 def mark_save(sheet: Sheet, save: str, *, made: bool) -> list[Change]:
     """Field experience: a save both made and failed in real danger improves, and its marks clear."""
-    if sheet.book.options.saves != "field" or sheet.book.options.advancement == "experience":
+    if not sheet.book.options.field_experience:
         raise RuleError("In this campaign saves follow level, not field experience.")
     result, opposite = ("made", "failed") if made else ("failed", "made")
     if sheet.tally.get(Kind.MARK, f"{save}:{opposite}") > 0:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from rules.advancement import gain_level, raise_skill, why_no_level
-from rules.dice import Dice, Throw
+from rules.dice import Dice, Expression, Pool, Throw
 from rules.errors import RuleError
 from rules.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
 from rules.odds import chance_at_most
@@ -49,6 +49,18 @@ class Quote(NamedTuple):
     @property
     def target(self) -> int:
         return self.score + sum(aid.bonus for aid in self.aids)
+
+    @property
+    def expression(self) -> Expression:
+        return Expression((Pool(self.dice, 6),))
+
+    def met_by(self, throw: Throw) -> bool:
+        return throw.total <= self.target
+
+    @property
+    def is_new(self) -> bool:
+        """It brings something that the character lacks, and so has no levels to climb."""
+        return self.step in ("spell", "new_class")
 
     @property
     def closed(self) -> str:
@@ -131,11 +143,11 @@ def succeed(sheet: Sheet, goal: Goal, hit_dice: Dice | None) -> list[Change]:
 
 def attempt_rolled(attempt: Quote, throw: Throw, gains: Sequence[Change]) -> Rolled:
     """An attempt as the training log keeps it."""
-    success = throw.total <= attempt.target
+    success = attempt.met_by(throw)
     if success:
         notes = (f"{gain.amount:+} hp" if gain.kind is Kind.HIT_POINTS else gain.note for gain in gains)
         outcome = ", ".join(filter(None, notes))
-    elif attempt.step in ("spell", "new_class"):
+    elif attempt.is_new:
         outcome = f"{attempt.name} not learnt"
     else:
         outcome = f"{attempt.name} stays {attempt.held}"

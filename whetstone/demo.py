@@ -15,6 +15,7 @@ from characters.services.creation import Newcomer, add_characters, check_room, n
 from rules.calendar import WEEK, Calendar, Date
 from rules.creation import pick, random_character, random_name
 from rules.dice import Dice, RandomDice
+from rules.downtime.homecoming import Homecoming, Returner
 from rules.facts import THIRDS
 from rules.goals import quotes
 from rules.money import SILVER
@@ -25,7 +26,7 @@ from training.models import Absence, Tutor
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
 from training.services.absences import book_absence
-from training.services.expeditions import Homecoming, Returner, come_home
+from training.services.expeditions import come_home
 from training.services.orders import book_orders
 from training.services.setting import save_entry, save_tutor
 from training.services.turns import advance_clock

@@ -8,7 +8,7 @@ from characters.models import Character
 from characters.services.journal import Journal, open_journal
 from rules import advancement, points
 from rules.dice import Dice
-from rules.errors import Conflict, RuleError
+from rules.errors import Conflict, RuleError, about
 from rules.facts import Change
 from rules.rolls import KeptDice
 from rules.sheet import Sheet
@@ -44,11 +44,8 @@ def award_xp(*, seat: Seat, awards: Sequence[Award], reason: str) -> None:
 
 
 def xp_changes(character: Character, sheet: Sheet, xp: int) -> list[Change]:
-    """In an award to many, a refusal must say whom it is about."""
-    try:
+    with about(character):
         return advancement.award_xp(sheet, xp)
-    except RuleError as error:
-        raise RuleError(f"{character}: {error}") from None
 
 
 def level_up(

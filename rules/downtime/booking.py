@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from rules.calendar import Calendar
-from rules.downtime.plans import MAX_ORDERS, MAX_TURN_DAYS, Absence, Order, Plan, Stops
+from rules.downtime.plans import GONE, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Order, Plan, Stops
 from rules.errors import RuleError
 from rules.facts import MAX_LEVEL, MAX_SKILL
 from rules.goals import Goal, Quote, goal_name, quote, succeed
@@ -79,6 +79,11 @@ def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable
     return attempt
 
 
+def needs_word(attempt: Quote, *, tutored: bool, at_hand: bool) -> bool:
+    """A new class needs a tutor, or the referee's word that training is at hand."""
+    return attempt.step == "new_class" and not (tutored or at_hand)
+
+
 def check_room(name: str, orders: int) -> None:
     if orders >= MAX_ORDERS:
         raise RuleError(f"{name} has {MAX_ORDERS} orders, which is the most for one character.")
@@ -96,6 +101,11 @@ def check_absence(plan: Plan, absence: Absence, calendar: Calendar) -> None:
     _check_within_reach(plan, absence.first_day, absence.last_day)
     if absence.last_day is not None and absence.last_day < absence.first_day:
         raise RuleError(f"The last day comes before the first, {calendar.full(absence.first_day)}.")
+    topics = [book.topic for book in plan.books if book.kept != GONE]
+    if absence.kind == STUDY and topics and not any(map(absence.studies, topics)):
+        raise RuleError(
+            f"{plan.name} has no books on “{absence.title}”. Name the study after one of these: {', '.join(topics)}."
+        )
     for other in plan.absences:
         if other.id != absence.id and other.overlaps(absence):
             until = "with no end set" if other.last_day is None else f"until {calendar.full(other.last_day)}"
@@ -123,16 +133,3 @@ def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> st
     if stops.purse_floor is not None:
         parts.append(f"keeping {show_money(stops.purse_floor)}")
     return ", ".join(parts)
-
-
-def field_attempt(name: str, sheet: Sheet, goal: Goal) -> Quote:
-    """Training in the field betters only what a character has used, so no new class or spell."""
-    attempt = quote(sheet, goal)
-    reason = attempt.closed
-    if sheet.condition == "dead":
-        reason = "The dead do not train."
-    elif attempt.step in ("spell", "new_class"):
-        reason = "Only an ability that was used on the adventure can grow there."
-    if reason:
-        raise RuleError(f"{name} cannot train {attempt.name} in the field. {reason}")
-    return attempt

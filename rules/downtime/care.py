@@ -12,6 +12,10 @@ DAILY_SILVER = Expression((Pool(2, 4),))
 HELPS = "1 more hit point a day, and any failed save against illness may be rolled again"
 
 
+def needs_care(patient: Sheet) -> bool:
+    return patient.condition in ("incapacitated", "critical")
+
+
 def care_check(healer: Sheet) -> Check:
     if "medicine" not in healer.book.skills:
         raise RuleError("Long care needs the Medicine skill, which this campaign does not have.")
@@ -20,7 +24,7 @@ def care_check(healer: Sheet) -> Check:
 
 def begin_care(name: str, patient: Sheet, healer: Sheet, dice: Dice) -> tuple[Care, Rolled, Rolled]:
     """The one check of a treatment, and its daily cost, which the patient's purse bears."""
-    if patient.condition not in ("incapacitated", "critical"):
+    if not needs_care(patient):
         raise RuleError(f"Long care is for the incapacitated, and {name} is {patient.condition}.")
     if healer.hit_points <= 0 or healer.condition == "dead":
         raise RuleError("A healer must be on their feet.")

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from rules.dice import Expression, Throw, parse_expression
 from rules.downtime.plans import Investment
-from rules.downtime.upkeep import payment
 from rules.errors import RuleError
 from rules.facts import Change, Kind
 from rules.money import MAX_SUM, show_money
+from rules.purse import can_pay, payment
 from rules.rolls import Rolled
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
@@ -20,7 +20,7 @@ def risks(book: Rulebook) -> Mapping[str, Expression]:
 
 def invest(sheet: Sheet, name: str, copper: int) -> list[Change]:
     """A negative sum is taken out."""
-    if copper > max(0, sheet.purse):
+    if not can_pay(sheet.purse, copper):
         raise RuleError(f"The purse holds {show_money(sheet.purse)}, which is less than {show_money(copper)}.")
     held = sheet.tally.get(Kind.INVESTED, name)
     if held + copper < 0:

@@ -53,6 +53,15 @@ class Absence(NamedTuple):
     def covers(self, day: int) -> bool:
         return self.first_day <= day and (self.last_day is None or day <= self.last_day)
 
+    def studies(self, topic: str) -> bool:
+        return self.kind == STUDY and self.title.casefold() == topic.casefold()
+
+    def ended_before(self, day: int, others_last_day: int | None) -> bool:
+        """Whether it was over by `day`, and sooner than for the others who went."""
+        if self.last_day is None or self.last_day >= day:
+            return False
+        return others_last_day is None or self.last_day < others_last_day
+
     def overlaps(self, other: "Absence") -> bool:
         return self.covers(other.first_day) or other.covers(self.first_day)
 

@@ -7,9 +7,11 @@ from rules.dice import Dice
 from rules.downtime.events import Away, Ended, Event, News, Outcome, Paid, Worked
 from rules.downtime.plans import ADVENTURE, DUTY, Absence, Order, Plan, Progress
 from rules.downtime.upkeep import Upkeep
+from rules.errors import RuleError
 from rules.facts import Change
 from rules.goals import Quote, quote, succeed
 from rules.money import show_money
+from rules.purse import can_pay, payment
 from rules.sheet import Sheet
 
 
@@ -61,7 +63,8 @@ class Trainee:
     @property
     def undisturbed(self) -> bool:
         """No absence, wound or lapsing score lies ahead."""
-        return not self.dead and self.hit_points > 0 and self._next_turning_day() is None and not self._absence()
+        settled = self._next_turning_day() is None and self.day not in self._lapses
+        return settled and not self.dead and self.hit_points > 0 and not self._absence()
 
     def progress_of(self, order: Order) -> Progress:
         """Of an order that has had to wait since the first day."""
@@ -126,7 +129,7 @@ class Trainee:
             self._end(order, "halted", attempt.closed, self.day)
         elif starting and stops.purse_floor is not None and purse - attempt.fee < stops.purse_floor:
             self._end(order, "stopped", f"The purse is not to fall below {show_money(stops.purse_floor)}.", self.day)
-        elif starting and attempt.fee and attempt.fee > purse:
+        elif starting and not can_pay(purse, attempt.fee):
             self._end(order, "halted", purse_short(self.plan.name, purse, attempt), self.day, (attempt.fee, purse))
         else:
             return False
@@ -187,3 +190,13 @@ def purse_short(name: str, purse: int, attempt: Quote) -> str:
     asking = [aid.name for aid in attempt.aids if aid.fee]
     asks = f"{' and '.join(asking)} {'asks' if len(asking) == 1 else 'ask'} {show_money(attempt.fee)}"
     return f"{name} has {show_money(purse)}, and {asks}."
+
+
+def check_fee(name: str, purse: int, attempt: Quote) -> None:
+    if not can_pay(purse, attempt.fee):
+        raise RuleError(purse_short(name, purse, attempt))
+
+
+def fees(attempt: Quote) -> list[tuple[Change, str]]:
+    """A payment to each aid that charges, with its reason."""
+    return [(payment(aid.fee), f"{aid.name}, for {attempt.name}") for aid in attempt.aids if aid.fee]

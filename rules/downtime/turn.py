@@ -9,8 +9,7 @@ from rules.downtime.asking import Answer, Ask, Slot, Unanswered
 from rules.downtime.events import Changed, Ended, Event, News, Paid, Thrown
 from rules.downtime.investments import next_return, risks, yearly_return
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan, Progress
-from rules.downtime.trainee import Trainee
-from rules.downtime.upkeep import payment
+from rules.downtime.trainee import Trainee, fees
 from rules.errors import RuleError
 from rules.facts import Kind
 from rules.goals import Quote, attempt_rolled
@@ -137,10 +136,7 @@ class _Run:
         for event in self.trainee.take_events(before):
             events.append(event)
             if isinstance(event, Paid):
-                for aid in event.attempt.aids:
-                    if aid.fee:
-                        reason = f"{aid.name}, for {event.attempt.name}"
-                        events.append(Changed(event.day, [payment(aid.fee)], reason, event.order))
+                events += [Changed(event.day, [fee], reason, event.order) for fee, reason in fees(event.attempt)]
         return events
 
     def account(self) -> list[Event]:
@@ -153,10 +149,9 @@ class _Run:
 
     def _roll_attempt(self, order: Order, attempt: Quote) -> None:
         trainee, day = self.trainee, self.trainee.day - 1
-        dice = Expression((Pool(attempt.dice, 6),))
-        throw = self._ask("training", str(attempt.goal), dice, attempt.title, attempt.target)
+        throw = self._ask("training", str(attempt.goal), attempt.expression, attempt.title, attempt.target)
         before_ending, self._hit_dice = len(trainee.events), []
-        gains = trainee.resolve(throw.total <= attempt.target, None if self.plan.flat_hit_points else self)
+        gains = trainee.resolve(attempt.met_by(throw), None if self.plan.flat_hit_points else self)
         rolls = [attempt_rolled(attempt, throw, gains), *self._hit_dice]
         told: list[Event] = [Thrown(day, rolled, order) for rolled in rolls]
         trainee.events[before_ending:before_ending] = [*told, Changed(day, gains, "Training", order)] if gains else told

@@ -1,9 +1,10 @@
 """What every day brings, whatever the orders: healing, long care, living costs, and book skills."""
 
 from rules.downtime.events import Changed, Event, News
-from rules.downtime.plans import ADVENTURE, AT_HOME, GONE, STUDY, Absence, Book, Plan
+from rules.downtime.plans import ADVENTURE, AT_HOME, GONE, Absence, Book, Plan
 from rules.facts import Change, Kind
 from rules.money import show_money
+from rules.purse import payment
 from rules.sheet import Sheet
 
 
@@ -42,7 +43,7 @@ class Upkeep:
             level = self.book_levels.get(book.topic, 0)
             if book.kept == GONE or (adventuring and book.kept == AT_HOME):
                 self.book_levels[book.topic] = max(0, level - days)
-            elif absence and absence.kind == STUDY and absence.title.casefold() == book.topic.casefold():
+            elif absence and absence.studies(book.topic):
                 self.book_levels[book.topic] = max(level, min(study_limit(sheet, book), level + days))
 
     def _heal(self, sheet: Sheet, day: int, days: int, adventuring: bool, events: list[Event]) -> None:
@@ -79,8 +80,3 @@ class Upkeep:
                 change = Change(Kind.BOOK, topic, rise, f"{topic} {level - rise} → {level}")
                 lines.append((change, "Study" if rise > 0 else "Without the books"))
         return [Changed(day, [change], reason) for change, reason in lines]
-
-
-def payment(copper: int) -> Change:
-    """Money out of the purse; a negative payment is money in."""
-    return Change(Kind.COIN, "", -copper, f"{'+' * (copper < 0)}{show_money(-copper)}")

@@ -1,4 +1,4 @@
-from math import sqrt
+from math import prod, sqrt
 
 import pytest
 
@@ -107,3 +107,11 @@ def test_an_absence_splits_an_attempt():
     first, leave, rest = outlook(maud, 56).stretches
     assert (first.days, first.rolls, rest.first_day, rest.days, rest.rolls) == (21, False, 35, 7, True)
     assert isinstance(leave, Leave) and leave.interrupts
+
+
+@pytest.mark.parametrize("last_day", [5, 6, 7, 13])
+def test_a_temporary_score_counts_only_for_the_rolls_within_its_days(last_day):
+    blessed = RICH.after([Change(Kind.BOOST, f"agility:{last_day}", 5)])
+    chances = [chance_at_most(4, 18 if day <= last_day else 13) for day in (6, 13, 20)]
+    found = forecast(plan(order(on_success=True), sheet=blessed))[1]
+    assert found.done_by(21) == pytest.approx(1 - prod(1 - chance for chance in chances))

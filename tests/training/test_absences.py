@@ -5,6 +5,7 @@ from rules.facts import Kind
 from rules.health import wound
 from tests.training.steps import PASS, book, change, osric, roll, send_away, standing
 from training.models import Absence
+from training.services.absences import change_absence, end_absence
 
 
 def come_back(table, members, absence=None, **fields):
@@ -101,3 +102,32 @@ def test_the_board_says_who_is_free_and_from_when(table):
         (away, "The Abbey", 13),
         (lost, "The Abbey", None),
     ]
+
+
+def test_someone_who_came_home_early_stays_home(table):
+    early, late = osric(table, "Early"), osric(table, "Late")
+    left, stayed = send_away(table, [early, late], 0, 13)
+    roll(table)
+    end_absence(seat=table.seat(), absence_id=left.pk)
+    change_absence(seat=table.seat(), absence_id=stayed.pk, title="The Crypt", first_day=0, last_day=20, together=True)
+    assert [(each.title, each.last_day) for each in Absence.objects.order_by("pk")] == [
+        ("The Crypt", 6),
+        ("The Crypt", 20),
+    ]
+    come_back(table, {early: {}, late: {}}, stayed, treasure="10")()
+    assert (early.absences.get().last_day, table.sheet(early).purse, standing(table)[0]) == (6, 1250, 21)
+
+
+def test_an_absence_that_is_long_over_cannot_take_the_days_since(table):
+    [absence] = send_away(table, [osric(table)], 0, 2, "duty")
+    roll(table)
+    for last_day in (20, None):
+        with pytest.raises(RuleError, match="have been spent"):
+            change_absence(seat=table.seat(), absence_id=absence.pk, title="", first_day=0, last_day=last_day)
+
+
+def test_whoever_comes_back_dead_of_wounds_takes_no_share_and_no_roll(table):
+    living, slain = osric(table), osric(table, "Slain")
+    members = {living: {}, slain: {"hit_points": -8, "field_goal": "skill:climb"}}
+    assert come_back(table, members, days=21, xp=900)().status_code == 302
+    assert (table.sheet(living).xp, table.sheet(slain).xp, table.sheet(slain).condition) == (900, 0, "dead")

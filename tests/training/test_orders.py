@@ -2,11 +2,13 @@ import pytest
 
 from campaigns.models import Secrecy
 from characters.models import Roll
-from rules.downtime.upkeep import payment
 from rules.errors import RuleError
+from rules.purse import payment
 from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, osric, roll, stealth
 from training.models import Order
 from training.services.setting import save_tutor
+from training.services.turns import undo_turn
+from whetstone.verification import faults_in
 
 
 def queue(character):
@@ -280,3 +282,53 @@ def test_a_secret_order_is_absent_from_pages_counts_and_exports(table, secrecy, 
         assert len(client.get(table.url("luck")).context["bars"]) == sees
         for address in (table.url("log"), table.url("log_csv"), table.url("report", turn), table.url("dice_log")):
             assert ("Stealth stays 3" in client.get(address).text) == sees
+
+
+@pytest.mark.parametrize("turns_undone", [1, 2])
+def test_a_tutor_who_joined_an_attempt_is_paid_once_however_far_it_is_undone(table, turns_undone):
+    character, tutor = osric(table), agnes(table)
+    order = book(table, character, stop_attempts=1)
+    roll(table, 2)
+    roll(table, 2)
+    edit(table, order, tutor=tutor.pk)()
+    assert not list(faults_in(table.campaign.pk))
+    for _ in range(turns_undone):
+        undo_turn(seat=table.seat())
+    roll(table, 7, *FAIL)
+    assert (table.sheet(character).purse, Roll.objects.get().target) == (700, 15)
+
+
+def test_a_change_that_was_asked_for_goes_with_its_cancelled_order(table):
+    character = osric(table)
+    order = book(table, character, stop_level=4)
+    edit(table, order, table.player, stop_level=5)()
+    act(table, order, "cancel", table.player)
+    assert set(character.orders.values_list("state", flat=True)) == {"cancelled"}
+
+
+def test_an_older_request_cannot_undo_the_referees_own_change(table):
+    character = osric(table)
+    order = book(table, character, stop_level=4)
+    edit(table, order, table.player, stop_level=5)()
+    edit(table, order, bonus=-2, bonus_reason="a curse", secrecy=Secrecy.SECRET)()
+    approve_all(table)
+    assert list(character.orders.exclude(state="cancelled").values_list("bonus", "secrecy")) == [(-2, Secrecy.SECRET)]
+    news = table.client(table.player).get(table.url("planner")).text
+    assert "has lapsed" in news and "a curse" not in news
+
+
+def test_a_request_that_the_referee_turns_into_a_secret_order_is_no_news(table):
+    character = osric(table)
+    edit(table, book(table, character, stop_level=4), table.player, stop_level=5)()
+    edit(table, character.orders.get(state="requested"), goal="skill:tinker", secrecy=Secrecy.SECRET)()
+    assert queue(character) == [("skill:tinker", None)]
+    assert "Tinker" not in table.client(table.player).get(table.url("planner")).text
+
+
+def test_an_order_moves_past_another_whose_change_is_waiting(table):
+    character = osric(table)
+    first, second = book(table, character, stop_level=4), book(table, character, "skill:climb")
+    edit(table, first, table.player, stop_level=5)()
+    act(table, second, "earlier")
+    approve_all(table)
+    assert queue(character) == [("skill:climb", None), ("skill:stealth", None)]

@@ -31,6 +31,8 @@ def test_books_are_limited_and_raise_a_skill_by_study(table):
     scholar, client = osric(table, skills={"scholarship": 3}), table.client()
     client.post(table.url("books", scholar), {"topic": "Crypts", "kept": "home"})
     assert "allows 1 book skill" in client.post(table.url("books", scholar), {"topic": "Eels", "kept": "home"}).text
+    with pytest.raises(RuleError, match=r"has no books on “crpyts”\. Name the study after one of these: Crypts"):
+        send_away(table, [scholar], 0, 6, "study", "crpyts", table.player)
     send_away(table, [scholar], 0, 6, "study", "crypts", table.player)
     roll(table)
     assert table.sheet(scholar).tally.of(Kind.BOOK) == {"Crypts": 3}

@@ -4,10 +4,12 @@ from characters.models import Roll
 from rules.dice import ScriptedDice, Throw
 from rules.errors import Conflict, RuleError
 from rules.facts import Kind
-from tests.training.steps import FAIL, PASS, agnes, book, osric, roll, standing, stealth
+from rules.purse import payment
+from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, standing, stealth
 from training.models import HeldThrow
 from training.services.corrections import correct_roll
 from training.services.expeditions import train_in_the_field
+from training.services.orders import resume_order
 from training.services.turns import undo_turn
 
 
@@ -139,3 +141,27 @@ def test_a_correction_is_refused_if_a_later_gain_has_taken_its_room(table):
     with pytest.raises(RuleError, match=r"has changed since that turn.*outside 0 to 15"):
         correct(table, wrong, Throw((), 6, True))
     assert table.sheet(character).tally.get(Kind.SKILL, "stealth") == 15
+
+
+def test_a_correction_is_refused_if_the_fee_that_it_calls_for_has_been_spent(table):
+    character = osric(table)
+    book(table, character, stop_on_success=True, tutor=agnes(table))
+    roll(table, 8, *PASS)
+    change(table, character, lambda sheet: [payment(sheet.purse)])
+    before = standing(table)
+    with pytest.raises(RuleError, match="50 sp more in fees, and the purse now holds 0 sp"):
+        correct(table, character.rolls.get(), Throw((), 24, True))
+    assert standing(table) == before
+
+
+def test_an_order_resumed_since_the_turn_is_no_part_of_a_correction(table):
+    character = osric(table, silver=0)
+    halted = book(table, character, tutor=agnes(table))
+    book(table, character, "skill:climb", stop_attempts=2)
+    roll(table, 7, 6, 6)
+    roll(table, 7, 6, 6, 6)
+    change(table, character, lambda sheet: [payment(-500)])
+    resume_order(seat=table.seat(), order_id=halted.pk)
+    correct(table, character.rolls.latest("pk"), Throw((), 18, True))
+    halted.refresh_from_db()
+    assert (halted.state, character.rolls.filter(voided=False).latest("pk").total) == ("active", 18)

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from characters.models import Roll
 from rules.dice import RandomDice
-from rules.downtime.upkeep import payment
 from rules.errors import Conflict, RuleError
 from rules.health import wound
 from rules.points import spend_on_skill
+from rules.purse import payment
 from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away, standing, stealth
 from training.services.orders import cancel_order
 from training.services.pursuits import move_investment, shelve_books, start_care

@@ -6,13 +6,13 @@ from django import forms
 from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField
 from characters.models import Character
+from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.errors import RuleError
 from rules.health import LOWEST_HIT_POINTS
 from rules.sheet import Sheet
 from training.forms.choices import CharactersField, DayNumber, field_goal_choices, living
 from training.models import Absence
-from training.services.expeditions import Homecoming, Returner
 
 
 class SpanForm(forms.Form):
@@ -67,8 +67,7 @@ class ReturnerForm(forms.Form):
         self.character, self.sheet = character, sheet
         self.fields["hit_points"].widget.attrs["placeholder"] = f"{sheet.hit_points} of {sheet.max_hit_points}"
         self.fields["field_goal"].choices = [("", "None"), *field_goal_choices(sheet)]  # type: ignore[attr-defined]
-        options = sheet.book.options
-        if options.saves == "field" and options.advancement != "experience":
+        if sheet.book.options.field_experience:
             for name in ("saves_made", "saves_failed"):
                 self.fields[name] = forms.MultipleChoiceField(
                     choices=list(sheet.book.ruleset.saves.items()), required=False, widget=forms.CheckboxSelectMultiple
@@ -76,8 +75,7 @@ class ReturnerForm(forms.Form):
 
     def returner(self) -> Returner:
         given = {name: value for name, value in self.cleaned_data.items() if name not in ("went", "share")}
-        died = given.pop("died") or self.sheet.condition == "dead"
-        return Returner(self.character.pk, Fraction(self.cleaned_data["share"] or 0), died=died, **given)
+        return Returner(self.character.pk, Fraction(self.cleaned_data["share"] or 0), **given).judged_by(self.sheet)
 
 
 class HomecomingForm(forms.Form):

@@ -9,9 +9,9 @@ from campaigns.access import Seat
 from campaigns.models import Campaign
 from characters.models import Character
 from characters.queries.sheets import with_sheets
+from rules.downtime.homecoming import field_quotes
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.errors import RuleError
-from rules.goals import quotes
 from rules.odds import percent
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
@@ -39,8 +39,7 @@ def goal_choices(book: Rulebook, sheet: Sheet | None = None) -> Choices:
 
 
 def field_goal_choices(sheet: Sheet) -> Choices:
-    usable = (each for each in quotes(sheet) if not each.closed and each.step not in ("spell", "new_class"))
-    return [(str(each.goal), f"{each.title} · {each.roll} · {percent(each.chance)}") for each in usable]
+    return [(str(each.goal), f"{each.title} · {each.roll} · {percent(each.chance)}") for each in field_quotes(sheet)]
 
 
 def living(seat: Seat) -> list[tuple[Character, Sheet]]:

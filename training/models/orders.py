@@ -3,7 +3,7 @@ from django.db import models
 from campaigns.models import Campaign, Secrecy, Turn
 from characters.models import Character
 from rules.downtime import booking, plans
-from rules.goals import Aid, Goal
+from rules.goals import Aid, Goal, Quote
 
 
 class Tutor(models.Model):
@@ -84,7 +84,7 @@ class Order(Progressing):
     secrecy = models.SmallIntegerField(choices=Secrecy, default=Secrecy.PUBLIC)
     # A player's request to change another order, which runs on as it is until the referee answers.
     amends = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="amendments")
-    revision = models.BigIntegerField(default=0)  # when it was booked or approved
+    revision = models.BigIntegerField(default=0)  # when it was booked, changed, approved or resumed
     version = models.IntegerField(default=0)
 
     class Meta:
@@ -100,6 +100,9 @@ class Order(Progressing):
     @property
     def teachers(self) -> list[Tutor]:
         return [teacher for teacher in (self.tutor, self.tome) if teacher]
+
+    def needs_word(self, attempt: Quote) -> bool:
+        return booking.needs_word(attempt, tutored=self.tutor_id is not None, at_hand=self.at_hand)
 
     def as_planned(self) -> plans.Order:
         aids = [teacher.aid for teacher in self.teachers] if self.tutor_id or self.tome_id else []

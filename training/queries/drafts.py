@@ -1,6 +1,6 @@
 """An order as it would be if it were booked. Forecasts show these, and services store them."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 from django.db.models import Max
 
@@ -41,7 +41,7 @@ class Terms:
 
 def terms_of(order: Order, today: int) -> Terms:
     given = {field.name: getattr(order, field.name) for field in fields(Terms) if field.name != "days_done"}
-    return Terms(**given | {"first_day": None if order.first_day is None else max(today, order.first_day)})
+    return replace(Terms(**given), first_day=None if order.first_day is None else max(today, order.first_day))
 
 
 def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None) -> tuple[Order, Quote]:
@@ -59,9 +59,9 @@ def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | Non
     if terms.days_done is not None and terms.days_done != order.days_done:
         order.progress = Progress(order.attempts, terms.days_done, paid=terms.days_done > 0)
     attempt = next_attempt(seat, schedule, order)
-    if attempt.step in ("spell", "new_class") and order.stop_attempts != 1:
+    if attempt.is_new and order.stop_attempts != 1:
         order.stop_on_success, order.stop_level = True, None
-    needs_word = attempt.step == "new_class" and not (order.tutor or order.at_hand)
+    needs_word = order.needs_word(attempt)
     if needs_word and seat.is_referee:
         raise RuleError(f"To learn {attempt.name}, {plan.name} needs a tutor, or your word that training is at hand.")
     goes_through = seat.is_referee or (plan.sheet.book.options.approve_requests and not needs_word)

@@ -18,7 +18,7 @@ class OrderLine(NamedTuple):
 
     @property
     def needs_word(self) -> bool:
-        return self.attempt.step == "new_class" and not (self.order.tutor_id or self.order.at_hand)
+        return self.order.needs_word(self.attempt)
 
 
 def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:

@@ -51,11 +51,13 @@ def change_absence(
         next_version(chosen, version)
         if first_day != chosen.first_day:
             check_not_past(journal, min(first_day, chosen.first_day))
-        if last_day is not None and last_day != chosen.last_day:
-            check_not_past(journal, last_day + 1)
+        if last_day != chosen.last_day:
+            check_not_past(journal, min(day for day in (last_day, chosen.last_day) if day is not None) + 1)
         absences = _company(journal, chosen, together)
         for absence in absences:
-            absence.title, absence.first_day, absence.last_day = title or absence.title, first_day, last_day
+            if not absence.as_planned().ended_before(journal.campaign.day, chosen.last_day):
+                absence.last_day = last_day
+            absence.title, absence.first_day = title or absence.title, first_day
             absence.version += 1
         check_clashes(journal, absences)
         Absence.objects.bulk_update(absences, ["title", "first_day", "last_day", "version"])
@@ -75,7 +77,7 @@ def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
 
 
 def check_clashes(journal: Journal, absences: Sequence[Absence]) -> None:
-    schedules = load_schedules(journal.seat, [absence.character for absence in absences])
+    schedules = load_schedules(journal.seat, [absence.character for absence in absences], pursuits=True)
     refusals = []
     for absence, schedule in zip(absences, schedules, strict=True):
         try:

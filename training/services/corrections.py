@@ -14,11 +14,13 @@ from characters.services.journal import Journal, open_journal
 from rules.caps import broken_caps
 from rules.dice import Dice, Throw
 from rules.downtime.asking import Slot, answer_from
-from rules.downtime.events import Changed, Event, Thrown
+from rules.downtime.events import Changed, Event, Paid, Thrown
 from rules.downtime.plans import Plan
 from rules.downtime.turn import Passage, pass_time
 from rules.errors import Conflict, RuleError
 from rules.facts import Tally
+from rules.money import show_money
+from rules.purse import can_pay
 from rules.sheet import Sheet
 from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
@@ -39,6 +41,7 @@ def correct_roll(
         if turn is None or wrong.turn_id != turn.pk or wrong.voided or wrong.character_id is None:
             raise Conflict("Only a standing roll of the latest turn can be corrected.")
         character = journal.character(wrong.character_id)
+        purse = journal.sheet(character).purse
         plan, orders = _rewind(journal, turn, character)
         rolls = Roll.objects.filter(turn=turn, character=character)
         facts = Fact.objects.filter(turn=turn, character=character, voided=False)
@@ -62,8 +65,22 @@ def correct_roll(
         record_history(journal, {character.pk: character}, orders, told)
         record_orders(turn, orders, passage)
         record_care(turn, [character.pk] if plan.care else [], passage)
-        if broken := next(broken_caps(sum_facts([character.pk])[character.pk]), None):
-            raise RuleError(f"{character}'s sheet has changed since that turn, and with this result {broken}")
+        _check_result(character, purse, _fees_in(passage) - _fees_in(again))
+
+
+def _check_result(character: Character, purse: int, more_fees: int) -> None:
+    """What has happened since the turn may leave no room for the new result."""
+    if broken := next(broken_caps(sum_facts([character.pk])[character.pk]), None):
+        raise RuleError(f"{character}'s sheet has changed since that turn, and with this result {broken}")
+    if not can_pay(purse, more_fees):
+        raise RuleError(
+            f"With this result {character} pays {show_money(more_fees)} more in fees, "
+            f"and the purse now holds {show_money(purse)}. Add to it first."
+        )
+
+
+def _fees_in(passage: Passage) -> int:
+    return sum(event.attempt.fee for _, event in passage.events if isinstance(event, Paid))
 
 
 def _rewind(journal: Journal, turn: Turn, character: Character) -> tuple[Plan, dict[int, Order]]:

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from copy import copy
 
 from django.db import transaction
-from django.db.models import F, Min
+from django.db.models import F, Min, Q
 
 from campaigns.access import Seat
-from campaigns.models import Secrecy
+from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import next_version
 from characters.models import Character
 from characters.services.journal import Journal, open_journal
 from rules.downtime.booking import check_room, describe
 from rules.downtime.plans import Progress
-from rules.downtime.trainee import purse_short
-from rules.downtime.upkeep import payment
+from rules.downtime.trainee import check_fee, fees
 from rules.errors import Conflict, RuleError
 from rules.goals import Quote
-from training.models import Order, Tutor
+from training.models import Order, OrderBefore, Tutor
 from training.models.orders import State
 from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
 from training.queries.plans import Schedule, load_schedule, queued_orders
@@ -54,6 +53,7 @@ def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None
         next_version(old, version)
         asked, _ = draft_order(seat, schedule, terms, copy(old))
         if asked.state != State.REQUESTED or old.state == State.REQUESTED:
+            _drop_amendments(journal, schedule.character, old)
             return _change(journal, schedule, old, terms)
         old.amendments.filter(state=State.REQUESTED).update(state=State.CANCELLED)
         asked.pk, asked.amends, asked.progress = None, old, Progress()
@@ -64,7 +64,9 @@ def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None
 def cancel_order(*, seat: Seat, order_id: int) -> None:
     """A fee already paid is not refunded."""
     with open_journal(seat) as journal:
-        _set_state(_queued_order(journal, order_id)[1], State.CANCELLED)
+        character, order = _queued_order(journal, order_id)
+        _drop_amendments(journal, character, order)
+        _set_state(order, State.CANCELLED)
 
 
 def resume_order(*, seat: Seat, order_id: int) -> None:
@@ -72,9 +74,10 @@ def resume_order(*, seat: Seat, order_id: int) -> None:
         schedule, order = _queued(journal, order_id)
         if order.state != State.HALTED:
             raise Conflict("That order is no longer halted.")
-        attempt, purse = next_attempt(seat, schedule, order), schedule.plan.sheet.purse
-        if attempt.fee > max(0, purse) and not order.paid:
-            raise RuleError(purse_short(schedule.plan.name, purse, attempt))
+        attempt = next_attempt(seat, schedule, order)
+        if not order.paid:
+            check_fee(schedule.plan.name, schedule.plan.sheet.purse, attempt)
+        order.revision = journal.campaign.revision
         _set_state(order, State.ACTIVE)
 
 
@@ -85,11 +88,13 @@ def move_order(*, seat: Seat, order_id: int, where: str) -> None:
         if where == "now":
             _put_first(schedule, order)
         else:
-            place = schedule.orders.index(order) + (-1 if where == "earlier" else 1)
-            if not 0 <= place < len(schedule.orders):
+            # A request to change an order has no place of its own.
+            queue = [each for each in schedule.orders if each == order or each.amends_id is None]
+            place = queue.index(order) + (-1 if where == "earlier" else 1)
+            if not 0 <= place < len(queue):
                 return
             # The days that were booked stay booked; the orders change places in them.
-            other = schedule.orders[place]
+            other = queue[place]
             order.position, other.position = other.position, order.position
             order.first_day, other.first_day = other.first_day, order.first_day
             next_version(other, None)
@@ -129,7 +134,7 @@ def decline_request(*, seat: Seat, order_id: int, word: str) -> None:
 
 def _approve(journal: Journal, schedule: Schedule, order: Order) -> None:
     attempt = next_attempt(journal.seat, schedule, order)
-    order.at_hand = order.at_hand or (attempt.step == "new_class" and not order.tutor)
+    order.at_hand = order.at_hand or order.needs_word(attempt)
     amended = next((each for each in schedule.orders if each.pk == order.amends_id), None)
     if amended:
         next_version(amended, None)
@@ -156,14 +161,27 @@ def _change(journal: Journal, schedule: Schedule, old: Order, terms: Terms) -> O
 
 
 def _pay_newcomers(journal: Journal, schedule: Schedule, order: Order, attempt: Quote, joining: list[Tutor]) -> None:
-    """A tutor or tome that joins an attempt under way is paid at once."""
-    owed, purse = attempt._replace(aids=tuple(each.aid for each in joining)), schedule.plan.sheet.purse
-    if owed.fee > max(0, purse):
-        raise RuleError(purse_short(schedule.plan.name, purse, owed))
-    for aid in owed.aids:
-        if aid.fee:
-            reason = f"{aid.name}, for {attempt.name}"
-            journal.record(schedule.character, [payment(aid.fee)], reason, secrecy=order.secrecy)
+    """A tutor or tome that joins an attempt under way is paid at once.
+
+    The fee belongs to the turn in which the attempt began. Undoing that turn has the attempt begin, and pay, afresh.
+    """
+    owed = attempt._replace(aids=tuple(each.aid for each in joining))
+    check_fee(schedule.plan.name, schedule.plan.sheet.purse, owed)
+    unbegun = OrderBefore.objects.filter(Q(paid=False) | Q(attempts__lt=order.attempts), order=order)
+    began_in = Turn.objects.filter(pk__in=unbegun.values("turn")).order_by("pk").last()
+    day = began_in.to_day - 1 if began_in else None
+    journal.turn = began_in
+    for fee, reason in fees(owed):
+        journal.record(schedule.character, [fee], reason, day=day, secrecy=order.secrecy)
+    journal.turn = None
+
+
+def _drop_amendments(journal: Journal, character: Character, order: Order) -> None:
+    """Approving them later would bring back what has just been changed or cancelled."""
+    for asked in order.amendments.filter(state=State.REQUESTED):
+        _set_state(asked, State.CANCELLED)
+        if journal.seat.is_referee:
+            _tell(journal, character, asked, "declined", "has lapsed, as the referee has changed that order.")
 
 
 def _put_first(schedule: Schedule, order: Order) -> None:
@@ -201,4 +219,5 @@ def _set_state(order: Order, state: State) -> None:
 def _tell(journal: Journal, character: Character, order: Order, kind: str, ending: str) -> None:
     planned = order.as_planned()
     what = describe(journal.book, planned.goal, planned.stops, journal.campaign.calendar)
-    notice(journal, character, kind, f"{character}'s request “{what}” {ending}", secrecy=Secrecy.PRIVATE).save()
+    text, secrecy = f"{character}'s request “{what}” {ending}", max(Secrecy.PRIVATE, order.secrecy)
+    notice(journal, character, kind, text, secrecy=secrecy).save()

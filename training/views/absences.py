@@ -94,11 +94,10 @@ def _shares(seat: Seat, form: HomecomingForm) -> dict[str, Any]:
         return {}
     home = form.homecoming()
     try:
-        shares = zip(form.went, home.split(home.treasure), home.split(home.xp), strict=True)
+        shares = [(member, *share) for member, share in zip(form.went, home.shares(), strict=True)]
     except RuleError as error:
         return {"refusal": str(error)}
-    from_days = seat.campaign.options.field_training_days
-    return {"shares": list(shares), "back_on": home.first_day + home.days, "offers": home.days >= from_days}
+    return {"shares": shares, "back_on": home.back_on, "offers": home.earns_field_training(seat.campaign.options)}
 
 
 def _load(seat: Seat, absence_id: int) -> Absence:

@@ -13,7 +13,7 @@ from characters.access import may_play, played_character, visible_character
 from characters.models import Character
 from characters.queries.sheets import sheet_of
 from rules.dice import RandomDice
-from rules.downtime.care import HELPS
+from rules.downtime.care import HELPS, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
 from rules.facts import Kind
@@ -53,7 +53,7 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "rolls": attempts(seat, character=character.pk)[:HISTORY],
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
         "care_helps": HELPS,
-        "needs_care": "medicine" in sheet.book.skills and sheet.condition in ("incapacitated", "critical"),
+        "needs_care": "medicine" in sheet.book.skills and needs_care(sheet),
         "books": [(book, sheet.tally.get(Kind.BOOK, book.topic), study_limit(sheet, book)) for book in plan.books],
         "investments": [
             (each, sum_, next_return(each, sheet.day, year_days) - 1) for each, sum_ in investments if sum_

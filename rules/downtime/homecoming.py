@@ -1,0 +1,97 @@
+"""What an expedition brings back: shares, wounds, field experience and training in the field."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.advancement import award_xp, mark_save
+from rules.dice import Dice, read_table_throw
+from rules.errors import RuleError
+from rules.facts import Change
+from rules.goals import Goal, Quote, attempt_rolled, quote, quotes, succeed
+from rules.health import die, set_hit_points, wound
+from rules.options import Options
+from rules.purse import receive
+from rules.rolls import Rolled
+from rules.shares import divide
+from rules.sheet import Sheet
+
+
+class Returner(NamedTuple):
+    character_id: int
+    share: Fraction = Fraction(1)
+    hit_points: int | None = None  # None leaves them as they are
+    died: bool = False
+    field_goal: str = ""
+    saves_made: Sequence[str] = ()
+    saves_failed: Sequence[str] = ()
+
+    def judged_by(self, sheet: Sheet) -> "Returner":
+        """Also counts as dead whoever fell earlier, or comes back with too few hit points to live."""
+        if self.hit_points is not None:
+            sheet = sheet.after(wound(sheet, sheet.hit_points - self.hit_points))
+        return self._replace(died=self.died or sheet.condition == "dead")
+
+
+class Homecoming(NamedTuple):
+    title: str
+    first_day: int
+    days: int
+    returners: Sequence[Returner]
+    treasure: int = 0
+    xp: int = 0
+
+    @property
+    def back_on(self) -> int:
+        return self.first_day + self.days
+
+    def earns_field_training(self, options: Options) -> bool:
+        return self.days >= options.field_training_days
+
+    def shares(self) -> list[tuple[int, int]]:
+        """Each returner's copper and XP. The dead take none."""
+        shares = [Fraction(0) if each.died else each.share for each in self.returners]
+        copper, xp = (divide(amount, shares) if amount else [0] * len(shares) for amount in (self.treasure, self.xp))
+        return list(zip(copper, xp, strict=True))
+
+
+def aftermath(sheet: Sheet, returner: Returner, copper: int, xp: int, title: str) -> Iterator[tuple[list[Change], str]]:
+    """One returner's changes, each lot with its reason."""
+    if copper:
+        yield [receive(copper)], f"Treasure from {title}"
+    if xp:
+        yield award_xp(sheet, xp), title
+    if returner.hit_points is not None:
+        wounds = set_hit_points(sheet, returner.hit_points)
+        sheet = sheet.after(wounds)
+        yield wounds, f"Wounds from {title}"
+    for made, saves in ((True, returner.saves_made), (False, returner.saves_failed)):
+        for save in saves:
+            marks = mark_save(sheet, save, made=made)
+            sheet = sheet.after(marks)
+            yield marks, f"Danger in {title}"
+    if returner.died:
+        yield die(sheet), f"Lost in {title}"
+
+
+def field_quotes(sheet: Sheet) -> list[Quote]:
+    """Training in the field betters only what a character has used, so no new class or spell."""
+    return [attempt for attempt in quotes(sheet) if not attempt.closed and not attempt.is_new]
+
+
+def roll_in_the_field(
+    name: str, sheet: Sheet, goal: Goal, dice: Dice, hit_dice: Dice | None, table_dice: str = ""
+) -> tuple[Rolled, list[Change]]:
+    """One attempt at no cost in time or money, and what it gains."""
+    attempt = quote(sheet, goal)
+    reason = attempt.closed
+    if sheet.condition == "dead":
+        reason = "The dead do not train."
+    elif attempt.is_new:
+        reason = "Only an ability that was used on the adventure can grow there."
+    if reason:
+        raise RuleError(f"{name} cannot train {attempt.name} in the field. {reason}")
+    throw = read_table_throw(table_dice, attempt.expression) if table_dice else attempt.expression.roll(dice)
+    gains = succeed(sheet, goal, hit_dice) if attempt.met_by(throw) else []
+    rolled = attempt_rolled(attempt, throw, gains)
+    return rolled._replace(label=f"{rolled.label}, in the field"), gains
