@@ -40,8 +40,9 @@ def _turns(table: Table) -> None:
     keep = dict(Fact.objects.filter(reason__startswith="Living costs").values_list("turn").annotate(Count("pk")))
     attempts = dict(table.campaign.rolls.filter(kind="training").values_list("turn").annotate(Count("pk")))
     for turn in turns.values():
-        if (keep.get(turn.pk), attempts.get(turn.pk)) != (party, party * turn.days // WEEK):
-            table.fault("A turn is not whole.")
+        found, due = (keep.get(turn.pk), attempts.get(turn.pk)), (party, party * turn.days // WEEK)
+        if found != due:
+            table.fault(f"The turn of {turn} is not whole: its payments and attempts are {found}, and not {due}.")
     print(
         f"  Audit: {len(table.rolled)} turns, {len(table.undone)} undos and {len(table.payments):,} payments were "
         f"acknowledged. Of {table.perhaps_rolled} turns that got no answer, {unheard_of} were stored."

@@ -7,7 +7,7 @@ import sqlite3
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from functools import partial
 from random import Random
@@ -21,6 +21,7 @@ from characters.models import Character, Fact, Roll
 from training.models import Notice, Order, OrderBefore
 
 DAYS = 70
+LAST_DAY = 700  # long before anyone's orders run out, as the audit counts on an attempt a week
 WRITTEN_TABLES = """
     SELECT DISTINCT relname FROM pg_locks JOIN pg_class ON pg_class.oid = relation
     WHERE mode = 'RowExclusiveLock' AND relkind = 'r' AND pid <> pg_backend_pid()
@@ -29,27 +30,24 @@ WRITTEN_TABLES = """
 
 
 def kills(table: Table, wanted: int) -> None:
-    """Each round rolls a turn in peace, to time it, and then kills the next turn or an undo at a random moment."""
+    """Each round rolls a turn in peace, and then kills the next turn or an undo at a random moment."""
     site, referee, chance = table.site, table.referees[0], Random(1)
     landed, written, starts, late = Counter[str](), Counter[int](), [], 0
+    reach = {"turn": 0.3, "undo": 0.1}  # seconds, kept near the length of the transaction
     with ThreadPoolExecutor(1) as pool:
         while landed["turn"] < wanted and len(starts) < 4 * wanted:
-            rolling = pool.submit(referee.roll, referee.today(), DAYS)
-            length = _time_inside(rolling)
-            what = "undo" if len(starts) % 6 == 5 else "turn"
-            if what == "undo" or chance.random() < 0.7:  # or else the orders would run out
-                undoing = pool.submit(referee.undo, rolling.result())
-                length = _time_inside(undoing) if what == "undo" else length
-                undoing.result()
-            if what == "undo":
-                doomed = partial(referee.undo, referee.roll(referee.today(), DAYS))
-            else:
+            what = "undo" if len(starts) % 8 == 7 else "turn"
+            turn = referee.roll(referee.today(), DAYS)
+            doomed = partial(referee.undo, turn)
+            if what == "turn":
+                while referee.today() > LAST_DAY:
+                    referee.undo(referee.latest_turn())
                 doomed = partial(referee.roll, referee.today(), DAYS)
 
             before, table.excused = _fingerprint(), (0,)
             request = pool.submit(doomed)
             _wait_until(lambda request=request: request.done() or bool(_open_writes()))
-            time.sleep(chance.uniform(0, length))
+            time.sleep(chance.uniform(0, reach[what]))
             # Frozen first, so that what the database shows is still true at the kill.
             os.killpg(site.server.process.pid, signal.SIGSTOP)
             time.sleep(0.05)
@@ -63,6 +61,7 @@ def kills(table: Table, wanted: int) -> None:
             started = time.monotonic()
             site.start("--workers", "1")
             starts.append(time.monotonic() - started)
+            reach[what] *= 1.04 if tables else 0.8
             if not tables:
                 late += 1
                 continue
@@ -71,9 +70,10 @@ def kills(table: Table, wanted: int) -> None:
             if request.exception() is None:
                 table.fault(f"A killed {what} was acknowledged before it was stored.")
             # SQLite holds its lock a little past the commit. The audit sees to it that such a turn is whole.
-            if site.cluster and _fingerprint() != before:
+            absent = _fingerprint() == before
+            if site.cluster and not absent:
                 table.fault(f"A killed {what} left something behind.")
-            landed["absent"] += _fingerprint() == before
+            landed["absent"] += absent
     if landed["turn"] < wanted:
         table.fault(f"Only {landed['turn']} of {wanted} kills landed inside a turn.")
     if starts:
@@ -97,13 +97,6 @@ def _open_writes() -> list[str]:
         except sqlite3.OperationalError:
             return ["some"]
     return []
-
-
-def _time_inside(request: Future[object]) -> float:
-    _wait_until(lambda: request.done() or bool(_open_writes()))
-    began = time.monotonic()
-    _wait_until(lambda: request.done() or not _open_writes())
-    return time.monotonic() - began
 
 
 def _wait_until(condition: Callable[[], bool]) -> None:
