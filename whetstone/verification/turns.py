@@ -72,10 +72,9 @@ def _verdicts(campaign: Campaign) -> Iterator[str]:
 
 def _gains(campaign: Campaign) -> Iterator[str]:
     """The database sorts successes and gains into one stream, in which each must sit beside the other."""
-    history, place = _history(campaign), ("turn", "character", "day")
-    standing = Q(voided=False, turn__isnull=False)
-    successes = history["rolls"].filter(standing, kind="training", success=True).annotate(what=Value("success"))
-    gains = history["facts"].filter(standing, kind__in=_GAINS).annotate(what=Value("gain"))
+    place, standing = ("turn", "character", "day"), Q(voided=False, turn__isnull=False)
+    successes = campaign.rolls.filter(standing, kind="training", success=True).annotate(what=Value("success"))
+    gains = Fact.objects.filter(standing, character__campaign=campaign, kind__in=_GAINS).annotate(what=Value("gain"))
     columns = (*place, "character__name", "what")
     stream = successes.values_list(*columns).union(gains.values_list(*columns), all=True).order_by(*place)
     for (turn, _, day, name), rows in groupby(stream.iterator(), lambda row: row[:-1]):
