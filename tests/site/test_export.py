@@ -11,6 +11,7 @@ from characters.queries.rulebook import site_lists
 from characters.services.lists import editing_site_lists, use_site_rules
 from rules.errors import RuleError
 from tests.site.played import SECRET, next_month, play, referee_of, sheets
+from training.models import Order
 from training.services.turns import undo_turn
 from whetstone.archive import document
 from whetstone.archive.export import export_campaign
@@ -51,10 +52,12 @@ def test_every_model_is_exported_or_deliberately_left_out():
     assert [model for model in ours if not issubclass(model, accounted)] == []
 
 
-def test_a_part_names_only_the_parts_before_it():
+def test_a_part_names_no_part_after_it():
     models = [part.model for part in CAMPAIGN_PARTS]
     for place, part in enumerate(CAMPAIGN_PARTS):
-        assert {field.related_model for field in part.fields if field.is_relation} <= set(models[:place]), part.name
+        assert {field.related_model for field in part.fields if field.is_relation} <= set(models[: place + 1]), (
+            part.name
+        )
 
 
 def test_an_import_has_the_same_rows_sheets_undo_and_next_turn(played):
@@ -67,6 +70,14 @@ def test_an_import_has_the_same_rows_sheets_undo_and_next_turn(played):
     for campaign in (copy, played.campaign) * 2:
         undo_turn(seat=referee_of(campaign))
     assert (copy.day, next_month(copy)) == (14, next_month(played.campaign))
+
+
+def test_rows_that_name_their_own_table_keep_their_links(played):
+    first, second = Order.objects.order_by("pk")
+    Order.objects.filter(pk=first.pk).update(amends=second)
+    copy = imported(played, exported(played.campaign))
+    first, second = Order.objects.filter(character__campaign=copy).order_by("pk")
+    assert (first.amends, second.amends) == (second, None)
 
 
 def test_edited_rule_rows_come_along_and_overwrite_none_of_the_sites(played):

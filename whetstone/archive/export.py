@@ -134,6 +134,10 @@ class _Writer:
         own = self.numbers.setdefault(part.model, {})
         names = [field.name for field in part.fields]
         links = [(f.name, self.numbers.get(f.related_model, {})) for f in part.fields if f.is_relation]
+        if any(field.related_model is part.model for field in part.fields):
+            # A row may name a later one of its own table.
+            rows = list(rows)
+            own.update((row["id"], number) for number, row in enumerate(rows, 1))
         for number, row in enumerate(rows, 1):
             own[row["id"]] = number
             row["id"] = number
