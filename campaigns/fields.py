@@ -1,11 +1,12 @@
-"""Form fields for the game's own kinds of value."""
+"""Form fields for the game's own kinds of value, and what Django's forms leave untyped."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from django import forms
 
 from campaigns.models import MAX_NOTE, Campaign
+from rules.dice import Expression, parse_expression
 from rules.errors import RuleError
 from rules.money import parse_money, show_money
 
@@ -18,6 +19,16 @@ def validated(parse: Callable[[], Parsed]) -> Parsed:
         return parse()
     except RuleError as error:
         raise forms.ValidationError(str(error)) from None
+
+
+def set_choices(form: forms.BaseForm, name: str, choices: Iterable[tuple[Any, Any]]) -> None:
+    form.fields[name].choices = list(choices)  # type: ignore[attr-defined]
+
+
+def refill(form: forms.BaseForm, name: str, value: object) -> None:
+    """Change what a form that has been sent will show, and so send the next time."""
+    form.data = form.data.copy()  # type: ignore[attr-defined]
+    form.data[name] = value
 
 
 class MoneyField(forms.CharField):
@@ -53,6 +64,14 @@ class DayField(forms.CharField):
     def clean(self, value: Any) -> int | None:
         text = super().clean(value)
         return validated(lambda: self.calendar.parse(text, self.today, past=self.past)) if text else None
+
+
+class DiceField(forms.CharField):
+    """Typed as `2d6+1` or a bare number; cleaned to an expression, or to None if left blank."""
+
+    def clean(self, value: Any) -> Expression | None:
+        text = super().clean(value)
+        return validated(lambda: parse_expression(text)) if text else None
 
 
 class NoteField(forms.CharField):

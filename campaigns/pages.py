@@ -9,6 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
+from campaigns.fields import refill
 from rules.errors import Conflict, RuleError
 
 
@@ -77,8 +78,7 @@ def form_page(
                 status = status_for(error)
         if status == 409 and "version" in form.fields:
             # Having been told, the user may save over the other change.
-            form.data = form.data.copy()  # type: ignore[attr-defined]
-            form.data["version"] = form.initial.get("version", "")
+            refill(form, "version", form.initial.get("version", ""))
     shown = {"form": form, "title": title, "submit": submit, **(context or {})}
     return render(request, template, shown, status=status)
 
@@ -86,8 +86,3 @@ def form_page(
 def posted(request: HttpRequest) -> Any:
     """A form's data: unlike `request.POST or None`, a POST with no fields still binds it."""
     return request.POST if request.method == "POST" else None
-
-
-def id_in(text: str | None) -> int | None:
-    """An id from a query string; None for anything else."""
-    return int(text) if text and text.isascii() and text.isdigit() and len(text) < 19 else None

@@ -4,6 +4,7 @@ from rules.errors import RuleError
 from rules.facts import Change, Kind
 from rules.opening import check_score
 from rules.sheet import Sheet
+from rules.words import counted
 
 
 def change_for_good(sheet: Sheet, attribute: str, amount: int) -> list[Change]:
@@ -13,7 +14,7 @@ def change_for_good(sheet: Sheet, attribute: str, amount: int) -> list[Change]:
 def change_for_a_time(sheet: Sheet, attribute: str, amount: int, days: int | None) -> list[Change]:
     """Today is the first of the days. Without a number of them, it lasts until it is ended."""
     last_day = "" if days is None else sheet.day + days - 1
-    term = " until further notice" if days is None else f" for {days} day{'s' * (days != 1)}"
+    term = " until further notice" if days is None else f" for {counted(days, 'day')}"
     return _changed(sheet, attribute, Change(Kind.BOOST, f"{attribute}:{last_day}", amount), term)
 
 

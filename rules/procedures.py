@@ -11,6 +11,7 @@ from rules.money import show_money
 from rules.rolls import Rolled
 from rules.sheet import Sheet
 from rules.trials import Thrown, Trial, check_trial
+from rules.words import counted
 
 DISCOUNT = Expression((Pool(4, 20),))  # percent
 FIRST_AID_ROUNDS = Expression((Pool(1, 6),))
@@ -158,7 +159,7 @@ def first_aid_trial(first_aid: Check, further_save: Check | None) -> Trial:
     def roll(dice: Dice) -> Thrown:
         rolled = first_aid.roll(dice, "Grants a further save" if further_save else "Stabilised", "No help")
         throw = FIRST_AID_ROUNDS.roll(dice)
-        rounds = f"Takes {throw.total} round{'s' * (throw.total != 1)}"
+        rounds = f"Takes {counted(throw.total, 'round')}"
         took = Rolled("skill", f"{first_aid.label}: time taken", str(FIRST_AID_ROUNDS), throw, outcome=rounds)
         return Thrown([rolled, took], further_save.roll(dice) if further_save and rolled.success else None)
 

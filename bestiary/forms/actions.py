@@ -4,10 +4,10 @@ from typing import Any, NamedTuple
 
 from django import forms
 
-from bestiary.forms.encounters import AmountField, set_choices
 from bestiary.forms.listings import figure_field
 from bestiary.models import Band
 from bestiary.queries.fights import Fight, Member
+from campaigns.fields import DiceField, set_choices
 from rules.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
 from rules.dice import Expression
 from rules.monsters.fight import grapple_chance, morale_check, routine_odds
@@ -101,7 +101,7 @@ class SaveForm(ActionForm):
     field_order = ["save", "modifier", "damage", "halves"]
 
     save = forms.ChoiceField()
-    damage = AmountField(required=False, help_text="If any: 3d6.")
+    damage = DiceField(required=False, help_text="If any: 3d6.")
     halves = forms.BooleanField(label="A save halves the damage, and does not avoid it", required=False)
     numbers = forms.TypedMultipleChoiceField(
         label="Who saves",
@@ -192,7 +192,7 @@ class WoundsForm(forms.Form):
         for member in self.typed:
             text = self.cleaned_data.get(name := f"wound-{member.number}", "0")
             try:
-                amounts[member.number] = AmountField().clean(text.lstrip("+-−") or text), text.startswith("+")
+                amounts[member.number] = DiceField().clean(text.lstrip("+-−") or text), text.startswith("+")
             except forms.ValidationError as error:
                 self.add_error(name, error)
         return {"amounts": amounts}

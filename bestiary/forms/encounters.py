@@ -8,23 +8,11 @@ from django import forms
 from bestiary.forms.listings import WordsField, hd_field
 from bestiary.models import Band, Encounter, Listing
 from bestiary.queries.fights import Fight
-from campaigns.fields import NoteField, VersionField, validated
+from campaigns.fields import DiceField, NoteField, VersionField, set_choices
 from characters.models import Character
-from rules.dice import MAX_EXPRESSION_LENGTH, Expression, parse_expression
 from rules.monsters.listing import MAX_NAME
 from rules.procedures import troops_led
 from rules.rulebook import Rulebook
-
-
-class AmountField(forms.CharField):
-    """A number or dice, cleaned to an expression, or to None if left blank."""
-
-    def __init__(self, **kwargs: Any) -> None:
-        super().__init__(max_length=MAX_EXPRESSION_LENGTH, **kwargs)
-
-    def clean(self, value: Any) -> Expression | None:
-        text = super().clean(value)
-        return validated(lambda: parse_expression(text)) if text else None
 
 
 class EncounterForm(forms.Form):
@@ -51,7 +39,7 @@ class PartyForm(forms.Form):
 
 class CreaturesForm(forms.Form):
     encounter = forms.TypedChoiceField(coerce=int, required=False, empty_value=None)
-    count = AmountField(label="How many", initial="1", help_text="A number, or dice such as 2d4.")
+    count = DiceField(label="How many", initial="1", help_text="A number, or dice such as 2d4.")
     hd = hd_field("Hit Dice", required=True)
     name = WordsField("Called", max_length=MAX_NAME, required=True, help_text="What players see once they meet it.")
     rolled_hit_points = forms.BooleanField(label="Roll hit points, instead of taking the listed ones", required=False)
@@ -85,7 +73,3 @@ class BandForm(forms.Form):
             return
         leaders = [(each.number, f"{each} (up to {troops_led(each.sheet):,})") for each in fight.members if each.sheet]
         set_choices(self, "commander", [(0, "Nobody"), *leaders])
-
-
-def set_choices(form: forms.Form, name: str, choices: Iterable[tuple[Any, str]]) -> None:
-    form.fields[name].choices = list(choices)  # type: ignore[attr-defined]

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from charset_normalizer import from_bytes
-
 from bestiary.statblocks import figures
 from bestiary.statblocks.armour import UnsettledArmour, read_coverage
 from bestiary.statblocks.attacks import DICE, POINTS, read_attacks, read_native_attack
@@ -14,6 +12,7 @@ from bestiary.statblocks.columns import split_columns
 from bestiary.statblocks.figures import HitDice
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
+from campaigns.text import text_in
 from rules.errors import RuleError
 from rules.monsters.averages import QUALITIES, Averages
 from rules.monsters.listing import MAX_NAME, MAX_NOTES, SAVE_LABELS, Monster, protection_for
@@ -64,10 +63,10 @@ class Chapter:
 def decode(content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise RuleError(TOO_BIG)
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    text = text_in(content)
     if text is None or content.startswith((b"%PDF", b"PK\x03\x04")):
         raise RuleError("That is not a text file. Open it, copy the stat blocks, and paste them or save them as text.")
-    return str(text)
+    return text
 
 
 def read_text(text: str, averages: Averages, ac_system: str | None = None) -> Chapter:

@@ -13,9 +13,9 @@ from bestiary.forms.listings import hd_field
 from bestiary.queries.fights import Fight
 from bestiary.services import acts, fighting, preparing, rounds
 from bestiary.views.encounters import refereed, refereed_fight
-from bestiary.views.listings import ticked_numbers
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.pages import changed, form_page
+from campaigns.parameters import ids_in
 from rules.dice import RandomDice
 from rules.errors import RuleError
 
@@ -50,7 +50,7 @@ def step(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRespo
 def move(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     seat, encounter = refereed(request, campaign_id, encounter_id)
     how = _posted(request, "how", forms.ChoiceField(choices=[(each, each) for each in get_args(preparing.Move)]))
-    preparing.move(seat=seat, encounter_id=encounter_id, numbers=ticked_numbers(request, "number"), how=how)
+    preparing.move(seat=seat, encounter_id=encounter_id, numbers=sorted(ids_in(request.POST, "number")), how=how)
     return changed(request, encounter.get_absolute_url())
 
 
@@ -65,7 +65,7 @@ def scale(request: HttpRequest, campaign_id: int, encounter_id: int, band_number
 @require_POST
 def experience(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     seat, encounter = refereed(request, campaign_id, encounter_id)
-    fighting.count_experience(seat=seat, encounter_id=encounter_id, line_ids=ticked_numbers(request, "line"))
+    fighting.count_experience(seat=seat, encounter_id=encounter_id, line_ids=ids_in(request.POST, "line"))
     return changed(request, encounter.get_absolute_url())
 
 

@@ -6,7 +6,6 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
@@ -19,11 +18,13 @@ from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.downloads import attachment
 from campaigns.pages import changed, form_page, go_to
+from campaigns.parameters import ids_in
 from characters.queries.rulebook import rulebook_of
 from rules.dice import RandomDice
 from rules.errors import RuleError
 from rules.monsters.averages import averages_of
 from rules.monsters.listing import HIT_CLASS_BY_SIZE
+from rules.words import counted
 
 PER_PAGE = 50
 PER_PRINT = 200
@@ -100,7 +101,7 @@ def roll_hit_points(request: HttpRequest, campaign_id: int, listing_id: int) -> 
     found = get_object_or_404(visible_listings(seat), pk=listing_id)
     hd = found.hd_low if (asked := chosen_hd(request)) is None else asked
     total = services.roll_hit_points(seat=seat, listing_id=listing_id, hd=hd, dice=RandomDice())
-    return changed(request, f"{found.get_absolute_url()}?hd={hd}", f"{found}: {total} hit point{pluralize(total)}.")
+    return changed(request, f"{found.get_absolute_url()}?hd={hd}", f"{found}: {counted(total, 'hit point')}.")
 
 
 def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None = None) -> HttpResponse:
@@ -143,12 +144,8 @@ def chosen_hd(request: HttpRequest) -> int | None:
     return hd
 
 
-def ticked_numbers(request: HttpRequest, name: str) -> list[int]:
-    return sorted({int(number) for number in request.POST.getlist(name) if number.isdecimal() and len(number) < 19})
-
-
 def report_added(request: HttpRequest, added: int, offered: int) -> None:
-    again = f" {offered - added:,} {pluralize(offered - added, 'was,were')} there already." if added < offered else ""
+    again = f" {counted(offered - added, 'was', 'were')} there already." if added < offered else ""
     messages.success(request, f"{_listings(added)} added{', secret until you say' if added else ''}.{again}")
 
 
@@ -176,11 +173,11 @@ def _blocks(seat: Seat, entries: Iterable[Entry], hd: int | None) -> list[tuple[
 def _chosen(request: HttpRequest, entries: QuerySet[AnyEntry]) -> QuerySet[AnyEntry]:
     if "all" in request.POST:
         return matching(entries, **FilterForm(request.GET, []).wanted)
-    ticked = ticked_numbers(request, "chosen")
+    ticked = ids_in(request.POST, "chosen")
     if not ticked:
         raise RuleError("Tick the listings first.")
     return entries.filter(pk__in=ticked)
 
 
 def _listings(count: int) -> str:
-    return f"{count:,} listing{pluralize(count)}"
+    return counted(count, "listing")

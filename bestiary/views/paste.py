@@ -2,7 +2,6 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 
 from bestiary.forms.paste import PasteForm
 from bestiary.services.listings import add_listings
@@ -11,6 +10,7 @@ from campaigns.access import Seat, referee_seat
 from campaigns.pages import posted
 from characters.queries.rulebook import rulebook_of
 from rules.monsters.averages import averages_of
+from rules.words import counted
 
 CARDS_PER_PAGE = 50
 PROSE_SHOWN = 200
@@ -60,9 +60,7 @@ def _save(request: HttpRequest, seat: Seat, form: PasteForm) -> HttpResponse:
     added = add_listings(seat=seat, monsters=monsters)
     report_added(request, len(added), len(monsters))
     if unread := [reading.source for reading in readings if reading.monster is None]:
-        messages.warning(
-            request, f"{len(unread):,} unread block{pluralize(len(unread), ' is,s are')} left here to mend."
-        )
+        messages.warning(request, f"{counted(len(unread), 'unread block is', 'unread blocks are')} left here to mend.")
         data = {key: request.POST.get(key) for key in ("ac_system", "tags")} | {"text": "\n\n".join(unread)}
         rest = PasteForm(data, None, form.averages)
         return _preview(request, rest) if rest.is_valid() else _paste_page(request, rest)

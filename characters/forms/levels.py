@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.fields import VersionField
+from campaigns.fields import VersionField, refill, set_choices
 from characters.forms.sections import SectionedForm, number, reason_field
 from characters.models import Character
 from characters.services.levels import Award
@@ -37,9 +37,10 @@ class LevelUpForm(forms.Form):
         paths = [path for path in sheet.book.paths.values() if not why_no_level(sheet, path)]
         new = [path for path in paths if needs_training(sheet, path)]
         super().__init__(data, initial={"version": sheet.level, "path": next((p.key for p in sheet.levels), None)})
-        self.fields["path"].choices = [  # type: ignore[attr-defined]
+        choices = [
             (path.key, self._describe(sheet, path, new=path in new)) for path in paths if referee or path not in new
         ]
+        set_choices(self, "path", choices)
         if new and not referee:
             self.fields["path"].help_text = "A new class needs training, so the referee takes that level for you."
         if not (referee and new):
@@ -65,7 +66,7 @@ class LoseLevelForm(forms.Form):
     def __init__(self, data: Any, sheet: Sheet) -> None:
         super().__init__(data, initial={"version": sheet.level, "path": next((p.key for p in sheet.levels), None)})
         held = [(path.key, f"{path.name} {level}") for path, level in sheet.levels.items()]
-        self.fields["path"].choices = held  # type: ignore[attr-defined]
+        set_choices(self, "path", held)
 
 
 class PointsForm(SectionedForm):
@@ -91,7 +92,7 @@ class AttributeForm(forms.Form):
     def __init__(self, data: Any, sheet: Sheet) -> None:
         super().__init__(data)
         scores = [(key, f"{label} {sheet.score(key)}") for key, label in sheet.book.ruleset.attributes.items()]
-        self.fields["attribute"].choices = scores  # type: ignore[attr-defined]
+        set_choices(self, "attribute", scores)
 
     def clean(self) -> None:
         if self.cleaned_data.get("term") == "good" and self.cleaned_data.get("days"):
@@ -127,10 +128,8 @@ class CorrectionForm(SectionedForm):
 
     def catch_up(self) -> None:
         """Having been told of the other change, the referee may save over it."""
-        changed = self.wanted()
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        for name in changed:
-            self.data[self[name].html_initial_name] = self[name].initial
+        for name in self.wanted():
+            refill(self, self[name].html_initial_name, self[name].initial)
 
 
 class XPForm(SectionedForm):

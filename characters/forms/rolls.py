@@ -6,19 +6,19 @@ from typing import Any, ClassVar
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import validated
+from campaigns.fields import DiceField
 from characters.models import Character
 from characters.queries.gear import gear_of
 from rules import trials
 from rules.checks import FEATS, MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
 from rules.combat import Attack
-from rules.dice import Expression, parse_expression
 from rules.facts import MAX_SKILL, Kind
 from rules.gear import Gear, attack_with, from_hiding, weapons_in
 from rules.procedures import CAPS, skill_notes
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
 from rules.trials import Trial
+from rules.words import counted
 
 Choices = list[tuple[Any, str]]
 
@@ -156,7 +156,7 @@ class SkillForm(RollForm):
 
 
 def _stand_in() -> Pick:
-    costs = [(str(lost), f"Yes, at {lost} level{'s' * (lost > 1)} less") for lost in range(1, MAX_SKILL)]
+    costs = [(str(lost), f"Yes, at {counted(lost, 'level')} less") for lost in range(1, MAX_SKILL)]
     return Pick("Stands in for an adventuring skill", [("", "No"), *costs])
 
 
@@ -184,14 +184,6 @@ class BookForm(SkillForm):
 
     def check(self, sheet: Sheet) -> tuple[Check, list[str]]:
         return book_check(sheet, self.cleaned_data["key"], **difficulty(self.cleaned_data)), []
-
-
-class DiceField(forms.CharField):
-    """Cleaned to an expression, or to None if left blank."""
-
-    def clean(self, value: Any) -> Expression | None:
-        text = super().clean(value)
-        return validated(lambda: parse_expression(text)) if text else None
 
 
 class DamageForm(RollForm):

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.fields import validated
+from campaigns.fields import refill, validated
 from characters.rosters.files import MAX_BYTES
 from characters.rosters.reader import Roster, read_file, read_text
 from rules.rulebook import Rulebook
@@ -38,6 +38,5 @@ class RosterForm(forms.Form):
         roster: Roster = validated(
             lambda: read_file(upload.read(MAX_BYTES + 1), self.book) if upload else read_text(text, self.book)
         )
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["text"] = roster.text
+        refill(self, "text", roster.text)
         return {**self.cleaned_data, "roster": roster}

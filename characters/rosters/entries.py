@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
+from campaigns.downloads import from_text_cell
 from campaigns.models import MAX_NOTE
 from characters.rosters import cells
 from characters.rosters.columns import Column
@@ -23,7 +24,6 @@ Value = TypeVar("Value")
 
 _BLANKS = {"-", "--", "–", "—", "n/a", "na", "none", "null", "nil", "#n/a"}
 _TEXTS = ("name", "player", "group", "notes", "referee_notes", "perks")
-_GUARDED_FORMULA = re.compile(r"'+\s*[=+\-@]")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f]")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad"))
 
@@ -155,8 +155,7 @@ class EntryReader:
     def _tidy(self, column: Column, text: str) -> str:
         if len(text) < 10 and text.isdigit():
             return text
-        if _GUARDED_FORMULA.match(text):
-            text = text[1:]
+        text = from_text_cell(text)
         if len(text) > MAX_NOTE:
             self._fail(column, f"A cell holds at most {MAX_NOTE:,} characters, and this has {len(text):,}.")
             return ""

@@ -10,9 +10,9 @@ from itertools import islice
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
-from charset_normalizer import from_bytes
 from defusedxml.ElementTree import iterparse
 
+from campaigns.text import text_in
 from rules.errors import RuleError
 
 MAX_BYTES = 5 * 1024 * 1024
@@ -47,10 +47,10 @@ def is_spreadsheet(content: bytes) -> bool:
 def decode(content: bytes) -> str:
     if content.startswith(b"\xd0\xcf\x11\xe0"):
         raise RuleError("This is an old or password-protected Excel file. Save it as xlsx or CSV.")
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    text = text_in(content)
     if text is None:
         raise RuleError("This file is not text, xlsx or ods. Save the roster as CSV in UTF-8.")
-    return str(text)
+    return text
 
 
 def text_rows(text: str, headings_in: Callable[[Row], int]) -> Iterator[Row]:

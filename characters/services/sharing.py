@@ -1,8 +1,7 @@
-import secrets
-
 from django.db import transaction
 
 from campaigns.access import Seat
+from campaigns.models import new_token
 from campaigns.services.locking import lock_campaign
 from characters.access import played_character
 from rules.errors import RuleError
@@ -15,7 +14,7 @@ def share_sheet(*, seat: Seat, character_id: int) -> None:
     character = played_character(seat, character_id)
     if character.hidden or not character.approved:
         raise RuleError(f"{character} is {'hidden' if character.hidden else 'not yet approved'}, so cannot be shared.")
-    character.share_token = character.share_token or secrets.token_urlsafe(24)
+    character.share_token = character.share_token or new_token()
     character.save(update_fields=["share_token"])
 
 

@@ -8,9 +8,11 @@ from django.shortcuts import redirect, render
 from django.utils.http import urlencode
 
 from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.pages import id_in, posted
+from campaigns.fields import DiceField
+from campaigns.pages import posted
+from campaigns.parameters import id_in, ids_in
 from characters.access import visible_character
-from characters.forms.rolls import DiceField, Modifier, Pick, skill_choices
+from characters.forms.rolls import Modifier, Pick, skill_choices
 from characters.models import Character
 from characters.queries.history import page_of, visible_rolls
 from characters.queries.rulebook import rulebook_of
@@ -52,10 +54,10 @@ def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
         except RuleError as error:
             form.add_error("dice", str(error))
     rolls, character = visible_rolls(seat), None
-    if character_id := id_in(request.GET.get("character")):
+    if character_id := id_in(request.GET, "character"):
         character = visible_character(seat, character_id)
         rolls = rolls.filter(character=character)
-    page = page_of(rolls, id_in(request.GET.get("before")))
+    page = page_of(rolls, id_in(request.GET, "before"))
     shown = {
         "title": "Dice",
         "section": "dice",
@@ -95,8 +97,8 @@ def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:
     party = [(member, sheet) for member, sheet in everyone if sheet.condition in ("well", "wounded")]
     given = request.POST if request.method == "POST" else request.GET
     form = GroupCheckForm(given, seat, sorted({member.group for member, _ in party} - {""}))
-    absent = {id_in(text) for text in given.getlist("absent")}
-    if chosen := {id_in(text) for text in given.getlist("character")}:  # ticked on the party page
+    absent = ids_in(given, "absent")
+    if chosen := ids_in(given, "character"):  # ticked on the party page
         absent |= {member.pk for member, _ in party} - chosen
     members = []
     if form.is_valid():

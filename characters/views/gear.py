@@ -6,10 +6,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.access import member_seat
-from campaigns.fields import VersionField
-from campaigns.pages import changed, form_page, id_in, posted
+from campaigns.fields import DiceField, VersionField
+from campaigns.pages import changed, form_page, posted
+from campaigns.parameters import id_in
 from characters.access import played_character
-from characters.forms.rolls import DiceField, Modifier, Pick
+from characters.forms.rolls import Modifier, Pick
 from characters.models import Item
 from characters.queries.rulebook import rulebook_of
 from characters.services import gear
@@ -77,7 +78,7 @@ def add_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
             return redirect(f"{request.path}?added={item.pk}")
         return changed(request, character.get_absolute_url(), f"Added {item}.")
 
-    added_id = id_in(request.GET.get("added")) if request.method == "GET" else None
+    added_id = id_in(request.GET, "added") if request.method == "GET" else None
     return form_page(
         request,
         ItemForm(posted(request), rulebook_of(seat.campaign)),
@@ -110,7 +111,7 @@ def edit_item(request: HttpRequest, campaign_id: int, character_id: int, item_id
 def use_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = played_character(seat, character_id)
-    item_id = id_in(request.POST.get("item"))
+    item_id = id_in(request.POST, "item")
     if not item_id:
         raise RuleError("Say which item was used.")
     item = gear.use_up_one(seat=seat, character_id=character_id, item_id=item_id)

@@ -12,6 +12,7 @@ from characters.queries.party import Member
 from rules.gear import Gear, armour_figures
 from rules.money import show_money
 from rules.sheet import Sheet
+from rules.words import counted
 
 Badge = tuple[str, str]  # text and style
 
@@ -73,7 +74,7 @@ def _waiting(sheet: Sheet, *, referee: bool) -> Iterator[tuple[str, str]]:
     if due := sheet.levels_due:
         yield "level due" if due == 1 else f"{due} levels due", "level-up"
     if points := sheet.unspent_points:
-        yield f"{points} skill point{'s' * (points > 1)}", "points"
+        yield counted(points, "skill point"), "points"
     if referee and (owed := sheet.owed_hit_dice):
         yield "hit die owed" if owed == 1 else f"{owed} hit dice owed", "hit-die"
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from campaigns.access import member_seat, referee_seat
 from campaigns.pages import changed, form_page, go_to, posted
+from campaigns.parameters import ids_in
 from characters.access import played_character
 from characters.forms.levels import HitDieForm, LevelUpForm, LoseLevelForm, PointsForm, XPForm
 from characters.forms.sections import SectionedForm
@@ -13,7 +14,6 @@ from characters.models import Character
 from characters.queries.party import party_members
 from characters.queries.sheets import sheet_of
 from characters.services import levels
-from characters.views.party import chosen_ids
 from rules.dice import RandomDice
 from rules.errors import RuleError
 from rules.points import spend_points as point_changes
@@ -125,7 +125,7 @@ def try_points(form: SectionedForm, sheet: Sheet) -> dict[str, Any]:
 def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """The shares are shown first. The second press carries what was shown, and applies only that."""
     seat = referee_seat(request, campaign_id)
-    chosen, everybody = chosen_ids(request), party_members(seat)
+    chosen, everybody = ids_in(request.GET, "character"), party_members(seat)
     members = [m for m in everybody if (m.character.pk in chosen if chosen else m.standing == "active")]
     members = [member for member in members if member.character.approved]
     form = XPForm(posted(request), members, chosen or {each.pk for each, _ in members if _adventures(each)})

@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.caching import cached_for_seat
-from campaigns.pages import changed, form_page, go_to, id_in, posted, previous_page
+from campaigns.pages import changed, form_page, go_to, posted, previous_page
+from campaigns.parameters import ids_in
 from characters.access import played_character, visible_character
 from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm
 from characters.queries import party as queries
@@ -25,11 +26,7 @@ from characters.views.glance import glance
 from characters.views.party_rows import party_row
 from rules.errors import Conflict, RuleError
 from rules.gear import armour_figures, load_of
-
-
-def chosen_ids(request: HttpRequest) -> set[int]:
-    """The characters ticked on the party page."""
-    return {pk for text in request.GET.getlist("character") if (pk := id_in(text))}
+from rules.words import counted
 
 
 @require_safe
@@ -78,7 +75,7 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_safe
 def screen(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    chosen, players = chosen_ids(request), queries.player_names(seat)
+    chosen, players = ids_in(request.GET, "character"), queries.player_names(seat)
     members = [
         member
         for member in queries.party_members(seat)
@@ -147,7 +144,7 @@ def organise(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
     def save(_: dict[str, Any]) -> HttpResponse:
         count = services.organise(seat=seat, character_ids=chosen, values=form.values())
-        return go_to(request, reverse("party", args=[campaign_id]), f"Saved for {_counted(count)}.")
+        return go_to(request, reverse("party", args=[campaign_id]), f"Saved for {counted(count, 'character')}.")
 
     intro = ", ".join(chosen.values())
     context = {"intro": intro, "groups": queries.group_names(seat), "removal": _removal(campaign_id, chosen)}
@@ -160,13 +157,13 @@ def remove(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
     def save(_: dict[str, Any]) -> HttpResponse:
         count = services.remove_characters(seat=seat, character_ids=chosen)
-        return go_to(request, reverse("party", args=[campaign_id]), f"Removed {_counted(count)}.")
+        return go_to(request, reverse("party", args=[campaign_id]), f"Removed {counted(count, 'character')}.")
 
     intro = (
         f"{', '.join(chosen.values())}: this deletes the sheet and its history, and cannot be undone. "
         "It is for characters made or imported by mistake; retire the others."
     )
-    title = f"Remove {_counted(len(chosen))}"
+    title = f"Remove {counted(len(chosen), 'character')}"
     return form_page(request, forms.Form(posted(request)), save, title=title, submit="Remove", context={"intro": intro})
 
 
@@ -185,12 +182,12 @@ def decline_claim(request: HttpRequest, campaign_id: int, character_id: int) -> 
 
 @require_POST
 def approve(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    count = services.approve(seat=referee_seat(request, campaign_id), character_ids=chosen_ids(request))
-    return changed(request, previous_page(request), f"Approved {_counted(count)}.")
+    count = services.approve(seat=referee_seat(request, campaign_id), character_ids=ids_in(request.GET, "character"))
+    return changed(request, previous_page(request), f"Approved {counted(count, 'character')}.")
 
 
 def _chosen_names(request: HttpRequest, seat: Seat) -> dict[int, str]:
-    chosen = dict(visible_characters(seat).filter(pk__in=chosen_ids(request)).values_list("pk", "name"))
+    chosen = dict(visible_characters(seat).filter(pk__in=ids_in(request.GET, "character")).values_list("pk", "name"))
     if not chosen:
         raise RuleError("Tick some characters on the party page first.")
     return chosen
@@ -198,7 +195,3 @@ def _chosen_names(request: HttpRequest, seat: Seat) -> dict[int, str]:
 
 def _removal(campaign_id: int, character_ids: Iterable[int]) -> str:
     return reverse("remove_characters", args=[campaign_id], query={"character": list(character_ids)})
-
-
-def _counted(count: int) -> str:
-    return f"{count:,} character{'s' * (count != 1)}"

@@ -23,6 +23,7 @@ from characters.views.glance import raised_skills
 from rules.errors import RuleError
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
+from rules.words import counted
 
 MOST_LISTED = 200
 TITLE = "Import a roster"
@@ -51,7 +52,7 @@ def import_roster(request: HttpRequest, campaign_id: int) -> HttpResponse:
                 refusal = "Nothing was imported, as there is nobody new."
             else:
                 count = len(rosters.import_roster(seat=seat, entries=entries, seen_count=len(present)))
-                news = f"Imported {count:,} character{'s' * (count != 1)}."
+                news = f"Imported {counted(count, 'character')}."
                 return go_to(request, reverse("party", args=[campaign_id]), news)
         elif "import" in request.POST:
             refusal = "The roster or the party has changed, so nothing was imported yet. This is how it reads now."

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
-from campaigns.pages import id_in
+from campaigns.parameters import id_in, ids_in
 from characters.access import may_play, visible_character
 from characters.forms.procedures import PROCEDURES, ROLLS
 from characters.models import Character
@@ -66,7 +66,7 @@ def print_pack(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """The sheets named by `character`; with none named, a list to choose from."""
     seat = member_seat(request, campaign_id)
     characters = visible_characters(seat).defer("referee_notes")
-    wanted = {id_in(text) for text in request.GET.getlist("character")}
+    wanted = ids_in(request.GET, "character")
     if not wanted:
         shown = {"title": "Print sheets", "section": "party", "characters": characters.only("name", "status")}
         return render(request, "characters/sheet/choose_pack.html", shown)
@@ -83,7 +83,7 @@ def timeline(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
     everything = "all" in request.GET
-    page = history.page_of(history.timeline(seat, character, everything=everything), id_in(request.GET.get("before")))
+    page = history.page_of(history.timeline(seat, character, everything=everything), id_in(request.GET, "before"))
     acts = groupby(page.rows, lambda fact: (fact.revision, fact.day, fact.reason, fact.voided, fact.secrecy))
     shown = {"acts": [list(facts)[::-1] for _, facts in acts], "older": page.older, "everything": everything}
     return render(request, "characters/sheet/timeline.html", _frame(seat, character, "timeline") | shown)
@@ -93,7 +93,7 @@ def ledger(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRes
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
     purse = sheet_of(seat.campaign, character).purse
-    page = history.page_of(history.ledger(seat, character), id_in(request.GET.get("before")))
+    page = history.page_of(history.ledger(seat, character), id_in(request.GET, "before"))
     # A gap between two balances would tell a fellow player of a private payment.
     after = history.balances(character, purse, page.rows) if may_play(seat, character) else {}
     shown = {"purse": purse, "entries": [(entry, after.get(entry.pk)) for entry in page.rows], "older": page.older}

@@ -47,7 +47,6 @@ class GearLine(NamedTuple):
 
 def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calendar: Calendar) -> dict[str, Any]:
     load = load_of(sheet, gear)
-    options = sheet.book.options
     return {
         "character": character,
         "sheet": sheet,
@@ -55,7 +54,7 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
         "failing": [name for key, name in sheet.book.ruleset.attributes.items() if sheet.score(key) < 1],
         "defences": list(_defences(sheet, gear, load)),
         "saves": list(_saves(sheet)),
-        "marks_saves": options.saves == "field" and options.advancement != "experience",
+        "marks_saves": sheet.book.options.field_experience,
         "combat": list(_combat(sheet)),
         "weapons": list(_weapons(sheet, gear)),
         "skills": list(_skills(sheet)),

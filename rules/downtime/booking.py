@@ -11,6 +11,7 @@ from rules.goals import Goal, Quote, goal_name, quote, succeed
 from rules.money import show_money
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
+from rules.words import counted
 
 TUTOR, TOME, LIBRARY = "tutor", "tome", "library"
 
@@ -127,7 +128,7 @@ def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> st
         parts[0] += " until it succeeds"
     if stops.attempts is not None:
         most = "at most " if stops.waits_for_gain and stops.attempts > 1 else ""
-        parts.append(f"{most}{stops.attempts} attempt{'s' * (stops.attempts > 1)}")
+        parts.append(most + counted(stops.attempts, "attempt"))
     if stops.last_day is not None:
         parts.append(f"to {calendar.full(stops.last_day)}")
     if stops.purse_floor is not None:

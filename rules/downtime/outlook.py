@@ -45,9 +45,6 @@ class Outlook(NamedTuple):
     stretches: list[Stint | Leave]
     halts: list[Ended]
 
-    def idle_until(self, clock: int) -> bool:
-        return not self.stretches or self.stretches[0].first_day >= clock
-
 
 def outlook(plan: Plan, days: int) -> Outlook:
     """An order that others wait for goes as well as it can. The last one is followed while it is likely to last."""

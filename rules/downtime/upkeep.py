@@ -6,10 +6,7 @@ from rules.facts import Change, Kind
 from rules.money import show_money
 from rules.purse import payment
 from rules.sheet import Sheet
-
-
-def count_days(days: int) -> str:
-    return f"{days:,} day{'s' * (days != 1)}"
+from rules.words import counted
 
 
 def study_limit(sheet: Sheet, book: Book) -> int:
@@ -71,10 +68,10 @@ class Upkeep:
             lines.append((Change(Kind.WOUNDS, "", -healed, f"{healed} hp healed"), "Healing"))
         if self.plan.care and self.days_of_care:
             lines.append(
-                (payment(self.plan.care.daily_fee * self.days_of_care), f"Care, {count_days(self.days_of_care)}")
+                (payment(self.plan.care.daily_fee * self.days_of_care), f"Care, {counted(self.days_of_care, 'day')}")
             )
         if self.living_cost and self.days:
-            lines.append((payment(self.living_cost * self.days), f"Living costs, {count_days(self.days)}"))
+            lines.append((payment(self.living_cost * self.days), f"Living costs, {counted(self.days, 'day')}"))
         for topic, level in self.book_levels.items():
             if rise := level - start.tally.get(Kind.BOOK, topic):
                 change = Change(Kind.BOOK, topic, rise, f"{topic} {level - rise} → {level}")

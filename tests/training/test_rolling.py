@@ -158,6 +158,6 @@ def test_the_report_copies_as_markdown_without_secrets_or_markup(table):
     book(table, osric(table, "Plotter"), stop_attempts=1, secrecy=1)
     text = table.client().get(table.url("report", roll(table, 7, *PASS * 3))).context["markdown"]
     assert text == (
-        "## 1–7 April 1632\n\n- **\\*@\u200beveryone\\* \\[x\\](y)**: "
+        "## 1–7 April 1632\n\n- **\\*\\@\u200beveryone\\* \\[x\\]\\(y\\)**: "
         "Stealth → 4, 4d6 (1 1 1 1) 4 ≤ 13. ✓ Stealth 3 → 4"
     )

@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import DayField, MoneyField, VersionField
+from campaigns.fields import DayField, MoneyField, VersionField, set_choices
 from characters.models import Character
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.plans import MAX_TURN_DAYS
@@ -66,7 +66,7 @@ class ReturnerForm(forms.Form):
         super().__init__(data, prefix=str(character.pk), initial=initial)
         self.character, self.sheet = character, sheet
         self.fields["hit_points"].widget.attrs["placeholder"] = f"{sheet.hit_points} of {sheet.max_hit_points}"
-        self.fields["field_goal"].choices = [("", "None"), *field_goal_choices(sheet)]  # type: ignore[attr-defined]
+        set_choices(self, "field_goal", [("", "None"), *field_goal_choices(sheet)])
         if sheet.book.options.field_experience:
             for name in ("saves_made", "saves_failed"):
                 self.fields[name] = forms.MultipleChoiceField(

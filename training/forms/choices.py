@@ -7,11 +7,11 @@ from django import forms
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
+from campaigns.parameters import number_in
 from characters.models import Character
 from characters.queries.sheets import with_sheets
 from rules.downtime.homecoming import field_quotes
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.errors import RuleError
 from rules.odds import percent
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
@@ -64,15 +64,6 @@ class DayNumber(forms.IntegerField):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(min_value=-(10**9), max_value=10**9, **kwargs)
-
-
-def number_in(query: Any, name: str, default: int, least: int, most: int) -> int:
-    """A whole number from the address."""
-    try:
-        number = forms.IntegerField(required=False, min_value=least, max_value=most).clean(query.get(name))
-    except forms.ValidationError:
-        raise RuleError(f"“{name}” must be a whole number from {least:,} to {most:,}.") from None
-    return default if number is None else int(number)
 
 
 def day_in(query: Any, campaign: Campaign) -> int:

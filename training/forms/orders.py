@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import DayField, MoneyField, VersionField
+from campaigns.fields import DayField, MoneyField, VersionField, set_choices
 from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
 from rules.downtime.plans import MAX_TURN_DAYS
@@ -38,7 +38,7 @@ class OrderForm(forms.Form):
     def __init__(self, seat: Seat, sheet: Sheet | None, *args: Any, order: Order | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         campaign, book = seat.campaign, rulebook_of(seat.campaign)
-        self.fields["goal"].choices = [("", "Choose…"), *goal_choices(book, sheet)]  # type: ignore[attr-defined]
+        set_choices(self, "goal", [("", "Choose…"), *goal_choices(book, sheet)])
         self.fields["first_day"] = DayField(campaign, label="Start no earlier than", required=False)
         self.fields["last_day"] = DayField(campaign, label="On this day", required=False)
         self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"))

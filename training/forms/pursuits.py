@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import MoneyField
+from campaigns.fields import MoneyField, set_choices
 from rules.downtime.care import care_check
 from rules.downtime.investments import risks
 from rules.odds import percent
@@ -21,10 +21,11 @@ class CareForm(forms.Form):
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         checks = [(healer, care_check(sheet)) for healer, sheet in living(seat) if sheet.hit_points > 0]
-        self.fields["healer"].choices = [  # type: ignore[attr-defined]
+        choices = [
             (healer.pk, f"{healer} · {check.needs} · {percent(check.chance)}")
             for healer, check in sorted(checks, key=lambda pair: -pair[1].chance)
         ]
+        set_choices(self, "healer", choices)
 
 
 class BookForm(forms.Form):
@@ -41,7 +42,7 @@ class InvestmentForm(forms.Form):
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         choices = [(risk, f"{risk.capitalize()}: {dice}% a year") for risk, dice in risks(sheet.book).items()]
-        self.fields["risk"].choices = choices  # type: ignore[attr-defined]
+        set_choices(self, "risk", choices)
 
 
 class FieldTrainingForm(forms.Form):
@@ -50,4 +51,4 @@ class FieldTrainingForm(forms.Form):
 
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["goal"].choices = field_goal_choices(sheet)  # type: ignore[attr-defined]
+        set_choices(self, "goal", field_goal_choices(sheet))

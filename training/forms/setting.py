@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import DayField, MoneyField, NoteField, VersionField
+from campaigns.fields import DayField, MoneyField, NoteField, VersionField, set_choices
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from rules.downtime.plans import MAX_TURN_DAYS
@@ -26,7 +26,7 @@ class TutorForm(forms.Form):
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.groups = [("Whole kinds", WHOLE_KINDS), *goal_choices(rulebook_of(seat.campaign))]
-        self.fields["teaches"].choices = self.groups  # type: ignore[attr-defined]
+        set_choices(self, "teaches", self.groups)
 
     @property
     def shelves(self) -> list[tuple[str, list[tuple[str, str, bool]], bool]]:

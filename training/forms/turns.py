@@ -4,7 +4,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.fields import DayField, VersionField, validated
+from campaigns.fields import DayField, VersionField, refill, validated
 from campaigns.models import Campaign
 from characters.models import Character
 from rules.calendar import WEEK
@@ -83,8 +83,7 @@ class TableDiceForm(TurnForm):
 
     def throws(self) -> dict[Slot, Throw | None]:
         if self.cleaned_data["asked"] != self.initial["asked"]:
-            self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["asked"] = self.initial["asked"]
+            refill(self, "asked", self.initial["asked"])
             raise Conflict("The rolls that are due have changed since you opened this. Check the list again.")
         return {ask.slot: self.cleaned_data[name] for name, (_, ask) in self.asks.items()}
 
@@ -100,8 +99,7 @@ class CorrectionForm(forms.Form):
         } | self.fields
 
     def confirm_next_time(self) -> None:
-        self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data["void_dependents"] = "on"
+        refill(self, "void_dependents", "on")
 
 
 class UndoForm(forms.Form):

@@ -1,6 +1,5 @@
 """Reading back what was rolled: a turn's report, the training log, luck, and a player's news."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from math import sqrt
@@ -10,6 +9,7 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 
 from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
+from campaigns.text import escape_markdown
 from characters.models import Fact, Roll
 from rules.calendar import Calendar
 from rules.facts import Kind
@@ -36,19 +36,15 @@ def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) ->
 
 
 def as_markdown(calendar: Calendar, turn: Turn, rolls: Iterable[Roll], notices: Iterable[Notice]) -> str:
-    lines = [f"## {_as_text(calendar.span(turn.from_day, turn.to_day - 1))}", ""]
+    lines = [f"## {escape_markdown(calendar.span(turn.from_day, turn.to_day - 1))}", ""]
     for roll in rolls:
         faces = f" ({' '.join(map(str, roll.faces))})" if roll.faces else ""
         mark = {True: "✓ ", False: "✗ ", None: ""}[roll.success]
-        told = _as_text(f"{roll.label}, {roll.dice}{faces} {roll.comparison}. {mark}{roll.outcome}")
-        lines.append(f"- **{_as_text(roll.who)}**: {told}")
-    lines += [f"- {_as_text(notice.text)}" for notice in notices]
-    return "\n".join(lines)
-
-
-def _as_text(text: str) -> str:
+        who, label, outcome = map(escape_markdown, (roll.who, roll.label, roll.outcome))
+        lines.append(f"- **{who}**: {label}, {roll.dice}{faces} {roll.comparison}. {mark}{outcome}")
+    lines += [f"- {escape_markdown(notice.text)}" for notice in notices]
     # The zero-width space keeps a chat from reading a name as a mention.
-    return re.sub(r"([\\`*_\[\]<#|~&]|^[-+>])", r"\\\1", " ".join(text.split())).replace("@", "@\u200b")
+    return "\n".join(lines).replace("@", "@\u200b")
 
 
 def attempts(

@@ -7,6 +7,7 @@ from rules.downtime.care import begin_care
 from rules.downtime.investments import invest, risks
 from rules.errors import RuleError
 from rules.facts import Kind
+from rules.words import counted
 from training.models import Book, Care, Investment
 
 MAX_INVESTMENTS = 50
@@ -46,8 +47,9 @@ def shelve_books(*, seat: Seat, character_id: int, topic: str, foreign: bool, ke
         allowed = journal.book.options.book_topics
         arriving = kept != Book.Kept.GONE and (book.pk is None or book.kept == Book.Kept.GONE)
         if arriving and sum(other.kept != Book.Kept.GONE for other in shelf.values()) >= allowed:
-            skills = f"{allowed} book skill{'s' * (allowed != 1)}"
-            raise RuleError(f"This campaign allows {skills} at a time. Mark other books as gone first.")
+            raise RuleError(
+                f"This campaign allows {counted(allowed, 'book skill')} at a time. Mark other books as gone first."
+            )
         book.foreign, book.kept = foreign, kept
         book.save()
         return book

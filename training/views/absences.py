@@ -7,13 +7,14 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, go_to, posted
+from campaigns.parameters import id_in
 from characters.access import played_character
 from characters.queries.sheets import with_sheets
 from rules.calendar import WEEK
 from rules.dice import RandomDice
 from rules.errors import RuleError
 from training.forms.absences import AbsenceForm, ChangeAbsenceForm, HomecomingForm, ReturnerForm
-from training.forms.choices import day_in, living, number_in
+from training.forms.choices import day_in, living
 from training.models import Absence
 from training.queries.expeditions import company_of, expeditions
 from training.services import absences
@@ -63,7 +64,7 @@ def homecoming(request: HttpRequest, campaign_id: int) -> HttpResponse:
     today, data = seat.campaign.day, posted(request)
     initial: dict[str, Any] = {"seen_day": today, "first_day": today, "move_clock": True}
     members, went = living(seat), set[int]()
-    if key := number_in(request.GET, "absence", 0, 1, 10**18):
+    if key := id_in(request.GET, "absence"):
         booked = _load(seat, key)
         last_day = max(today - 1, booked.first_day) if booked.last_day is None else booked.last_day
         initial |= {"title": booked.title, "first_day": booked.first_day, "days": last_day - booked.first_day + 1}

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted, previous_page
+from campaigns.parameters import id_in
 from characters.access import may_play, played_character, visible_character
 from characters.models import Character
 from characters.queries.sheets import sheet_of
@@ -18,7 +19,6 @@ from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
 from rules.facts import Kind
 from rules.money import show_money
-from training.forms.choices import number_in
 from training.forms.pursuits import BookForm, CareForm, FieldTrainingForm, InvestmentForm
 from training.models import Care
 from training.queries.forecasts import tutors_at_hand
@@ -126,7 +126,7 @@ def investments(request: HttpRequest, campaign_id: int, character_id: int) -> Ht
 
 @require_POST
 def seen(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    mark_seen(seat=member_seat(request, campaign_id), revision=number_in(request.POST, "revision", 0, 0, 10**18))
+    mark_seen(seat=member_seat(request, campaign_id), revision=id_in(request.POST, "revision") or 0)
     return changed(request, previous_page(request))
 
 

@@ -7,11 +7,11 @@ from django.shortcuts import render
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
 from campaigns.downloads import csv_download
+from campaigns.parameters import id_in
 from characters.models import Roll
 from characters.queries.history import page_of
 from rules.calendar import Calendar
 from rules.errors import RuleError
-from training.forms.choices import number_in
 from training.forms.setting import LogForm
 from training.queries.charts import luck_chart
 from training.queries.history import attempts, luck
@@ -27,7 +27,7 @@ COLUMNS = (
 def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     form = LogForm(seat, request.GET)
-    rolls, older = page_of(_filtered(seat, form), number_in(request.GET, "before", 0, 1, 10**18))
+    rolls, older = page_of(_filtered(seat, form), id_in(request.GET, "before"))
     turns = seat.campaign.turns.filter(voided=False).order_by("-pk")[:TURNS_LISTED]
     context = {
         "title": "Training log",

@@ -7,12 +7,12 @@ from django.utils import timezone
 
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
+from campaigns.parameters import number_in
 from rules.calendar import WEEK
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.downtime.upkeep import count_days
 from rules.goals import quote
 from rules.odds import percent
-from training.forms.choices import number_in
+from rules.words import counted
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
 from training.queries.charts import forecast_chart
@@ -79,8 +79,8 @@ def _days_due(seat: Seat) -> tuple[int, str] | None:
     if due < 1:
         return None
     weeks, days = divmod(due, WEEK)
-    parts = [f"{weeks} week{'s' * (weeks > 1)}" if weeks else "", count_days(days) if days else ""]
-    return min(due, MAX_TURN_DAYS), f"{' and '.join(filter(None, parts))} {'is' if due in (1, WEEK) else 'are'}"
+    parts = [counted(count, unit) for count, unit in ((weeks, "week"), (days, "day")) if count]
+    return min(due, MAX_TURN_DAYS), f"{' and '.join(parts)} {'is' if due in (1, WEEK) else 'are'}"
 
 
 def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) -> dict[str, Any]:

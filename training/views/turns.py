@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.models import Turn
 from campaigns.pages import changed, form_page, posted
+from campaigns.parameters import number_in
 from characters.models import Roll
 from rules.calendar import WEEK
 from rules.dice import RandomDice, parse_expression
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.turn import MILESTONES
-from rules.downtime.upkeep import count_days
 from rules.errors import Conflict, RuleError
-from training.forms.choices import number_in
+from rules.words import counted
 from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnForm, UndoForm
 from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules
@@ -42,8 +42,9 @@ def roll(request: HttpRequest, campaign_id: int) -> HttpResponse:
     days, until = _days(request), request.GET.get("until", "")
     today, calendar = seat.campaign.day, seat.campaign.calendar
     held = held_throws(seat.campaign).values()
+    length = "the week" if days == WEEK else counted(days, "day")
     context = {
-        "title": f"Roll {'the week' if days == WEEK else count_days(days)}, {calendar.span(today, today + days - 1)}",
+        "title": f"Roll {length}, {calendar.span(today, today + days - 1)}",
         "form": TurnForm(initial=_seen(seat, days) | {"until": until}),
         "days": days,
         "until": MILESTONES.get(until, "").lower(),

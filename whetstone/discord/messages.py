@@ -1,11 +1,11 @@
 """What is said. A channel is read by everyone, so it is told only what a player with no character could see."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from campaigns.access import Seat
 from campaigns.models import Announcement, Campaign, Turn, User
+from campaigns.text import escape_markdown
 from characters.models import Roll
 from training.models import Notice
 from training.queries.plans import in_play, load_schedules
@@ -15,8 +15,6 @@ from training.queries.turns import preview
 MAX_TITLE, MAX_DESCRIPTION, MAX_FIELD = 256, 4096, 1024
 MOST_LINES = MAX_DESCRIPTION // 10  # more than could fit
 RED = 0x9C2A1C
-
-_MARKUP = re.compile(r"[\\*_~`|<>#\[\]()@-]|:(?=\S)")
 
 
 def message_for(announcement: Announcement) -> dict[str, Any]:
@@ -32,13 +30,8 @@ def message_for(announcement: Announcement) -> dict[str, Any]:
     else:
         content = f"It is now {calendar.long(turn.to_day)}."
         embeds.append(_digest(campaign, turn))
-    headline = f"**{plain(campaign.name)}**: {plain(content)}"
+    headline = f"**{escape_markdown(campaign.name)}**: {escape_markdown(content)}"
     return {"content": headline, "embeds": embeds, "allowed_mentions": {"parse": []}}
-
-
-def plain(text: str) -> str:
-    """Text that Discord shows as typed: no formatting, link, emoji code or mention."""
-    return _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
 
 
 def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
@@ -48,25 +41,25 @@ def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
     # If the digest has to be cut, it is the failures that go.
     lines = [
         *map(_roll_line, rolls.filter(success=True).order_by("day", "pk")[:MOST_LINES]),
-        *(plain(notice.text) for notice in news[:MOST_LINES]),
+        *(escape_markdown(notice.text) for notice in news[:MOST_LINES]),
         *map(_roll_line, rolls.filter(success=False).order_by("day", "pk")[:MOST_LINES]),
     ]
     embed: dict[str, Any] = {
-        "title": _fit([plain(campaign.calendar.span(turn.from_day, turn.to_day - 1))], "", MAX_TITLE),
+        "title": _fit([escape_markdown(campaign.calendar.span(turn.from_day, turn.to_day - 1))], "", MAX_TITLE),
         "description": _fit(lines, "\n", MAX_DESCRIPTION, rolls.count() + news.count()) or "No rolls fell due.",
         "color": RED,
     }
     if campaign.day == turn.to_day:
         idle = preview(load_schedules(onlooker, in_play(onlooker))).idle
-        free = _fit([plain(character.name) for character in idle], ", ", MAX_FIELD)
+        free = _fit([escape_markdown(character.name) for character in idle], ", ", MAX_FIELD)
         embed["fields"] = [{"name": "Free this week", "value": free or "Nobody"}]
     return embed
 
 
 def _roll_line(roll: Roll) -> str:
     faces = f" [{' '.join(map(str, roll.faces))}]" if roll.faces else ""
-    result = plain(f"{roll.outcome} · {roll.dice}{faces} {roll.comparison}")
-    return f"{'✓' if roll.success else '✗'} **{plain(roll.who)}**: {result}"
+    result = escape_markdown(f"{roll.outcome} · {roll.dice}{faces} {roll.comparison}")
+    return f"{'✓' if roll.success else '✗'} **{escape_markdown(roll.who)}**: {result}"
 
 
 def _fit(parts: Sequence[str], joiner: str, limit: int, total: int = 0) -> str:

@@ -1,7 +1,5 @@
 import json
-import sys
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -9,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandError
 from bestiary.statblocks.armour import SYSTEMS
 from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, Reading, decode, read_text
 from bestiary.statblocks.writer import as_json, write_block
+from campaigns.text import read_input
 from rules.errors import RuleError
 from rules.monsters.averages import averages_of, check_hd
 from rules.rulebook import build_rulebook
@@ -29,7 +28,9 @@ class Command(BaseCommand):
         try:
             if hd is not None:
                 check_hd(hd)
-            readings = read_text(decode(_content(options["file"])), averages, options["ac_system"]).readings
+            readings = read_text(
+                decode(read_input(options["file"], MAX_BYTES)), averages, options["ac_system"]
+            ).readings
         except RuleError as error:
             raise CommandError(str(error)) from None
         if not readings:
@@ -61,12 +62,3 @@ class Command(BaseCommand):
 
     def _report(self, reading: Reading, message: str) -> None:
         self.stderr.write(f"Line {reading.line}, {reading.name}: {message}")
-
-
-def _content(name: str) -> bytes:
-    """One byte past the limit is enough to refuse a file of any size."""
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise RuleError(f"Cannot read {name}: {error.strerror}.") from None

@@ -1,12 +1,11 @@
 import gc
 import json
-import sys
 from argparse import ArgumentParser
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from campaigns.text import read_input
 from characters.rosters.entries import Entry
 from characters.rosters.files import MAX_BYTES
 from characters.rosters.reader import read_file
@@ -33,12 +32,9 @@ class Command(BaseCommand):
         super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        book, name = build_rulebook(options["rules"]), options["file"]
+        book = build_rulebook(options["rules"])
         try:
-            with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-                roster = read_file(file.read(MAX_BYTES + 1), book)
-        except OSError as error:
-            raise CommandError(f"Cannot read {name}: {error.strerror}.") from None
+            roster = read_file(read_input(options["file"], MAX_BYTES), book)
         except RuleError as error:
             raise CommandError(str(error)) from None
         for remark in roster.remarks:

@@ -3,6 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaigns.models import Campaign
+from rules.words import counted
 from whetstone.startup import require_current
 from whetstone.verification import faults_in
 
@@ -24,7 +25,7 @@ class Command(BaseCommand):
             for fault in faults_in(campaign_id):
                 self.stdout.write(fault)
                 faults += 1
-        checked = f"{len(ids):,} campaign{'s' * (len(ids) != 1)}"
+        checked = counted(len(ids), "campaign")
         if faults:
-            raise CommandError(f"Found {faults:,} fault{'s' * (faults != 1)} in {checked}. Nothing was changed.")
+            raise CommandError(f"Found {counted(faults, 'fault')} in {checked}. Nothing was changed.")
         return f"Checked {checked}: every sheet, purse, turn and clock agrees with the history."
