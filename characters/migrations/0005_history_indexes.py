@@ -5,20 +5,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('campaigns', '0003_discord'),
-        ('characters', '0004_bargains_by_day'),
+        ("campaigns", "0003_discord"),
+        ("characters", "0004_bargains_by_day"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='fact',
-            index=models.Index(condition=models.Q(('voided', False)), fields=['character', 'kind', 'key', 'amount'], name='live_sums'),
+            model_name="fact",
+            index=models.Index(
+                condition=models.Q(("voided", False)), fields=["character", "kind", "key", "amount"], name="live_sums"
+            ),
         ),
         migrations.AddIndex(
-            model_name='roll',
-            index=models.Index(condition=models.Q(('kind', 'training')), fields=['campaign', 'day'], name='attempts_by_day'),
+            model_name="roll",
+            index=models.Index(
+                condition=models.Q(("kind", "training")), fields=["campaign", "day"], name="attempts_by_day"
+            ),
         ),
     ]
