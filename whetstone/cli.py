@@ -1,18 +1,20 @@
 import io
 import os
 import sys
+from difflib import get_close_matches
 from typing import NoReturn
 
 import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
 from rules.errors import RuleError
 
+BUILT_IN = {"help", "--help", "-h", "version", "--version"}
 # These store nothing, so they work with no data folder and whatever state the database is in.
-STANDALONE = {"roster", "monsters", "odds", "help", "--help", "-h", "version", "--version"}
+STANDALONE = {"roster", "monsters", "odds", *BUILT_IN}
 
 
 def main() -> None:
@@ -26,6 +28,8 @@ def main() -> None:
         else:
             settings.DATA.mkdir(mode=0o700, parents=True, exist_ok=True)
         django.setup()
+        if command not in BUILT_IN:
+            _check_usage(command, sys.argv[2:])
         execute_from_command_line(sys.argv)
     except (RuleError, ImproperlyConfigured) as error:
         _fail(str(error))
@@ -37,6 +41,18 @@ def main() -> None:
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         _fail("Interrupted.")
+
+
+def _check_usage(name: str, arguments: list[str]) -> None:
+    """Left to itself, Django would answer a slip with a screen of usage."""
+    commands = get_commands()
+    if name not in commands:
+        meant = "".join(f" Did you mean {close}?" for close in get_close_matches(name, commands, 1))
+        _fail(f"There is no command “{name}”.{meant} See `whetstone help`.")
+    try:
+        load_command_class(commands[name], name).create_parser("whetstone", name).parse_args(arguments)
+    except CommandError as error:
+        _fail(f"{str(error).removeprefix('Error: ').rstrip('.')}. See `whetstone {name} --help`.")
 
 
 def _fail(message: str) -> NoReturn:

@@ -91,6 +91,20 @@ def test_a_database_that_is_down_is_one_clear_line_without_the_password(tmp_path
     assert not (site.data / "whetstone.sqlite3").exists()
 
 
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["serve", "--prot", "8000"], "unrecognized arguments: --prot 8000. See `whetstone serve --help`."),
+        (["odds", "13", "--from", "3"], "required: --to"),
+        (["rooster"], "Did you mean roster?"),
+    ],
+)
+def test_a_slip_on_the_command_line_is_one_clear_line(tmp_path, arguments, cause):
+    done = Site(tmp_path).run(*arguments)
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert cause in done.stderr
+
+
 def test_a_command_that_stores_nothing_needs_no_data_folder_or_database(tmp_path):
     (tmp_path / "wolf.txt").write_text("Wolf: AC 7 [12], HD 2")
     site = Site(tmp_path, "not an address")
