@@ -14,7 +14,7 @@ from rules.gear import Gear
 from rules.money import SILVER, show_money
 from rules.opening import check_levels, set_scores
 from rules.points import room_for, spend_on_skill, spend_points
-from rules.rolls import KeptDice, Rolled
+from rules.rolls import KeptDice, Rolled, hit_dice_from
 from rules.rulebook import Path, Rulebook, Spell
 from rules.sheet import Sheet
 
@@ -129,13 +129,18 @@ def build(book: Rulebook, scores: Mapping[str, int], paths: Sequence[Path], hit_
 def carry_out(book: Rulebook, plan: Plan, dice: Dice) -> tuple[list[Change], list[Rolled]]:
     """Whatever the plan leaves open is rolled. The rolls are returned for the log."""
     scores, rolls = roll_scores(book, dice, plan.scores)
-    hit_dice, coin_dice = KeptDice(dice, "hit_die", "Hit die"), KeptDice(dice, "creation", "Starting silver, in tens")
+    hit_dice, coin_dice = _kept_dice(dice, in_tens=True)
     changes = build(book, scores, plan.paths, None if plan.flat_hit_points else hit_dice)
     sheet = Sheet(book, Tally().plus(changes))
     changes += spend_points(sheet, plan.skills, plan.saves)
     changes += starting_spells(sheet, plan.spells, dice)
     changes.append(starting_purse(roll_purse(coin_dice) if plan.purse is None else plan.purse))
     return changes, [*rolls, *hit_dice.rolls, *coin_dice.rolls]
+
+
+def _kept_dice(dice: Dice, *, in_tens: bool) -> tuple[KeptDice, KeptDice]:
+    """For hit points, and for silver."""
+    return hit_dice_from(dice), KeptDice(dice, "creation", "Starting silver" + ", in tens" * in_tens)
 
 
 def outline(book: Rulebook, scores: Mapping[str, int], levels: Mapping[Path, int]) -> Sheet:
@@ -198,22 +203,24 @@ def random_name(dice: Dice) -> str:
     return f"{pick(_GIVEN_NAMES, dice)} {pick(_SURNAMES, dice)}"
 
 
-def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> list[Change]:
-    """A whole, legal character of the campaign's starting level, unless another is given."""
+def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> tuple[list[Change], list[Rolled]]:
+    """A whole, legal character of the campaign's starting level, unless another is given. Also its rolls."""
     level = book.options.starting_level if level is None else level
-    scores, _ = roll_scores(book, dice, {})
+    scores, rolls = roll_scores(book, dice, {})
+    hit_dice, coin_dice = _kept_dice(dice, in_tens=bool(level))
     mixes = starting_mixes(book)
     if level > 1 and mixes and dice.roll(1, 3)[0] == 1:
         mix = pick(mixes, dice)
         paths, favoured = mix.paths(book, level), mix.skills
     else:
         paths, favoured = [_suited_path(book, scores, dice)] * level if level else [], ()
-    changes = build(book, scores, paths, dice)
+    changes = build(book, scores, paths, hit_dice)
     sheet = Sheet(book, Tally().plus(changes))
     changes += _spend_at_random(sheet, favoured, dice)
     changes += starting_spells(sheet, (), dice)
     # A hireling without a level has a tenth of an adventurer's savings.
-    return [*changes, starting_purse(roll_purse(dice) // (1 if level else SILVER_PER_PIP))]
+    changes.append(starting_purse(roll_purse(coin_dice) // (1 if level else SILVER_PER_PIP)))
+    return changes, [*rolls, *hit_dice.rolls, *coin_dice.rolls]
 
 
 def starting_kit(sheet: Sheet) -> list[Gear]:

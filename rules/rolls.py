@@ -34,3 +34,7 @@ class KeptDice:
         throw = Throw(faces, sum(faces), typed=bool(self.face))
         self.rolls.append(Rolled(self.kind, self.label, f"{count}d{sides}", throw))
         return faces
+
+
+def hit_dice_from(dice: Dice, face: int | None = None) -> KeptDice:
+    return KeptDice(dice, "hit_die", "Hit die", face)

@@ -113,7 +113,7 @@ def _cast(book: Rulebook) -> list[Newcomer]:
 
 
 def _extra(book: Rulebook, dice: Dice, group: str) -> Newcomer:
-    changes = random_character(book, dice, level=dice.roll(1, 4)[0])
+    changes, _ = random_character(book, dice, level=dice.roll(1, 4)[0])
     return newcomer(random_name(dice), changes, [*_arms("Sword", "1d8"), *_pack()], group=group)
 
 

@@ -63,10 +63,10 @@ def create_character(*, seat: Seat, name: str, plan: Plan, dice: Dice, **fields:
 def create_at_random(*, seat: Seat, hireling: bool, dice: Dice) -> Character:
     """A hireling is a level-0 NPC on a half share."""
     with open_journal(seat) as journal:
-        changes = random_character(journal.book, dice, 0 if hireling else None)
+        changes, rolls = random_character(journal.book, dice, 0 if hireling else None)
         kit = items_from(starting_kit(Sheet(journal.book, Tally().plus(changes))))
         made = newcomer(random_name(dice), changes, kit, npc=hireling, share=HIRELINGS_SHARE if hireling else 1)
-        return admit(journal, [made], "Created at random")[0]
+        return admit(journal, [made._replace(rolls=rolls)], "Created at random")[0]
 
 
 def roll_attributes(*, seat: Seat, dice: Dice) -> dict[str, int]:

@@ -14,7 +14,7 @@ from characters.access import played_character
 from characters.models import Character, Fact, Roll
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
-from rules.dice import Dice, Throw
+from rules.dice import Throw
 from rules.facts import Change, Tally
 from rules.rolls import Rolled
 from rules.sheet import Sheet
@@ -87,10 +87,6 @@ class Journal:
         self._rolls.append(roll)
         return roll
 
-    def hit_dice(self, character: Character, dice: Dice) -> Dice | None:
-        """Dice for the rules of advancement, which log themselves; None if the character takes flat hit points."""
-        return None if character.flat_hit_points else _LoggedHitDice(self, character, dice)
-
     def void(self, facts: QuerySet[Fact]) -> None:
         self._touched.update(facts.values_list("character", flat=True).distinct())
         facts.update(voided=True)
@@ -116,16 +112,6 @@ class Journal:
             "turn_id": self.turn.pk if self.turn else None,
             "by_id": self.seat.user.pk,
         }
-
-
-class _LoggedHitDice:
-    def __init__(self, journal: Journal, character: Character, dice: Dice) -> None:
-        self.journal, self.character, self.dice = journal, character, dice
-
-    def roll(self, count: int, sides: int) -> tuple[int, ...]:
-        faces = self.dice.roll(count, sides)
-        self.journal.log(self.character, Rolled("hit_die", "Hit die", f"{count}d{sides}", Throw(faces, sum(faces))))
-        return faces
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from rules import advancement, points
 from rules.dice import Dice
 from rules.errors import Conflict, RuleError, about
 from rules.facts import Change
-from rules.rolls import KeptDice
+from rules.rolls import KeptDice, hit_dice_from
 from rules.sheet import Sheet
 
 
@@ -58,7 +58,7 @@ def level_up(
         character = journal.character(character_id)
         sheet = journal.sheet(character)
         expect(character, "level", seen=seen, now=sheet.level)
-        kept = _hit_dice(character, dice, face)
+        kept = hit_dice_of(character, dice, face)
         changes = advancement.take_level(
             sheet, journal.book.paths[path], kept, granted=seat.is_referee, trained=trained
         )
@@ -71,7 +71,7 @@ def award_hit_die(*, seat: Seat, character_id: int, seen: int, dice: Dice, face:
         character = journal.character(character_id)
         sheet = journal.sheet(character)
         expect(character, "hit dice owed", seen=seen, now=sheet.owed_hit_dice)
-        kept = _hit_dice(character, dice, face)
+        kept = hit_dice_of(character, dice, face)
         return _record(journal, character, advancement.award_hit_die(sheet, kept), "Hit die awarded", kept)
 
 
@@ -97,8 +97,9 @@ def spend_points(
         return _record(journal, character, changes, "Skill points")
 
 
-def _hit_dice(character: Character, dice: Dice, face: int | None) -> KeptDice | None:
-    return None if character.flat_hit_points and not face else KeptDice(dice, "hit_die", "Hit die", face)
+def hit_dice_of(character: Character, dice: Dice, face: int | None = None) -> KeptDice | None:
+    """None for a character who takes half of each die."""
+    return None if character.flat_hit_points and not face else hit_dice_from(dice, face)
 
 
 def _record(

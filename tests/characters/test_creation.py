@@ -103,8 +103,17 @@ def test_one_press_makes_a_character_or_a_hireling(table):
     assert all(each.items.filter(kind="melee").exists() for each in Character.objects.all())
 
 
+def test_a_random_characters_dice_are_in_the_log(table):
+    table.client(table.player).post(table.url("random_character"))
+    character = Character.objects.get()
+    sheet = table.sheet(character)
+    *scores, hit_die, silver = character.rolls.order_by("pk").values_list("total", flat=True)
+    assert scores == [sheet.score(key) for key in table.book.ruleset.attributes]
+    assert (sheet.max_hit_points, sheet.purse) == (max(1, hit_die + sheet.modifier("toughness")), silver * 100)
+
+
 def test_a_campaign_holds_a_thousand_characters_stored_in_bulk(table):
-    changes, seat = random_character(table.book, RandomDice(1), 0)[-2:], table.seat()
+    changes, seat = random_character(table.book, RandomDice(1), 0)[0][-2:], table.seat()
     with CaptureQueriesContext(connection) as queries:
         add_characters(seat=seat, newcomers=[newcomer(f"Extra {n}", changes) for n in range(1000)])
     assert len(queries) < 100  # SQLite takes small batches

@@ -51,7 +51,7 @@ def test_random_characters_are_whole_and_of_every_class(ruleset):
     classes = set()
     for seed in range(84):
         book = build_rulebook(ruleset, Options(starting_level=seed % 21, d20_skills=seed % 4 == 0))
-        sheet = sheet_from(random_character(book, RandomDice(seed)), book)
+        sheet = sheet_from(random_character(book, RandomDice(seed))[0], book)
         assert (sheet.level, sheet.unspent_points, sheet.condition) == (seed % 21, 0, "well")
         assert len(sheet.tally.of(Kind.SPELL)) == spell_allowance(sheet)
         classes |= set(sheet.levels)

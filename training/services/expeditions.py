@@ -6,6 +6,7 @@ from campaigns.access import Seat
 from campaigns.models import Turn
 from characters.models import Character
 from characters.services.journal import Journal, open_journal
+from characters.services.levels import hit_dice_of
 from rules.dice import Dice
 from rules.downtime.homecoming import Homecoming, aftermath, roll_in_the_field
 from rules.errors import Conflict, RuleError, about
@@ -76,8 +77,9 @@ def _absence_of(journal: Journal, character_id: int, first_day: int) -> Absence:
 
 
 def _train(journal: Journal, character: Character, goal: str, dice: Dice, table_dice: str = "") -> Rolled:
-    sheet, hit_dice = journal.sheet(character), journal.hit_dice(character, dice)
+    sheet, hit_dice = journal.sheet(character), hit_dice_of(character, dice)
     rolled, gains = roll_in_the_field(character.name, sheet, parse_goal(journal.book, goal), dice, hit_dice, table_dice)
-    journal.log(character, rolled)
+    for each in (rolled, *(hit_dice.rolls if hit_dice else ())):
+        journal.log(character, each)
     journal.record(character, gains, "Training in the field")
     return rolled

@@ -85,7 +85,9 @@ def test_an_export_reads_back_the_same(db, request, which, options):
     table.set_options(**options)
     gear = [Gear("=Blade; of (Doom)", 2, "melee", damage="1d8"), Gear("Coat", kind="armour", armour="chain")]
     fields = {"notes": '=1+1\n"Two", lines', "referee_notes": "'@x", "group": "-A", "status": "benched", "hidden": True}
-    made = [newcomer(f"=A{n:02}", random_character(table.book, dice, n), items_from(gear), **fields) for n in range(14)]
+    made = [
+        newcomer(f"=A{n:02}", random_character(table.book, dice, n)[0], items_from(gear), **fields) for n in range(14)
+    ]
     characters = add_characters(seat=table.seat(), newcomers=made)
     with open_journal(table.seat()) as journal:
         for character in characters[1:]:
