@@ -34,6 +34,15 @@ def next_version(row: Model, opened_at: int | None) -> None:
     row.version = current + 1  # type: ignore[attr-defined]
 
 
+def refuse_repeat(what: str, *, seen: int | None, now: int) -> None:
+    """For a form that adds to something, and so would add again if it were sent twice."""
+    if seen is not None and seen != now:
+        raise Conflict(
+            f"{what} changed after you opened this form, perhaps by an earlier press of yours. "
+            "Your typing is kept: check it, and press again to go ahead."
+        )
+
+
 def renew_all_rules() -> None:
     """After a change to the whole site: every cached rulebook and every open page is out of date."""
     Campaign.objects.update(rules_stamp=uuid.uuid4(), revision=F("revision") + 1)

@@ -78,6 +78,7 @@ class PointsForm(SectionedForm):
 
 
 class AttributeForm(forms.Form):
+    version = VersionField(required=False)
     attribute = forms.ChoiceField()
     amount = number("Change", -99, 99, "Like 2 or -3.", required=True)
     term = forms.ChoiceField(
@@ -89,8 +90,8 @@ class AttributeForm(forms.Form):
     days = number("Days, counting today", 1, MAX_DAYS, "Blank: until you end it.")
     reason = reason_field("Marsh fever")
 
-    def __init__(self, data: Any, sheet: Sheet) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, sheet: Sheet, version: int) -> None:
+        super().__init__(data, initial={"version": version})
         scores = [(key, f"{label} {sheet.score(key)}") for key, label in sheet.book.ruleset.attributes.items()]
         set_choices(self, "attribute", scores)
 

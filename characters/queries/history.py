@@ -60,3 +60,7 @@ def balances(character: Character, purse: int, entries: Iterable[Fact]) -> dict[
         after[pk] = purse
         purse -= amount
     return after
+
+
+def attribute_changes(character: Character) -> int:
+    return character.facts.filter(kind__in=(Kind.SCORE, Kind.BOOST)).count()

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from campaigns.access import Seat
+from campaigns.services.locking import refuse_repeat
+from characters.access import played_character
 from characters.queries.gear import gear_of
+from characters.queries.history import attribute_changes
 from characters.services.journal import open_journal
 from characters.services.levels import expect, told
 from rules import attributes, health
@@ -34,13 +37,26 @@ def correct_figures(
 
 
 def change_attribute(
-    *, seat: Seat, character_id: int, attribute: str, amount: int, lasting: bool, days: int | None, reason: str
+    *,
+    seat: Seat,
+    character_id: int,
+    attribute: str,
+    amount: int,
+    lasting: bool,
+    days: int | None,
+    reason: str,
+    seen: int | None = None,
 ) -> str:
-    if lasting:
-        return _decree(seat, character_id, lambda sheet: attributes.change_for_good(sheet, attribute, amount), reason)
-    return _decree(
-        seat, character_id, lambda sheet: attributes.change_for_a_time(sheet, attribute, amount, days), reason
-    )
+    """`seen` is the count of `attribute_changes` when the form was opened."""
+
+    def change(sheet: Sheet) -> list[Change]:
+        character = played_character(seat, character_id)
+        refuse_repeat(f"{character}’s attributes", seen=seen, now=attribute_changes(character))
+        if lasting:
+            return attributes.change_for_good(sheet, attribute, amount)
+        return attributes.change_for_a_time(sheet, attribute, amount, days)
+
+    return _decree(seat, character_id, change, reason)
 
 
 def end_attribute_change(*, seat: Seat, character_id: int, key: str) -> str:

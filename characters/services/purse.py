@@ -1,37 +1,57 @@
+"""Money that is entered by hand. `seen` is the purse as the form showed it."""
+
 from campaigns.access import Seat
 from campaigns.models import Secrecy
+from campaigns.services.locking import refuse_repeat
 from characters.access import visible_character
 from characters.models import Character
-from characters.services.journal import open_journal
+from characters.services.journal import Journal, open_journal
 from rules.errors import RuleError
 from rules.purse import pay, receive
 
 
-def spend_money(*, seat: Seat, character_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC) -> None:
+def spend_money(
+    *, seat: Seat, character_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC, seen: int | None = None
+) -> None:
     with open_journal(seat) as journal:
-        character = journal.character(character_id)
+        character = purse_holder(journal, character_id, seen)
         journal.record(character, [pay(journal.sheet(character), character.name, copper)], reason, secrecy=secrecy)
 
 
-def award_money(*, seat: Seat, character_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC) -> None:
+def award_money(
+    *, seat: Seat, character_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC, seen: int | None = None
+) -> None:
     seat.require_referee()
     with open_journal(seat) as journal:
-        journal.record(journal.character(character_id), [receive(copper)], reason, secrecy=secrecy)
+        journal.record(purse_holder(journal, character_id, seen), [receive(copper)], reason, secrecy=secrecy)
 
 
 def hand_over_money(
-    *, seat: Seat, character_id: int, to_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC
+    *,
+    seat: Seat,
+    character_id: int,
+    to_id: int,
+    copper: int,
+    reason: str,
+    secrecy: int = Secrecy.PUBLIC,
+    seen: int | None = None,
 ) -> None:
     if character_id == to_id:
         raise RuleError("That is the same purse.")
     with open_journal(seat) as journal:
-        giver, taker = journal.character(character_id), visible_character(seat, to_id)
+        giver, taker = purse_holder(journal, character_id, seen), visible_character(seat, to_id)
         if not giver.approved:
             raise RuleError(f"{giver} can hand money over once the referee has approved the character.")
         why = f": {reason}" if reason else ""
         paid = pay(journal.sheet(giver), giver.name, copper)
         journal.record(giver, [paid], f"To {_public_name(taker)}{why}", secrecy=secrecy)
         journal.record(taker, [receive(copper)], f"From {_public_name(giver)}{why}", secrecy=secrecy)
+
+
+def purse_holder(journal: Journal, character_id: int, seen: int | None) -> Character:
+    character = journal.character(character_id)
+    refuse_repeat(f"{character}’s purse", seen=seen, now=journal.sheet(character).purse)
+    return character
 
 
 def _public_name(character: Character) -> str:

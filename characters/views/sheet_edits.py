@@ -42,10 +42,11 @@ def hit_points(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
 
 
 class PurseForm(forms.Form):
+    version = VersionField(required=False)
     amount = MoneyField(widget=forms.TextInput({"autofocus": True}))
 
     def __init__(self, data: Any, seat: Seat, character: Character) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"version": sheet_of(seat.campaign, character).purse})
         ways = [("spend", "Spent"), *([("award", "Received")] if seat.is_referee else [])]
         others = visible_characters(seat).exclude(pk=character.pk).values_list("pk", "name")
         self.fields["way"] = Pick("Was", [*ways, *((str(pk), f"Given to {name}") for pk, name in others)])
@@ -71,6 +72,7 @@ def change_purse(request: HttpRequest, campaign_id: int, character_id: int) -> H
             "character_id": character_id,
             "copper": values["amount"],
             "secrecy": int(values["secrecy"]),
+            "seen": values["version"],
         }
         if way == "spend":
             purse.spend_money(reason=reason or "Spent", **entry)

@@ -4,6 +4,7 @@ from django.db import transaction
 
 from campaigns.access import Seat
 from campaigns.models import Turn
+from campaigns.services.locking import refuse_repeat
 from characters.models import Character
 from characters.services.journal import Journal, open_journal
 from characters.services.levels import hit_dice_of
@@ -13,6 +14,7 @@ from rules.errors import Conflict, RuleError, about
 from rules.goals import parse_goal
 from rules.rolls import Rolled
 from training.models import Absence
+from training.queries.history import attempts
 from training.services.absences import check_clashes, check_not_past
 from training.services.turns import advance_clock, check_clock
 
@@ -42,11 +44,15 @@ def come_home(
     return turn, lines
 
 
-def train_in_the_field(*, seat: Seat, character_id: int, goal: str, dice: Dice, table_dice: str = "") -> Rolled:
-    """One roll at no cost in time or money."""
+def train_in_the_field(
+    *, seat: Seat, character_id: int, goal: str, dice: Dice, table_dice: str = "", seen: int | None = None
+) -> Rolled:
+    """One roll at no cost in time or money. `seen` is how many attempts were in the log when the form was opened."""
     seat.require_referee()
     with open_journal(seat) as journal:
-        return _train(journal, journal.character(character_id), goal, dice, table_dice)
+        character = journal.character(character_id)
+        refuse_repeat(f"{character}’s training", seen=seen, now=attempts(seat, character=character_id).count())
+        return _train(journal, character, goal, dice, table_dice)
 
 
 def _close_absences(journal: Journal, homecoming: Homecoming) -> None:

@@ -2,6 +2,7 @@
 
 from campaigns.access import Seat
 from characters.services.journal import open_journal
+from characters.services.purse import purse_holder
 from rules.dice import Dice
 from rules.downtime.care import begin_care
 from rules.downtime.investments import invest, risks
@@ -55,11 +56,13 @@ def shelve_books(*, seat: Seat, character_id: int, topic: str, foreign: bool, ke
         return book
 
 
-def move_investment(*, seat: Seat, character_id: int, name: str, risk: str, copper: int) -> None:
+def move_investment(
+    *, seat: Seat, character_id: int, name: str, risk: str, copper: int, seen: int | None = None
+) -> None:
     """Put money in or, with a negative sum, take it out. The year runs from the day that an empty one is filled."""
     seat.require_referee()
     with open_journal(seat) as journal:
-        character = journal.character(character_id)
+        character = purse_holder(journal, character_id, seen)
         sheet = journal.sheet(character)
         held = {each.name.casefold(): each for each in character.investments.all()}
         investment = held.get(name.casefold()) or Investment(character=character, name=name)

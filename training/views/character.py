@@ -66,14 +66,14 @@ def field_training(request: HttpRequest, campaign_id: int, character_id: int) ->
     seat, character = _for_referee(request, campaign_id, character_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        rolled = train_in_the_field(seat=seat, character_id=character_id, dice=RandomDice(), **given)
+        seen = given.pop("version")
+        rolled = train_in_the_field(seat=seat, character_id=character_id, seen=seen, dice=RandomDice(), **given)
         return _back(request, character, f"{rolled.throw.total} against {rolled.target}: {rolled.outcome}.")
 
     intro = "One roll at no cost in time or money, for an ability that was used hard and often."
-    form, title = (
-        FieldTrainingForm(sheet_of(seat.campaign, character), posted(request)),
-        f"Field training for {character}",
-    )
+    initial = {"version": attempts(seat, character=character_id).count()}
+    form = FieldTrainingForm(sheet_of(seat.campaign, character), posted(request), initial=initial)
+    title = f"Field training for {character}"
     return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
 
 
@@ -116,11 +116,11 @@ def investments(request: HttpRequest, campaign_id: int, character_id: int) -> Ht
     initial = dict(character.investments.filter(name=request.GET.get("name")).values().first() or {})
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        pursuits.move_investment(seat=seat, character_id=character_id, **given)
+        pursuits.move_investment(seat=seat, character_id=character_id, seen=given.pop("version"), **given)
         return _back(request, character, "Saved.")
 
     intro = f"The purse holds {show_money(sheet.purse)}. Each year's return is added to the investment."
-    form = InvestmentForm(sheet, posted(request), initial=initial)
+    form = InvestmentForm(sheet, posted(request), initial=initial | {"version": sheet.purse})
     return form_page(request, form, save, title=f"Invest for {character}", context={"intro": intro})
 
 
