@@ -44,6 +44,11 @@ def timeline(seat: Seat, character: Character, *, everything: bool = False) -> Q
     return character.facts.filter(seat.may_see(), wanted).exclude(note="").select_related("by")
 
 
+def hit_point_gains(seat: Seat, character: Character) -> list[Fact]:
+    """What makes up the maximum, oldest first, as far as the seat may see."""
+    return list(character.facts.filter(seat.may_see(), kind=Kind.HIT_POINTS, voided=False).order_by("pk"))
+
+
 def ledger(seat: Seat, character: Character) -> QuerySet[Fact]:
     return character.facts.filter(seat.may_see(), kind=Kind.COIN).exclude(amount=0)
 

@@ -89,6 +89,15 @@ def timeline(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
     return render(request, "characters/sheet/timeline.html", _frame(seat, character, "timeline") | shown)
 
 
+def max_hit_points(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
+    """This working is in the history, which the sheet itself never reads."""
+    seat = member_seat(request, campaign_id)
+    character = visible_character(seat, character_id)
+    most, gains = sheet_of(seat.campaign, character).max_hit_points, history.hit_point_gains(seat, character)
+    shown = {"gains": gains, "most": most, "unlisted": most - sum(gain.amount for gain in gains)}
+    return render(request, "characters/sheet/max_hit_points.html", {"title": f"{character}'s hit points", **shown})
+
+
 def ledger(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)

@@ -10,7 +10,7 @@ from tests.access.world import MARKER, Access
 
 ROUTES = {
     "shared_sheet": Access.PUBLIC,
-    **dict.fromkeys(["sheet", "timeline", "ledger", "print_pack", "dice_log"], Access.MEMBER),
+    **dict.fromkeys(["sheet", "timeline", "max_hit_points", "ledger", "print_pack", "dice_log"], Access.MEMBER),
     **dict.fromkeys(["roll", "add_item", "use_item", "edit_item", "prepare_spells", "cast_spell"], Access.OWNER),
     **dict.fromkeys(["take_damage", "change_purse", "notes", "perks", "share_sheet"], Access.OWNER),
     **dict.fromkeys(["known_spells", "referee_notes", "mark_save", "group_check"], Access.REFEREE),
@@ -22,7 +22,7 @@ def furnish(table, values):
     roll_freely(seat=table.seat(), expression=d6, label=MARKER, secret=True, dice=RandomDice(1))
     with open_journal(table.seat()) as journal:
         journal.log(table.spy, free_roll(d6, MARKER, RandomDice(1)))
-        gifts = [Change(Kind.COIN, "", 10, MARKER), Change(Kind.XP, "", 10, MARKER)]
+        gifts = [Change(kind, "", 10, MARKER) for kind in (Kind.COIN, Kind.XP, Kind.HIT_POINTS)]
         journal.record(journal.character(table.osric.pk), gifts, MARKER, secrecy=Secrecy.SECRET)
     share_sheet(seat=table.seat(), character_id=table.osric.pk)
     table.osric.refresh_from_db()

@@ -7,6 +7,8 @@ from campaigns.models import Secrecy
 from characters.models import Item
 from characters.queries.history import PAGE
 from characters.services.journal import open_journal
+from characters.services.levels import level_up
+from rules.dice import ScriptedDice
 from rules.facts import Change, Kind
 
 
@@ -32,6 +34,20 @@ def test_every_lotfp_class_has_a_sheet_without_empress_procedures(lotfp_table, p
     assert "AC against missiles" in page
     assert "roll/bargain" not in page
     assert ("spells/prepare" in page) == (path in ("magic_user", "cleric", "elf"))
+
+
+def test_maximum_hit_points_open_to_each_die_that_the_viewer_may_see(table):
+    osric = table.add(hit_points=6)
+    level_up(seat=table.seat(), character_id=osric.pk, path="specialist", seen=1, dice=ScriptedDice([4]))
+    with open_journal(table.seat()) as journal:
+        gift = [Change(Kind.HIT_POINTS, "", 2, "A troll's blood")]
+        journal.record(journal.character(osric.pk), gift, "Secret", secrecy=Secrecy.SECRET)
+    address = table.url("max_hit_points", osric)
+    assert f'href="{address}"' in table.client(table.fellow).get(table.url("sheet", osric)).text
+    for user, amounts, unlisted in ((table.referee, [6, 5, 2], 0), (table.fellow, [6, 5], 2)):
+        page = table.client(user).get(address)
+        assert ([gain.amount for gain in page.context["gains"]], page.context["unlisted"]) == (amounts, unlisted)
+        assert "+5 hp (4 on a d6, +1 Toughness)" in page.text
 
 
 def test_d20_skills_show_their_numbers(table, osric, player):
