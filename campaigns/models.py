@@ -136,6 +136,9 @@ class Turn(models.Model):
     def to_day(self) -> int:
         return self.from_day + self.days
 
+    def span(self, calendar: Calendar) -> str:
+        return calendar.span(self.from_day, self.to_day - 1)
+
 
 class Webhook(models.Model):
     campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="webhook")
@@ -155,6 +158,7 @@ class Announcement(models.Model):
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="waiting")
     turn = models.ForeignKey(Turn, models.CASCADE, null=True, blank=True, related_name="+")
     undone = models.BooleanField(default=False)
+    corrected = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return f"Announcement of {self.turn or 'a greeting'}"

@@ -1,4 +1,5 @@
 from django.dispatch import Signal
 
-# Sent with `turn` once a turn, or its undo, is committed. Receivers pass the news on, and change no game state.
-clock_moved = Signal()
+# Sent with `turn` once a turn or its undo is committed, and with `corrected` as well once a public roll of it is put
+# right. Receivers pass the news on, and change no game state.
+turn_changed = Signal()

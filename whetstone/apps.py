@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.core import checks
 from django.db.models.signals import post_migrate
 
-from campaigns.signals import clock_moved
+from campaigns.signals import turn_changed
 from whetstone.checks import check_settings
 
 
@@ -15,5 +15,5 @@ class WhetstoneConfig(AppConfig):
         from whetstone.rules_editors import grant_rule_lists
 
         checks.register(check_settings)
-        clock_moved.connect(announce)
+        turn_changed.connect(announce)
         post_migrate.connect(grant_rule_lists)

@@ -72,7 +72,7 @@ class Member:
 
     @property
     def hidden(self) -> bool:
-        return self.row.hidden or bool(self.character and (self.character.hidden or not self.character.approved))
+        return self.row.hidden or bool(self.character and self.character.unseen)
 
     @property
     def seen(self) -> bool:

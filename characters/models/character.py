@@ -44,6 +44,11 @@ class Character(models.Model):
         return reverse("sheet", args=[self.campaign_id, self.pk])
 
     @property
+    def unseen(self) -> bool:
+        """Whether the table at large knows nothing of this character."""
+        return self.hidden or not self.approved
+
+    @property
     def claimable(self) -> bool:
         return self.owner_id is None and self.claimant_id is None and not self.npc
 

@@ -55,4 +55,4 @@ def purse_holder(journal: Journal, character_id: int, seen: int | None) -> Chara
 
 
 def _public_name(character: Character) -> str:
-    return "someone" if character.hidden or not character.approved else character.name
+    return "someone" if character.unseen else character.name

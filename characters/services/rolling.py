@@ -38,7 +38,7 @@ def roll_trial(
         rolls = [journal.log(character, rolled, secrecy=secrecy) for rolled in own]
         if theirs and other_id:
             # Someone else's save would give away a character whom the players cannot see.
-            secrecy = Secrecy.SECRET if character.hidden or not character.approved else secrecy
+            secrecy = Secrecy.SECRET if character.unseen else secrecy
             rolls.append(journal.log(visible_character(seat, other_id), theirs, secrecy=secrecy))
         elif theirs:
             rolls.append(journal.log(character, theirs, secrecy=secrecy))

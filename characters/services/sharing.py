@@ -12,7 +12,7 @@ def share_sheet(*, seat: Seat, character_id: int) -> None:
     """A link that is already out stays as it is."""
     lock_campaign(seat)
     character = played_character(seat, character_id)
-    if character.hidden or not character.approved:
+    if character.unseen:
         raise RuleError(f"{character} is {'hidden' if character.hidden else 'not yet approved'}, so cannot be shared.")
     character.share_token = character.share_token or new_token()
     character.save(update_fields=["share_token"])

@@ -5,10 +5,11 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from campaigns.models import Secrecy, Webhook
-from rules.dice import RandomDice, ScriptedDice
+from rules.dice import RandomDice, ScriptedDice, Throw
 from rules.errors import RuleError
 from tests.cast import Table
 from training.queries.drafts import Terms
+from training.services.corrections import correct_roll
 from training.services.orders import book_orders
 from training.services.turns import advance_clock, undo_turn
 from whetstone.discord.client import parse_address
@@ -117,6 +118,21 @@ def test_a_turn_is_one_digest_without_secrets_or_pings_and_its_undo_is_announced
     assert embed["fields"][0]["value"] == r"\[Hob\]\(https\://example.test\) \<\@1\>, Wren"
     assert "1–7 April 1632 was undone" in undone["content"]
     assert "s3cret" not in settings_page(table)
+
+
+def test_a_corrected_roll_is_announced_unless_it_is_secret(table, channel):
+    osric, spy, wren = table.add(), table.add("The spy", hidden=True), table.add("Wren")
+    book(table, osric)
+    book(table, spy)
+    book(table, wren, secrecy=Secrecy.SECRET)
+    roll(table, ScriptedDice([1, 2] * 3))
+    channel.received()
+    for character in (spy, wren, osric):
+        right = Throw((3, 4), 7, typed=True)
+        correct_roll(seat=table.seat(), roll_id=character.rolls.get().pk, throw=right, reason="Misread", dice=None)
+    [message] = channel.received()
+    assert "A roll of 1–7 April 1632 was corrected" in message["content"]
+    assert message["embeds"][0]["description"] == r"✓ **Osric Vane**: Climb 1 → 2 · 2d6 \[3 4\] 7 ≤ 13"
 
 
 def test_a_long_digest_keeps_within_discords_limits(table, channel):

@@ -36,7 +36,7 @@ def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) ->
 
 
 def as_markdown(calendar: Calendar, turn: Turn, rolls: Iterable[Roll], notices: Iterable[Notice]) -> str:
-    lines = [f"## {escape_markdown(calendar.span(turn.from_day, turn.to_day - 1))}", ""]
+    lines = [f"## {escape_markdown(turn.span(calendar))}", ""]
     for roll in rolls:
         faces = f" ({' '.join(map(str, roll.faces))})" if roll.faces else ""
         mark = {True: "✓ ", False: "✗ ", None: ""}[roll.success]

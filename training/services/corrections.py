@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Hashable
 
+from django.db import transaction
 from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
-from campaigns.models import Turn
+from campaigns.models import Secrecy, Turn
+from campaigns.signals import turn_changed
 from characters.models import Character, Fact, Roll
 from characters.queries.sheets import sum_facts
 from characters.services.journal import Journal, open_journal
@@ -66,6 +68,8 @@ def correct_roll(
         record_orders(turn, orders, passage)
         record_care(turn, [character.pk] if plan.care else [], passage)
         _check_result(character, purse, _fees_in(passage) - _fees_in(again))
+        if wrong.secrecy == Secrecy.PUBLIC and not character.unseen:
+            transaction.on_commit(lambda: turn_changed.send_robust(Turn, turn=turn, corrected=True))
 
 
 def _check_result(character: Character, purse: int, more_fees: int) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
 from campaigns.services.locking import lock_campaign
-from campaigns.signals import clock_moved
+from campaigns.signals import turn_changed
 from characters.models import Fact, Roll
 from characters.services.journal import open_journal
 from rules.dice import Dice, Throw
@@ -112,4 +112,4 @@ def check_clock(campaign: Campaign, seen_day: int, marker: int | None = None) ->
 def _set_clock(campaign: Campaign, turn: Turn) -> None:
     campaign.day = turn.from_day if turn.voided else turn.to_day
     campaign.save(update_fields=["day"])
-    transaction.on_commit(lambda: clock_moved.send_robust(Turn, turn=turn))
+    transaction.on_commit(lambda: turn_changed.send_robust(Turn, turn=turn))

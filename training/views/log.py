@@ -35,7 +35,7 @@ def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "form": form,
         "rolls": rolls,
         "older": older,
-        "turns": [(turn, seat.campaign.calendar.span(turn.from_day, turn.to_day - 1)) for turn in turns],
+        "turns": [(turn, turn.span(seat.campaign.calendar)) for turn in turns],
     }
     return render(request, "training/log.html", context, status=200 if form.is_valid() else 422)
 

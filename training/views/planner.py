@@ -110,7 +110,7 @@ def _latest(seat: Seat) -> dict[str, Any]:
     rolls = list(turn_rolls(seat, turn).filter(kind="training", voided=False)[: LATEST_ROLLS + 1])
     return {
         "turn": turn,
-        "turn_span": seat.campaign.calendar.span(turn.from_day, turn.to_day - 1),
+        "turn_span": turn.span(seat.campaign.calendar),
         "rolls": rolls[:LATEST_ROLLS],
         "more_rolls": len(rolls) > LATEST_ROLLS,
         "notices": turn_notices(seat, turn).filter(kind__in=["halted", "debt", "care"])[:LATEST_ROLLS],

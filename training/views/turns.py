@@ -104,7 +104,7 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
     rolls, notices = list(page), list(turn_notices(seat, turn)[:REPORT_ROLLS])
     attempts = [each for each in rolls if each.kind == "training" and not each.voided]
     context = {
-        "title": calendar.span(turn.from_day, turn.to_day - 1),
+        "title": turn.span(calendar),
         "section": "log",
         "turn": turn,
         "page": page,
@@ -125,7 +125,7 @@ def undo(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
         raise Conflict("That is no longer the latest turn, so nothing was undone.")
     later = dependents_of(turn)
     form = UndoForm(posted(request), initial={"version": len(later)})
-    span = seat.campaign.calendar.span(turn.from_day, turn.to_day - 1)
+    span = turn.span(seat.campaign.calendar)
 
     def save(given: dict[str, Any]) -> HttpResponse:
         turns.undo_turn(seat=seat, turn_id=turn_id, void_dependents=0 < len(later) == given["version"])

@@ -25,10 +25,11 @@ def message_for(announcement: Announcement) -> dict[str, Any]:
     if turn is None:
         content = "Each turn's public results will appear here."
     elif announcement.undone:
-        days, today = calendar.span(turn.from_day, turn.to_day - 1), calendar.long(turn.from_day)
+        days, today = turn.span(calendar), calendar.long(turn.from_day)
         content = f"The turn of {days} was undone, and its rolls are void. It is {today} again."
     else:
-        content = f"It is now {calendar.long(turn.to_day)}."
+        corrected = f"A roll of {turn.span(calendar)} was corrected. These results replace the earlier ones."
+        content = corrected if announcement.corrected else f"It is now {calendar.long(turn.to_day)}."
         embeds.append(_digest(campaign, turn))
     headline = f"**{escape_markdown(campaign.name)}**: {escape_markdown(content)}"
     return {"content": headline, "embeds": embeds, "allowed_mentions": {"parse": []}}
@@ -45,7 +46,7 @@ def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
         *map(_roll_line, rolls.filter(success=False).order_by("day", "pk")[:MOST_LINES]),
     ]
     embed: dict[str, Any] = {
-        "title": _fit([escape_markdown(campaign.calendar.span(turn.from_day, turn.to_day - 1))], "", MAX_TITLE),
+        "title": _fit([escape_markdown(turn.span(campaign.calendar))], "", MAX_TITLE),
         "description": _fit(lines, "\n", MAX_DESCRIPTION, rolls.count() + news.count()) or "No rolls fell due.",
         "color": RED,
     }

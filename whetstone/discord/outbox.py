@@ -51,9 +51,9 @@ def retry(*, seat: Seat) -> None:
         _send_soon(webhook)
 
 
-def announce(turn: Turn, **signal: Any) -> None:
+def announce(turn: Turn, corrected: bool = False, **signal: Any) -> None:
     for webhook in Webhook.objects.filter(campaign=turn.campaign_id):
-        webhook.waiting.create(turn=turn, undone=turn.voided)
+        webhook.waiting.create(turn=turn, undone=turn.voided, corrected=corrected)
         # After a long outage, the channel gets the latest news and not a flood.
         stale = list(webhook.waiting.order_by("-pk").values_list("pk", flat=True)[MAX_WAITING:])
         webhook.waiting.filter(pk__in=stale).delete()
