@@ -48,7 +48,7 @@ class Quote(NamedTuple):
 
     @property
     def target(self) -> int:
-        return self.score + sum(aid.bonus for aid in self.aids)
+        return self.score + sum(aid.bonus for aid in self.aids) if self.aids else self.score
 
     @property
     def expression(self) -> Expression:
@@ -75,7 +75,7 @@ class Quote(NamedTuple):
 
     @property
     def fee(self) -> int:
-        return sum(aid.fee for aid in self.aids)
+        return sum(aid.fee for aid in self.aids) if self.aids else 0
 
     @property
     def roll(self) -> str:

@@ -73,6 +73,16 @@ def forecast(plan: Plan, days: int = MAX_TURN_DAYS, max_steps: int = MAX_STEPS) 
     return forecast_from(Trainee(plan._replace(books=())), plan.sheet.day + days, max_steps)
 
 
+def chances_by(plan: Plan, clock: int, max_steps: int = MAX_STEPS) -> dict[int, tuple[float, bool]]:
+    """Each order's chance of being done by then, and whether that is exact rather than the least it can be."""
+    if plan.orders and not (last := plan.orders[-1]).stops.waits_for_gain:
+        # It is done at its next gain and nothing waits for it, so there is no need to follow it further.
+        until_gain = last._replace(stops=last.stops._replace(on_success=True))
+        plan = plan._replace(orders=(*plan.orders[:-1], until_gain))
+    forecasts = forecast(plan, clock - plan.sheet.day, max_steps)
+    return {key: (each.done_by(clock), each.horizon >= clock) for key, each in forecasts.items()}
+
+
 def forecast_from(start: Trainee, horizon: int, max_steps: int = MAX_STEPS) -> dict[int, Forecast]:
     orders = start.plan.orders
     forecasts = {order.id: Forecast(start.plan.sheet.day, horizon) for order in orders}

@@ -1,7 +1,7 @@
 """One character living through their plan."""
 
 from bisect import bisect_right
-from copy import copy
+from typing import TypeVar
 
 from rules.dice import Dice
 from rules.downtime.events import Away, Ended, Event, News, Outcome, Paid, Worked
@@ -13,6 +13,8 @@ from rules.goals import Quote, quote, succeed
 from rules.money import show_money
 from rules.purse import can_pay, payment
 from rules.sheet import Sheet
+
+Plain = TypeVar("Plain")
 
 
 class Trainee:
@@ -41,8 +43,8 @@ class Trainee:
 
     def branch(self) -> "Trainee":
         """A copy with no events yet, for following another result. Book skills are not kept apart."""
-        other = copy(self)
-        other.upkeep, other.events = copy(self.upkeep), []
+        other = _copy(self)
+        other.upkeep, other.events = _copy(self.upkeep), []
         return other
 
     def take_events(self, before: int | None = None) -> list[Event]:
@@ -184,6 +186,13 @@ class Trainee:
     def _next_turning_day(self) -> int | None:
         index = bisect_right(self._turning_days, self.day)
         return self._turning_days[index] if index < len(self._turning_days) else None
+
+
+def _copy(plain: Plain) -> Plain:
+    # A forecast makes thousands, and `copy.copy` takes several times as long.
+    other = object.__new__(type(plain))
+    other.__dict__ = plain.__dict__.copy()
+    return other
 
 
 def purse_short(name: str, purse: int, attempt: Quote) -> str:

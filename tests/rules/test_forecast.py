@@ -4,7 +4,7 @@ import pytest
 
 from rules.dice import RandomDice
 from rules.downtime.events import Ended, Paid
-from rules.downtime.forecast import forecast, weekly_skill_odds
+from rules.downtime.forecast import chances_by, forecast, weekly_skill_odds
 from rules.downtime.outlook import Leave, outlook
 from rules.downtime.plans import Progress
 from rules.facts import Change, Kind
@@ -90,6 +90,14 @@ def test_the_forecast_agrees_with_real_turns(name):
         seen = sum(each <= clock for each in clocks) / runs
         assert seen == pytest.approx(chance, abs=4 * sqrt(chance * (1 - chance) / runs))
     assert fees / runs == pytest.approx(expected.mean_fees, rel=0.05)
+
+
+@pytest.mark.parametrize("name", QUEUES)
+@pytest.mark.parametrize("stops", [{}, {"attempts": 3}, {"last_day": 50}, {"purse_floor": 500, "aids": (AGNES,)}])
+def test_a_deadline_has_the_chances_of_the_whole_forecast(name, stops):
+    queue = QUEUES[name]._replace(orders=(*QUEUES[name].orders, order("skill:search", 9, **stops)))
+    whole = {key: (pytest.approx(each.done_by(70)), True) for key, each in forecast(queue, 70).items()}
+    assert chances_by(queue, 70) == whole
 
 
 def test_the_last_order_is_drawn_while_it_is_likely_to_last():

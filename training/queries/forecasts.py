@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from campaigns.access import Seat
 from characters.models import Character
 from rules.downtime.booking import describe, sheet_for
-from rules.downtime.forecast import Forecast, forecast
+from rules.downtime.forecast import Forecast, chances_by, forecast
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.goals import Quote, quote
 from training.models import JournalEntry, Order, Tutor
@@ -87,13 +87,12 @@ def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> l
     npcs, calendar, races = [each for each in living if each.character.npc], seat.campaign.calendar, []
     for character, plan, orders in living:
         running = [order for order in orders if order.state == State.ACTIVE]
-        forecasts = forecast(plan, deadline.day - plan.sheet.day, STEPS_EACH)
+        chances = chances_by(plan, deadline.day, STEPS_EACH)
         for order, planned in zip(running, plan.orders, strict=True):
-            each, stand_ins = forecasts[planned.id], None
-            chance = each.done_by(deadline.day)
+            (chance, exact), stand_ins = chances[planned.id], None
             if chance < POOR_CHANCE:
                 wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
                 stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
             what = describe(plan.sheet.book, planned.goal, planned.stops, calendar)
-            races.append(Race(character, order, what, chance, each.horizon >= deadline.day, stand_ins))
+            races.append(Race(character, order, what, chance, exact, stand_ins))
     return races
