@@ -24,7 +24,7 @@ from rules.monsters.fighters import Adventurer
 from rules.rolls import Rolled
 
 # What an act may change, and so what taking it back restores.
-_CHANGING: dict[type[Model], tuple[str, ...]] = {
+CHANGING: dict[type[Model], tuple[str, ...]] = {
     Encounter: ("stage", "day", "round", "acting", "shown_acting"),
     Band: ("name", "figures", "rolled_hit_points", "allied", "commander", "in_contact", "cohesive", "broken"),
     Combatant: (
@@ -130,7 +130,7 @@ def take_back(*, seat: Seat, encounter_id: int, seen: int) -> Act:
         Line.objects.filter(counted_in=act).update(counted_in=None)
         rows = _rows(fight)
         for key in act.before.keys() & rows.keys():
-            for field in _CHANGING[type(rows[key])] if act.before[key] else ():
+            for field in CHANGING[type(rows[key])] if act.before[key] else ():
                 setattr(rows[key], field, act.before[key][field])
         _store(fight, act.before)
         for model in (Combatant, Band):
@@ -171,7 +171,7 @@ def _rows(fight: Fight) -> dict[str, Model]:
 
 
 def _state(fight: Fight) -> dict[str, dict[str, Any]]:
-    return {key: {field: getattr(row, field) for field in _CHANGING[type(row)]} for key, row in _rows(fight).items()}
+    return {key: {field: getattr(row, field) for field in CHANGING[type(row)]} for key, row in _rows(fight).items()}
 
 
 def _store(fight: Fight, changed: dict[str, Any]) -> None:
@@ -182,7 +182,7 @@ def _store(fight: Fight, changed: dict[str, Any]) -> None:
         model._default_manager.bulk_create(
             [row for row in rows if isinstance(row, model)],  # type: ignore[misc]
             update_conflicts=True,
-            update_fields=_CHANGING[model],
+            update_fields=CHANGING[model],
             unique_fields=["id"],
         )
 

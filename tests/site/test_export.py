@@ -4,6 +4,7 @@ import json
 import pytest
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db.models import JSONField
 
 from campaigns.models import Campaign
 from characters.models import Character, Fact, Skill, Table
@@ -17,6 +18,7 @@ from whetstone.archive import document
 from whetstone.archive.export import export_campaign
 from whetstone.archive.importing import import_campaign
 from whetstone.archive.parts import CAMPAIGN_PARTS, LEFT_OUT
+from whetstone.archive.shapes import SHAPES
 
 
 @pytest.fixture
@@ -50,6 +52,11 @@ def test_every_model_is_exported_or_deliberately_left_out():
     ours = [m for m in apps.get_models() if m._meta.app_label in ("campaigns", "characters", "training", "bestiary")]
     accounted = (*(part.model for part in CAMPAIGN_PARTS), *(model for models in LEFT_OUT for model in models))
     assert [model for model in ours if not issubclass(model, accounted)] == []
+
+
+def test_every_json_column_of_an_export_has_a_shape():
+    columns = {(part.model, f.name) for part in CAMPAIGN_PARTS for f in part.fields if isinstance(f, JSONField)}
+    assert columns <= SHAPES.keys()
 
 
 def test_a_part_names_no_part_after_it():
@@ -135,7 +142,18 @@ def test_a_bad_file_is_refused_with_its_cause_and_leaves_nothing(played):
         "options cannot be read: skill_days": edited(good, "campaign", "option_values", {"skill_days": 0}),
         "calendar cannot be read": edited(good, "campaign", "calendar_values", start),
         "the orders cannot be read": edited(good, "orders", "goal", "skill:flying"),
-        "the sheet of Osric Vane cannot be read": edited(good, "characters", "prepared", [1]),
+        "the sheet of Osric Vane cannot be read": edited(
+            edited(good, "facts", "kind", "boost", keep_checksums=True), "facts", "key", "luck:"
+        ),
+        "column “prepared”: it is wrong at 0": edited(good, "characters", "prepared", [["slot", [], True]]),
+        "column “perks”: it is wrong at Warrior 3": edited(good, "characters", "perks", {"Warrior 3": 5}),
+        "column “faces”: it is wrong at 1": edited(good, "rolls", "faces", [1, "two"]),
+        "column “teaches”: it is wrong": edited(good, "tutors", "teaches", [{}]),
+        "column “real_days”: it is wrong": edited(good, "pace", "real_days", 0),
+        "column “bulk”: “” is none of": edited(good, "items", "bulk", ""),
+        "“luck” is none of Empress's attributes": edited(good, "orders", "attribute", "luck"),
+        "A combatant is either": edited(good, "combatants", "character", None),
+        "the encounters cannot be read: 'stage'": edited(good, "acts", "before", {"encounter": {"round": 1}}),
         "rules cannot be used. Warrior: die is from 2": edited(good, "rules.classes", "die", 0),
     }
     before = Campaign.objects.count(), Fact.objects.count()

@@ -12,6 +12,7 @@ from django.db import models
 from django.db.backends.base.operations import BaseDatabaseOperations
 
 from rules.errors import RuleError
+from whetstone.archive.shapes import SHAPES, check_shape
 
 Field = models.Field[Any, Any]
 Row = list[Any]
@@ -57,7 +58,7 @@ def read_rows(where: str, fields: Sequence[Field], columns: Any, rows: Any, *, v
 
 def _reader(field: Field, validate: bool) -> Callable[[Any], Any]:
     stored: Field = field.target_field if isinstance(field, models.ForeignKey) else field
-    allowed = {value for value, _ in field.flatchoices}
+    allowed, shape = {value for value, _ in field.flatchoices}, SHAPES.get((field.model, field.name))
 
     def read(value: Any) -> Any:
         if value is None:
@@ -65,11 +66,13 @@ def _reader(field: Field, validate: bool) -> Callable[[Any], Any]:
                 raise ValidationError("a value is needed.")
             return None
         value = _storable(stored, value)
-        if validate and value != "":
+        if validate and (value != "" or (allowed and not field.blank)):
             if allowed and value not in allowed:
                 raise ValidationError(f"“{str(value)[:40]}” is none of {', '.join(sorted(map(str, allowed)))}.")
             for validator in field.validators:
                 validator(value)
+            if shape:
+                check_shape(shape, to_json(value))
         return value
 
     # Most columns repeat a few values, which then are checked once and share their memory.

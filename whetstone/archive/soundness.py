@@ -1,10 +1,13 @@
 """Checks that an import's values, each of the right type, also make a game that can be played."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from django.db.models import Q
+from django.db.models import F, Q
 
+from bestiary.models import Act, Band, Combatant
+from bestiary.services.acts import CHANGING
 from campaigns.access import Seat
 from campaigns.forms.campaigns import CalendarForm, RulesForm
 from campaigns.models import Campaign
@@ -12,17 +15,20 @@ from characters.models import Character, Fact
 from characters.queries.gear import gear_by_character, prepared_by
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
+from rules.advancement import award_hit_die
 from rules.calendar import WEEK
 from rules.errors import RuleError
 from rules.facts import MAX_LEVEL, Kind
 from rules.gear import armour_figures, load_of
 from rules.goals import parse_goal
 from rules.money import MAX_SUM
+from rules.rulebook import Rulebook
 from rules.spells import slots_of
 from rules.summary import sheet_summary
 from training.models import Order
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
+from whetstone.archive.columns import read_rows
 
 LAST_DAY = 30_000_000
 LAST_REVISION = 2**53
@@ -67,6 +73,10 @@ def check_characters(campaign: Campaign, characters: Sequence[Character]) -> Non
                     parse_goal(sheet.book, f"{word}:{key}")
             if sheet.level > MAX_LEVEL:
                 raise RuleError(f"Level {MAX_LEVEL} is the highest.")
+            for boost in sheet.boosts:
+                _check_attribute(sheet.book, boost.attribute)
+            if sheet.owed_hit_dice:
+                award_hit_die(sheet, None)
             sheet_summary(character.name, sheet)
             load_of(sheet, gear[character.pk])
             armour_figures(sheet, gear[character.pk])
@@ -76,9 +86,47 @@ def check_characters(campaign: Campaign, characters: Sequence[Character]) -> Non
 def check_play(seat: Seat) -> None:
     book = rulebook_of(seat.campaign)
     with _reading("the orders"):
-        for goal in Order.objects.filter(character__campaign=seat.campaign).values_list("goal", flat=True).distinct():
+        orders = Order.objects.filter(character__campaign=seat.campaign)
+        for goal, attribute in orders.values_list("goal", "attribute").distinct():
             parse_goal(book, goal)
+            if attribute:
+                _check_attribute(book, attribute)
         preview(load_schedules(seat, in_play(seat), pursuits=True), WEEK)
+    with _reading("the encounters"):
+        _check_combatants(seat.campaign)
+        _check_acts(seat.campaign)
+
+
+def _check_attribute(book: Rulebook, attribute: str) -> None:
+    if attribute not in book.ruleset.attributes:
+        raise RuleError(f"“{attribute}” is none of {book.ruleset.name}'s attributes.")
+
+
+def _check_combatants(campaign: Campaign) -> None:
+    of_a_band = Q(character=None, band__encounter=F("encounter"))
+    sound = of_a_band | Q(character__isnull=False, band=None)
+    combatants = Combatant.objects.filter(encounter__campaign=campaign)
+    if combatants.filter(sound).count() != combatants.count():
+        raise RuleError("A combatant is either a character, or one of a band in the same encounter.")
+    for band in Band.objects.filter(encounter__campaign=campaign).iterator():
+        if band.monster.generic:
+            raise RuleError(f"{band} has no hit points.")
+
+
+def _check_acts(campaign: Campaign) -> None:
+    """Taking an act back writes its `before` into rows, so that must hold what their columns would take."""
+    fields = {
+        model._meta.model_name: [field for field in model._meta.concrete_fields if field.name in names]
+        for model, names in CHANGING.items()
+    }
+    rows = defaultdict(list)
+    for before in Act.objects.filter(encounter__campaign=campaign).values_list("before", flat=True).iterator():
+        for key, state in before.items():
+            kind = key.partition(" ")[0]
+            if state is not None:
+                rows[kind].append([state[field.name] for field in fields[kind]])
+    for kind, states in rows.items():
+        read_rows("acts", fields[kind], [field.name for field in fields[kind]], states, validate=True)
 
 
 @contextmanager
