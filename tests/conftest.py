@@ -1,11 +1,26 @@
+import gc
+
 import pytest
 from django.core.management import call_command
+from django.template import Template
 from hypothesis import settings
 
 from tests.cast import Table
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """Otherwise a sixth of the run goes on searching the same modules for garbage."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
+@pytest.fixture
+def unrecorded(monkeypatch):
+    """For tests that fetch thousands of pages, and never ask which templates drew them."""
+    monkeypatch.setattr(Template, "_render", lambda template, context: template.nodelist.render(context))
 
 
 @pytest.fixture

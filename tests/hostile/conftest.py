@@ -8,6 +8,7 @@ from characters.forms.procedures import ROLLS
 from characters.services.journal import open_journal
 from rules.facts import Change, Kind
 from tests.access.world import address, all_routes, furnish
+from tests.hostile.reading import body_of
 from training.services import pursuits
 
 
@@ -35,7 +36,7 @@ class World:
             journal.record(journal.character(osric), gifts, "A varied life")
         pursuits.shelve_books(seat=seat, character_id=osric, topic="Heraldry", foreign=False, kept="home")
         pursuits.move_investment(seat=seat, character_id=osric, name="A ship", risk="risky", copper=100)
-        self.clients = {}
+        self.clients, self._pages = {}, {}
         for user in (table.referee, table.player):
             client = self.clients[user.username] = table.client(user)
             client.raise_request_exception = False
@@ -48,6 +49,12 @@ class World:
             name = f"admin:{model._meta.app_label}_{model._meta.model_name}"
             yield reverse(f"{name}_changelist")
             yield from (reverse(f"{name}_change", args=[row.pk]) for row in model.objects.all()[:1])
+
+    def page(self, address):
+        """As the referee first sees it."""
+        if address not in self._pages:
+            self._pages[address] = body_of(self.ask("GET", address)[0])
+        return self._pages[address]
 
     def ask(self, method, address, data=None, who="referee", follow=False):
         """The answer and, with `follow`, any page that it leads to. Nothing is left behind."""
@@ -64,5 +71,5 @@ class World:
 
 
 @pytest.fixture
-def world(table):
+def world(table, unrecorded):
     return World(table)

@@ -8,7 +8,7 @@ from unittest import mock
 from django.http import QueryDict
 
 from tests.access.world import address, all_routes
-from tests.hostile.reading import HOSTILE, Page, body_of, harm_in
+from tests.hostile.reading import HOSTILE, Page, harm_in
 
 THOROUGH = bool(os.environ.get("THOROUGH"))
 NULL, HUGE = "a\0b", "9" * 30
@@ -38,7 +38,7 @@ def requests_offered(world):
     seen = set()
     for page in world.addresses(admin_too=THOROUGH):
         offered = [("GET", page, {})]
-        for form in Page(body_of(world.ask("GET", page)[0]), page).forms:
+        for form in Page(world.page(page), page).forms:
             presses = [{name: value} for name, value in dict(reversed(form.buttons)).items()]
             offered += [(form.method, form.address, form.values | press) for press in (*presses[:1], {}, *presses[1:])]
         for method, target, values in [*offered, ("POST", page, {})]:
@@ -49,7 +49,7 @@ def requests_offered(world):
 
 def _family(name):
     """Rows that repeat, such as one for each skill, are of one family."""
-    return re.sub(r"\d+|(?<=\.)[\w.]+$|(?<=^dice_)\w+", "#", name)
+    return re.sub(r"\d+|(?<=\.)[\w.]+$|(?<=^dice_)\w+|(?<=^use-)\w+|(?<=^attribute-)\w+", "#", name)
 
 
 def odd_values(method, name, values, page):
@@ -74,7 +74,7 @@ def test_no_field_or_parameter_breaks_a_page(world):
             harms[method, target] = harm
         if method == "POST" and plain.status_code == 302:
             saved.add(_family(target))
-        page = body_of(world.ask("GET", target)[0]) if values else ""
+        page = world.page(target) if values else ""
         for name in sorted({*names, *values} - {"csrfmiddlewaretoken"}):
             if (mark := (method, _family(target), _family(name))) not in tried:
                 tried.add(mark)
