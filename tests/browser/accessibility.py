@@ -2,5 +2,6 @@ from axe_playwright_python.sync_playwright import Axe
 
 
 def serious_violations(page):
+    """Each as its rule and the first element that breaks it."""
     violations = Axe().run(page).response["violations"]
-    return [violation["id"] for violation in violations if violation["impact"] in ("serious", "critical")]
+    return [(each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")]
