@@ -120,6 +120,21 @@ document.addEventListener("click", async ({ target }) => {
   }
 });
 
+document.addEventListener("keydown", ({ key }) => {
+  const menu = key === "Escape" && document.querySelector(".menu[open]");
+  if (!menu) return;
+  menu.open = false;
+  menu.firstElementChild.focus();
+});
+
+// One press ticks a group of characters, and unticks the rest.
+document.addEventListener("click", ({ target }) => {
+  if (!target.matches("[data-tick]")) return;
+  const ids = new Set(target.dataset.tick.split(" "));
+  for (const box of target.form.querySelectorAll("[name^=character], [name$=-went]")) box.checked = ids.has(box.value);
+  target.form.dispatchEvent(new Event("input"));
+});
+
 // A file past its limit is refused before it is sent.
 document.addEventListener("change", ({ target }) => {
   const { mostBytes, tooBig } = target.dataset;

@@ -29,3 +29,26 @@ document.addEventListener("keydown", (event) => {
 });
 document.addEventListener("refreshed", () => settleTabStop(document.activeElement));
 settleTabStop();
+
+// In the list of goals, the arrow keys move by one, and a letter goes to the next goal that starts with it.
+document.addEventListener("keydown", (event) => {
+  const { key, target } = event;
+  if (event.ctrlKey || event.altKey || event.metaKey || !target.closest("dialog")) return;
+  const goals = [...dialog.querySelectorAll("details[open] .offer:enabled")];
+  const place = goals.indexOf(target);
+  const onwards = [...goals.slice(place + 1), ...goals.slice(0, place + 1)];
+  const startsWithKey = (goal) => goal.textContent.trim().replace(/^Learn /, "")[0].toLowerCase() === key.toLowerCase();
+  const next = key === "ArrowDown" ? onwards[0] : key === "ArrowUp" ? goals.at(Math.max(place, 0) - 1) : onwards.find(startsWithKey);
+  if (!next) return;
+  event.preventDefault();
+  next.focus();
+});
+
+// "Keep at it" stays as it was left, for booking one character after another.
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "persist") sessionStorage.setItem("persist", target.checked);
+});
+document.addEventListener("htmx:afterSwap", () => {
+  const box = dialog.querySelector("[name=persist]");
+  if (box) box.checked = sessionStorage.getItem("persist") === "true";
+});

@@ -102,12 +102,14 @@ def open_scene(seat: Seat, encounter_id: int, summary: str = "", *, seen: int | 
     with open_journal(seat) as journal:
         fight = _load(journal, encounter_id, seen)
         scene, before = Scene(journal, fight, summary), _state(fight)
+        begun_in = fight.encounter.round
         yield scene
         _settle(fight)
         after = _state(fight)
         # A row that the act made has nothing to go back to.
         scene.act.before = {key: before.get(key) for key in after if before.get(key) != after[key]}
-        scene.act.round = fight.encounter.round
+        # The blow that ends a round belongs to that round.
+        scene.act.round = begun_in or fight.encounter.round
         _store(fight, scene.act.before)
         journal.save()
         scene.act.save()

@@ -103,9 +103,7 @@ def choose_party(request: HttpRequest, campaign_id: int, encounter_id: int) -> H
     seat, found = refereed(request, campaign_id, encounter_id)
     present = set(found.combatants.filter(gone=False, character__isnull=False).values_list("character", flat=True))
     offered = visible_characters(seat).filter(Q(pk__in=present) | ~Q(status=Character.Status.RETIRED))
-    offered = offered.only("name", "hidden", "group")
-    if "group" in request.GET:
-        present = {each.pk for each in offered if each.group and each.group == request.GET["group"]}
+    offered = offered.only("name", "hidden")
 
     def save(given: dict[str, Any]) -> HttpResponse:
         preparing.choose_party(
@@ -113,10 +111,8 @@ def choose_party(request: HttpRequest, campaign_id: int, encounter_id: int) -> H
         )
         return changed(request, found.get_absolute_url())
 
-    form, groups = PartyForm(posted(request), offered, present), sorted({each.group for each in offered} - {""})
-    return form_page(
-        request, form, save, title="Who is there?", template="bestiary/party.html", context={"groups": groups}
-    )
+    form = PartyForm(posted(request), offered, present)
+    return form_page(request, form, save, title="Who is there?", template="training/who_form.html")
 
 
 def find_creatures(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:

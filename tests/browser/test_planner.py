@@ -65,7 +65,7 @@ def test_table_dice_are_typed_corrected_and_undone(live_table, visit):
     expect(page.locator("#dialog")).to_contain_text("That is 3 dice")
     page.get_by_label("Osric Vane: Stealth").fill("6 6 6 6")
     page.keyboard.press("Enter")
-    page.locator("#dialog").get_by_role("link", name="Correct").click()
+    page.locator("#dialog").get_by_role("link", name="Correct the dice").click()
     page.get_by_label("The right dice").fill("13")
     page.get_by_label("Reason").fill("Read the wrong tray")
     page.keyboard.press("Enter")

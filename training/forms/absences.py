@@ -65,6 +65,7 @@ class ReturnerForm(forms.Form):
         initial = {"went": went, "share": character.share.normalize()}
         super().__init__(data, prefix=str(character.pk), initial=initial)
         self.character, self.sheet = character, sheet
+        self.fields["went"].widget.attrs["value"] = character.pk
         self.fields["hit_points"].widget.attrs["placeholder"] = f"{sheet.hit_points} of {sheet.max_hit_points}"
         set_choices(self, "field_goal", [("", "None"), *field_goal_choices(sheet)])
         if sheet.book.options.field_experience:

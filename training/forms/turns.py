@@ -35,6 +35,7 @@ class SkipForm(forms.Form):
     def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.today = campaign.day
+        self.fields["weeks"].widget.attrs["autofocus"] = True
         self.fields["date"] = DayField(campaign, label="Or go to a date", required=False)
         self.order_fields(["weeks", "days", "date", "until"])
 

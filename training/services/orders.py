@@ -22,6 +22,8 @@ from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
 from training.queries.plans import Schedule, load_schedule, queued_orders
 from training.services.recording import notice
 
+REFUSALS_TOLD = 3
+
 
 def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: bool = False) -> list[Order]:
     """The same order for each character, or for none if one cannot take it. A player's is a request."""
@@ -42,7 +44,10 @@ def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: 
             order.save()
             orders.append(order)
         if refusals:
-            raise RuleError(" ".join(refusals))
+            untold = len(refusals) - REFUSALS_TOLD
+            raise RuleError(
+                " ".join(refusals[:REFUSALS_TOLD]) + (f" {untold} more cannot take it." if untold > 0 else "")
+            )
     return orders
 
 

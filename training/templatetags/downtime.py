@@ -8,6 +8,7 @@ from campaigns.access import Seat
 from characters.models import Character
 from characters.queries.sheets import sheet_of
 from rules.downtime.plans import Plan
+from training.queries.companies import companies
 from training.queries.history import since_last_look
 from training.queries.orders import describe_order
 from training.queries.plans import Schedule, absences_from, queued_orders
@@ -35,3 +36,9 @@ def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, An
 def since_you_last_looked(seat: Seat) -> dict[str, Any]:
     tidings = None if seat.is_referee else since_last_look(seat)
     return {"campaign": seat.campaign, "calendar": seat.campaign.calendar, "tidings": tidings}
+
+
+@register.inclusion_tag("training/ticks.html")
+def tick_buttons(seat: Seat) -> dict[str, Any]:
+    """For a form with a box for each character."""
+    return {"sets": companies(seat) if seat.is_referee else []}

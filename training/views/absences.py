@@ -32,7 +32,8 @@ def new_absence(request: HttpRequest, campaign_id: int) -> HttpResponse:
         absences.book_absence(seat=seat, character_ids=given["characters"], kind=given["kind"], **form.span())
         return changed(request, reverse("planner", args=[campaign_id]), "Booked.")
 
-    return form_page(request, form, save, title="Time away from training", submit="Book it")
+    title = "Time away from training"
+    return form_page(request, form, save, title=title, submit="Book it", template="training/who_form.html")
 
 
 def edit_absence(request: HttpRequest, campaign_id: int, absence_id: int) -> HttpResponse:
