@@ -160,6 +160,11 @@ def mark_save(sheet: Sheet, save: str, *, made: bool) -> list[Change]:
     return [Change(Kind.MARK, f"{save}:{result}", 1, f"{sheet.saves[save].name} {result} in danger")]
 
 
+def clear_marks(sheet: Sheet, save: str) -> list[Change]:
+    marks = {key: count for key, count in sheet.tally.of(Kind.MARK).items() if key.startswith(f"{save}:")}
+    return [Change(Kind.MARK, key, -count, f"{sheet.saves[save].name} mark cleared") for key, count in marks.items()]
+
+
 def award_xp(sheet: Sheet, xp: int) -> list[Change]:
     if not sheet.least_xp <= sheet.xp + xp <= MAX_XP:
         raise RuleError(

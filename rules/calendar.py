@@ -10,6 +10,7 @@ from rules.errors import RuleError
 
 WEEK = 7
 MAX_YEAR = 99_999
+LAST_DAY = 30_000_000
 
 _MONTHS = (
     "January", "February", "March", "April", "May", "June",

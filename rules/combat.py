@@ -11,6 +11,7 @@ from rules.rolls import Rolled
 Result = Literal["miss", "armour", "full"]
 
 RESULTS: dict[Result, str] = {"miss": "Miss", "armour": "Hits armour", "full": "Hit"}
+INITIATIVE_DIE = Expression((Pool(1, 6),))
 
 
 class Defence(NamedTuple):
@@ -120,3 +121,8 @@ def sneak_attack(attack: Attack, *, to_hit: int, multiplier: int, skill: str) ->
     """`to_hit` is the level of `skill`: Stealth from behind, or Deception for a sucker punch."""
     working = f"{attack.working or f'{attack.bonus:+}'}, {to_hit:+} {skill}" if to_hit else attack.working
     return attack._replace(bonus=attack.bonus + to_hit, multiplier=max(1, multiplier), working=working)
+
+
+def grapple_chance(power: int, against: int) -> float:
+    """Both roll a d20 and add Power. A tie changes nothing."""
+    return sum(chance_on_d20(face + against - power + 1) for face in range(1, 21)) / 20

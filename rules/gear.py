@@ -8,7 +8,7 @@ from rules.dice import parse_expression
 from rules.errors import RuleError
 from rules.figures import Figure, figure
 from rules.money import GOLD, SILVER
-from rules.rulebook import Armour, row_from
+from rules.rulebook import Armour, Rulebook, row_from
 from rules.sheet import Sheet
 
 UNARMED_DAMAGE = "1d2"
@@ -165,13 +165,19 @@ def attack_with(sheet: Sheet, weapon: Gear, *others: tuple[int, str]) -> Attack:
     return Attack(weapon.name, bonus.value, parse_expression(weapon.damage or WEAPON_DAMAGE), 1, bonus.working)
 
 
+def sneak_attacks(book: Rulebook) -> dict[str, str]:
+    """The ways that a campaign has, by the skill that helps."""
+    ways = {"stealth": "From behind", "deception": "Sucker punch"} if "sneak_attack" in book.skills else {}
+    return {skill: way for skill, way in ways.items() if skill in book.skills}
+
+
 def from_hiding(sheet: Sheet, attack: Attack, skill: str = "stealth") -> Attack:
     """A Sneak Attack: `skill` is Stealth from behind, or Deception for a sucker punch. LotFP only multiplies."""
-    if not {"sneak_attack", skill} <= sheet.book.skills.keys():
+    if not (way := sneak_attacks(sheet.book).get(skill)):
         raise RuleError("This campaign does not have the skills for that attack.")
     helping = sheet.skill(skill)
     return sneak_attack(
-        attack._replace(name=f"{attack.name}, {'sucker punch' if skill == 'deception' else 'from behind'}"),
+        attack._replace(name=f"{attack.name}, {way.lower()}"),
         to_hit=helping.level if sheet.book.ruleset.skill_variants else 0,
         multiplier=sheet.skill("sneak_attack").level,
         skill=helping.skill.name,

@@ -2,7 +2,7 @@
 
 from rules.errors import RuleError
 from rules.facts import Change, Kind
-from rules.sheet import Sheet
+from rules.sheet import ON_THEIR_FEET, Sheet
 
 LOWEST_HIT_POINTS = -999
 
@@ -14,7 +14,7 @@ def set_hit_points(sheet: Sheet, hit_points: int) -> list[Change]:
         return []
     change = Change(Kind.WOUNDS, "", sheet.max_hit_points - hit_points - sheet.tally.get(Kind.WOUNDS))
     condition = sheet.after([change]).condition
-    notable = condition != sheet.condition and condition not in ("well", "wounded")
+    notable = condition != sheet.condition and condition not in ON_THEIR_FEET
     note = f"{sheet.hit_points} → {hit_points} hp" + (f", {condition}" if notable else "")
     return [change._replace(note=note)]
 

@@ -34,7 +34,7 @@ def skill_notes(sheet: Sheet, key: str) -> list[str]:
     if key == "business":
         return [f"A check appraises goods. Investments return {level - 1:+} percentage points."]
     if key == "command":
-        return [f"Leads up to {troops_led(sheet):,}, whose Initiative is then {sheet.role_level('warrior'):+}."]
+        return [f"Leads up to {troops_led(sheet):,}, whose Initiative is then {troops_initiative(sheet):+}."]
     if key in ("leadership", "animal_handling") and not sheet.book.skills[key].retired:
         return [loyalty_modifier(sheet, animal=key == "animal_handling").working]
     if key == "scholarship":
@@ -117,10 +117,18 @@ def troops_led(sheet: Sheet) -> int:
     return int(10 ** (sheet.skill("command").level - 1))
 
 
-def command_trial(sheet: Sheet, command: Check, troops: int) -> Trial:
-    """The check made each round that the troops are out of direct contact."""
+def troops_initiative(commander: Sheet) -> int:
+    return commander.role_level("warrior")
+
+
+def check_troops(sheet: Sheet, troops: int) -> None:
     if troops > troops_led(sheet):
         raise RuleError(f"Command {sheet.skill('command').level} leads up to {troops_led(sheet):,}, not {troops:,}.")
+
+
+def command_trial(sheet: Sheet, command: Check, troops: int) -> Trial:
+    """The check made each round that the troops are out of direct contact."""
+    check_troops(sheet, troops)
     return check_trial(
         command._replace(label=f"{command.label} of {troops:,}, out of contact"),
         *skill_notes(sheet, "command"),

@@ -14,3 +14,8 @@ def divide(amount: int, shares: Sequence[Fraction]) -> list[int]:
     for index in by_remainder[: amount - sum(parts)]:
         parts[index] += 1
     return parts
+
+
+def for_each_share(amount: int, shares: Sequence[Fraction]) -> list[int]:
+    """A full share gets the whole amount. Odd pieces are dropped."""
+    return [int(amount * share) for share in shares]

@@ -12,6 +12,7 @@ from rules.rulebook import Path, Rulebook, Skill, Spell
 UNTRAINED_ON_D20 = 18
 
 Condition = Literal["well", "wounded", "incapacitated", "critical", "dead"]
+ON_THEIR_FEET = ("well", "wounded")
 
 
 class Boost(NamedTuple):

@@ -4,8 +4,18 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from rules.checks import Check
-from rules.combat import Attack, Defence, attack_odds, d20_plus, mean_damage, roll_damage, strike
-from rules.dice import Dice, Expression, Pool
+from rules.combat import (
+    INITIATIVE_DIE,
+    Attack,
+    Defence,
+    attack_odds,
+    d20_plus,
+    grapple_chance,
+    mean_damage,
+    roll_damage,
+    strike,
+)
+from rules.dice import Dice, Expression
 from rules.errors import RuleError
 from rules.figures import Figure
 from rules.odds import chance_on_d20
@@ -109,7 +119,7 @@ def _damage(attack: Attack) -> str:
 
 
 def initiative_trial(initiative: Figure, modifier: int = 0) -> Trial:
-    die = Expression((Pool(1, 6),), initiative.value + modifier)
+    die = Expression(INITIATIVE_DIE.pools, initiative.value + modifier)
 
     def roll(dice: Dice) -> Thrown:
         return Thrown([Rolled("initiative", initiative.name, str(die), die.roll(dice), working=initiative.working)])
@@ -120,9 +130,7 @@ def initiative_trial(initiative: Figure, modifier: int = 0) -> Trial:
 def grapple_trial(power: Figure, modifier: int, opposing: int) -> Trial:
     """Both sides roll a d20 and add their Power. The higher total wins, and a tie changes nothing."""
     own, theirs = d20_plus(power.value + modifier), d20_plus(opposing)
-    lead = own.bonus - theirs.bonus
-    wins = sum(chance_on_d20(face - lead + 1) for face in range(1, 21)) / 20
-    ties = max(0, 20 - abs(lead)) / 400
+    wins, losses = grapple_chance(own.bonus, opposing), grapple_chance(opposing, own.bonus)
 
     def roll(dice: Dice) -> Thrown:
         throw, against = own.roll(dice), theirs.roll(dice)
@@ -130,7 +138,7 @@ def grapple_trial(power: Figure, modifier: int, opposing: int) -> Trial:
         contest = Rolled("attack", "Grapple", str(own), throw, chance=wins, working=power.working, outcome=outcome)
         return Thrown([contest, Rolled("attack", "Grapple: the opponent's Power", str(theirs), against)])
 
-    odds = [("Wins", wins), ("A tie", ties), ("Loses", 1 - wins - ties)]
+    odds = [("Wins", wins), ("A tie", 1 - wins - losses), ("Loses", losses)]
     return Trial("Grapple", f"{own} > {theirs}", odds, [power.working], roll)
 
 

@@ -9,8 +9,10 @@ from bestiary.models import Band
 from bestiary.queries.fights import Fight, Member
 from campaigns.fields import DiceField, set_choices
 from rules.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
+from rules.combat import grapple_chance
 from rules.dice import Expression
-from rules.monsters.fight import grapple_chance, morale_check, routine_odds
+from rules.gear import sneak_attacks
+from rules.monsters.fight import morale_check, routine_odds
 from rules.monsters.fighters import Manner
 from rules.odds import percent
 
@@ -48,12 +50,12 @@ class AttackForm(ActionForm):
         super().__init__(data, initial={"seen": fight.encounter.version if acting else None}, auto_id=auto_id)
         self.fight, self.attacker = fight, attacker
         set_choices(self, "routine", enumerate(each.name for each in attacker.fighter.routines(Manner())))
-        ways = {"stealth": "From behind", "deception": "Sucker punch"}
-        set_choices(self, "sneak", [("", "No"), *(way for way in ways.items() if way[0] in fight.book.skills)])
+        ways = sneak_attacks(fight.book)
+        set_choices(self, "sneak", [("", "No"), *ways.items()])
         self.fields["with_power"].label = f"In melee, use Power ({attacker.fighter.power:+})"
         protects = fight.book.ruleset.armour_protects
         offered = {
-            "sneak": attacker.sheet and "sneak_attack" in fight.book.skills,
+            "sneak": attacker.sheet and ways,
             "with_power": attacker.band and protects,
             "surprised": not protects,
             "then_pass": acting,

@@ -19,7 +19,7 @@ from rules.monsters.fight import SideOdds, Squad, place_in_order, side_odds
 from rules.monsters.fighters import Adventurer, Creature, Fighter
 from rules.monsters.in_play import Stat, armour_of, creature_condition, stat_rows
 from rules.monsters.listing import Monster
-from rules.sheet import Sheet
+from rules.sheet import ON_THEIR_FEET, Sheet
 
 UNSEEN = "something unseen"
 HIT_DICE_COMPARED = 9
@@ -68,7 +68,7 @@ class Member:
 
     @property
     def standing(self) -> bool:
-        return not self.row.gone and self.condition in ("well", "wounded")
+        return not self.row.gone and self.condition in ON_THEIR_FEET
 
     @property
     def hidden(self) -> bool:

@@ -16,8 +16,8 @@ from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign, next_version
 from characters.queries.sheets import visible_characters
 from rules.dice import Dice, Expression
-from rules.errors import RuleError
-from rules.procedures import troops_led
+from rules.errors import RuleError, about
+from rules.procedures import check_troops
 from rules.rolls import Rolled
 
 Move = Literal["hide", "show", "leave", "return", "release", "change sides", "act"]
@@ -218,7 +218,5 @@ def _give_hit_points(scene: Scene, band: Band, members: list[Member], dice: Dice
 def _require_command(scene: Scene, commander: Member, allied: bool) -> None:
     if not commander.sheet or not scene.fight.has_command or commander.row.allied != allied:
         raise RuleError("Troops follow a character on their own side who has the Command skill.")
-    troops, most = troops_under(scene.fight, commander), troops_led(commander.sheet)
-    if troops > most:
-        level = commander.sheet.skill("command").level
-        raise RuleError(f"With Command {level}, {commander} leads up to {most:,}, not {troops:,}.")
+    with about(commander):
+        check_troops(commander.sheet, troops_under(scene.fight, commander))

@@ -8,7 +8,7 @@ from rules.checks import skill_check
 from rules.dice import Dice
 from rules.errors import RuleError
 from rules.monsters.fight import roll_initiative
-from rules.procedures import troops_led
+from rules.procedures import troops_initiative, troops_led
 
 
 def start_fight(*, seat: Seat, encounter_id: int, dice: Dice, seen: int | None = None) -> None:
@@ -56,7 +56,7 @@ def take_places(scene: Scene, members: list[Member], dice: Dice) -> None:
         if by_side:
             member.row.initiative = member.row.die
         elif commander and commander.sheet:
-            member.row.initiative = commander.sheet.role_level("warrior") + member.row.die
+            member.row.initiative = troops_initiative(commander.sheet) + member.row.die
         else:
             member.row.initiative = member.fighter.initiative + member.row.die
 

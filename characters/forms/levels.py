@@ -13,7 +13,7 @@ from rules.corrections import Correctable
 from rules.dice import MAX_SIDES
 from rules.facts import MAX_XP
 from rules.rulebook import Path
-from rules.shares import divide
+from rules.shares import divide, for_each_share
 from rules.sheet import Sheet
 
 MAX_DAYS = 36_600
@@ -155,12 +155,9 @@ class XPForm(SectionedForm):
             )
 
     def awards(self) -> list[Award]:
-        shares = [self.cleaned_data[f"share.{character.pk}"] or 0 for character, _ in self.members]
-        xp = self.cleaned_data["xp"]
-        if self.cleaned_data["split"] == "each":
-            parts = [int(xp * share) for share in shares]
-        else:
-            parts = divide(xp, [Fraction(share) for share in shares])
+        data = self.cleaned_data
+        shares = [Fraction(data[f"share.{character.pk}"] or 0) for character, _ in self.members]
+        parts = (for_each_share if data["split"] == "each" else divide)(data["xp"], shares)
         return [
             Award(character.pk, sheet.xp, part)
             for (character, sheet), part in zip(self.members, parts, strict=True)

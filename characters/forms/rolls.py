@@ -13,7 +13,7 @@ from rules import trials
 from rules.checks import FEATS, MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
 from rules.combat import Attack
 from rules.facts import MAX_SKILL, Kind
-from rules.gear import Gear, attack_with, from_hiding, weapons_in
+from rules.gear import Gear, attack_with, from_hiding, sneak_attacks, weapons_in
 from rules.procedures import CAPS, skill_notes
 from rules.rulebook import Rulebook
 from rules.sheet import Sheet
@@ -196,10 +196,8 @@ class DamageForm(RollForm):
     def weapon_fields(self) -> dict[str, forms.Field]:
         weapons = [(key, weapon.name) for key, weapon in self.weapons.items()]
         fields: dict[str, forms.Field] = {"key": Pick("Weapon", weapons)}
-        if "sneak_attack" in self.book.skills:
-            ways = {"stealth": "From behind", "deception": "Sucker punch"}
-            offered = [(key, way) for key, way in ways.items() if key in self.book.skills]
-            fields["sneak"] = Pick("Sneak Attack", [("", "No"), *offered])
+        if ways := sneak_attacks(self.book):
+            fields["sneak"] = Pick("Sneak Attack", [("", "No"), *ways.items()])
         fields["damage"] = DiceField(label="Other damage", required=False)
         fields["damage"].widget.attrs["placeholder"] = "like 1d8+1"
         return fields

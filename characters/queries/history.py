@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Q, QuerySet, Sum
+from django.db.models import Model, Q, QuerySet, Sum
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
@@ -13,7 +13,7 @@ from rules.facts import Kind
 PAGE = 40
 _DAY_TO_DAY = (Kind.COIN, Kind.INVESTED, Kind.WOUNDS, Kind.BOOK)
 
-Row = TypeVar("Row", Fact, Roll)
+Row = TypeVar("Row", bound=Model)
 
 
 class Page(NamedTuple, Generic[Row]):
@@ -21,9 +21,9 @@ class Page(NamedTuple, Generic[Row]):
     older: int | None  # the `before` of the next page
 
 
-def page_of(rows: QuerySet[Row], before: int | None) -> Page[Row]:
-    found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: PAGE + 1])
-    return Page(found[:PAGE], found[PAGE - 1].pk if len(found) > PAGE else None)
+def page_of(rows: QuerySet[Row], before: int | None, size: int = PAGE) -> Page[Row]:
+    found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: size + 1])
+    return Page(found[:size], found[size - 1].pk if len(found) > size else None)
 
 
 def visible_rolls(seat: Seat) -> QuerySet[Roll]:

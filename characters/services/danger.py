@@ -3,7 +3,7 @@
 from campaigns.access import Seat
 from characters.services.journal import open_journal
 from rules import advancement, health
-from rules.facts import Change, Kind
+from rules.facts import Change
 
 
 def take_damage(*, seat: Seat, character_id: int, damage: int) -> None:
@@ -27,9 +27,6 @@ def clear_marks(*, seat: Seat, character_id: int, save: str) -> list[Change]:
     seat.require_referee()
     with open_journal(seat) as journal:
         character = journal.character(character_id)
-        sheet = journal.sheet(character)
-        marks = {key: count for key, count in sheet.tally.of(Kind.MARK).items() if key.startswith(f"{save}:")}
-        note = f"{sheet.saves[save].name} mark cleared"
-        changes = [Change(Kind.MARK, key, -count, note) for key, count in marks.items()]
+        changes = advancement.clear_marks(journal.sheet(character), save)
         journal.record(character, changes, "By the referee")
         return changes

@@ -23,7 +23,7 @@ from rules.checks import Check, save_check, skill_check
 from rules.dice import RandomDice
 from rules.errors import RuleError
 from rules.procedures import group_odds
-from rules.sheet import Sheet
+from rules.sheet import ON_THEIR_FEET, Sheet
 
 QUICK_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
 
@@ -94,7 +94,7 @@ def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     active = visible_characters(seat).filter(status=Character.Status.ACTIVE, approved=True, hidden=False)
     everyone = with_sheets(seat.campaign, active.only("name", "group", "totals"))
-    party = [(member, sheet) for member, sheet in everyone if sheet.condition in ("well", "wounded")]
+    party = [(member, sheet) for member, sheet in everyone if sheet.condition in ON_THEIR_FEET]
     given = request.POST if request.method == "POST" else request.GET
     form = GroupCheckForm(given, seat, sorted({member.group for member, _ in party} - {""}))
     absent = ids_in(given, "absent")

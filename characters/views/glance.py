@@ -11,7 +11,7 @@ from characters.access import may_play
 from characters.queries.party import Member
 from rules.gear import Gear, armour_figures
 from rules.money import show_money
-from rules.sheet import Sheet
+from rules.sheet import ON_THEIR_FEET, Sheet
 from rules.words import counted
 
 Badge = tuple[str, str]  # text and style
@@ -91,7 +91,7 @@ def _badges(member: Member) -> Iterator[Badge]:
         yield "claimed", ""
     if character.status != character.Status.ACTIVE:
         yield character.status, ""
-    if (condition := sheet.condition) not in ("well", "wounded"):
+    if (condition := sheet.condition) not in ON_THEIR_FEET:
         yield condition, "danger"
     if sheet.purse < 0:
         yield "in debt", "warning"

@@ -6,7 +6,7 @@ from rules.downtime.plans import Care
 from rules.errors import RuleError
 from rules.money import SILVER, show_money
 from rules.rolls import Rolled
-from rules.sheet import Sheet
+from rules.sheet import ON_THEIR_FEET, Sheet
 
 DAILY_SILVER = Expression((Pool(2, 4),))
 HELPS = "1 more hit point a day, and any failed save against illness may be rolled again"
@@ -26,7 +26,7 @@ def begin_care(name: str, patient: Sheet, healer: Sheet, dice: Dice) -> tuple[Ca
     """The one check of a treatment, and its daily cost, which the patient's purse bears."""
     if not needs_care(patient):
         raise RuleError(f"Long care is for the incapacitated, and {name} is {patient.condition}.")
-    if healer.hit_points <= 0 or healer.condition == "dead":
+    if healer.condition not in ON_THEIR_FEET:
         raise RuleError("A healer must be on their feet.")
     least = DAILY_SILVER.pools[0].count * SILVER
     if patient.purse < least:

@@ -6,13 +6,11 @@ from math import ceil
 from typing import NamedTuple
 
 from rules.checks import Check
-from rules.combat import Attack, AttackOdds, Defence, attack_odds, d20_plus
+from rules.combat import INITIATIVE_DIE, Attack, AttackOdds, Defence, attack_odds, d20_plus, grapple_chance
 from rules.dice import Dice, Expression, Pool
 from rules.monsters.fighters import Fighter, Routine
-from rules.odds import chance_on_d20
 from rules.rolls import Rolled
 
-INITIATIVE_DIE = Expression((Pool(1, 6),))
 MORALE_DICE = Expression((Pool(2, 6),))
 
 
@@ -85,11 +83,6 @@ def place_in_order(initiative: int, allied: bool, number: int) -> tuple[int, boo
 def morale_check(morale: int, modifier: int = 0) -> Check:
     working = f"morale {morale} {modifier:+}" if modifier else ""
     return Check("morale", "Morale", MORALE_DICE, morale + modifier, True, working=working)
-
-
-def grapple_chance(power: int, against: int) -> float:
-    """Both roll a d20 and add Power. A tie changes nothing."""
-    return sum(chance_on_d20(face + against - power + 1) for face in range(1, 21)) / 20
 
 
 def grapple(power: int, against: int, dice: Dice) -> tuple[Rolled, Rolled]:

@@ -162,7 +162,7 @@ def test_troops_use_their_commanders_warrior_levels_while_they_keep_cohesion(tab
     battle.do(rounds.next_turn, 3)
     assert battle.fight.member(2).row.initiative == -1
     battle.add(allied=True)
-    with pytest.raises(RuleError, match="With Command 2, Maud leads up to 10, not 11"):
+    with pytest.raises(RuleError, match="Maud: Command 2 leads up to 10, not 11"):
         battle.do(preparing.change_band, **orders | {"number": 3})
 
 

@@ -2,11 +2,12 @@ from itertools import product
 
 import pytest
 
+from rules.combat import grapple_chance
 from rules.dice import ScriptedDice
 from rules.errors import RuleError
 from rules.gear import Gear
 from rules.monsters.averages import Averages
-from rules.monsters.fight import Squad, grapple_chance, morale_check, side_odds
+from rules.monsters.fight import Squad, morale_check, side_odds
 from rules.monsters.fighters import Adventurer, Creature, Manner
 from rules.monsters.in_play import stat_rows
 from rules.monsters.listing import Attack, Monster

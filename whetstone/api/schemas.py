@@ -6,12 +6,12 @@ from ninja import Field, Schema
 from pydantic import BaseModel, ConfigDict
 
 from campaigns.models import Secrecy
+from rules.calendar import LAST_DAY
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.facts import MAX_LEVEL
 from rules.money import MAX_SUM
 
 LAST_ID = 2**63 - 1
-LAST_DAY = 30_000_000
 PRINTABLE = r"^[^\x00]*$"
 
 Id = Annotated[int, Field(ge=1, le=LAST_ID)]

@@ -11,8 +11,9 @@ from ninja import Query, Router, Schema
 from campaigns.access import Seat
 from campaigns.models import Turn
 from characters.models import Roll
-from characters.queries.history import visible_rolls
+from characters.queries.history import page_of
 from rules.dice import RandomDice
+from training.queries.history import attempts
 from training.services import turns
 from whetstone.api.access import AS_REFEREE, seat_from
 from whetstone.api.schemas import REFUSALS, AttemptOut, Id, Page, Paging, TurnIn, TurnOut, TurnReport
@@ -67,11 +68,7 @@ def list_attempts(request: HttpRequest, campaign_id: int, wanted: Query[LogFilte
         "success": wanted.success,
     }
     given = {name: value for name, value in filters.items() if value is not None}
-    return _page(_attempts(seat_from(request)).filter(**given), wanted, _attempt)
-
-
-def _attempts(seat: Seat) -> QuerySet[Roll]:
-    return visible_rolls(seat).filter(kind="training")
+    return _page(attempts(seat_from(request)).filter(**given), wanted, _attempt)
 
 
 def _attempt(roll: Roll) -> AttemptOut:
@@ -84,13 +81,12 @@ def _report(seat: Seat, turn: Turn, status: int = 200) -> HttpResponse:
     head, _, tail = empty.partition("[]")
     body = io.BytesIO()
     body.write(f"{head}[".encode())
-    for count, roll in enumerate(_attempts(seat).filter(turn=turn).order_by("pk").iterator()):
+    for count, roll in enumerate(attempts(seat).filter(turn=turn).order_by("pk").iterator()):
         body.write(f"{',' if count else ''}{_attempt(roll).model_dump_json()}".encode())
     body.write(f"]{tail}".encode())
     return HttpResponse(body.getvalue(), content_type="application/json; charset=utf-8", status=status)
 
 
 def _page(rows: QuerySet[Row], paging: Paging, show: Callable[[Row], Any]) -> dict[str, Any]:
-    found = list((rows.filter(pk__lt=paging.before) if paging.before else rows).order_by("-pk")[: paging.limit + 1])
-    more = len(found) > paging.limit
-    return {"items": [show(row) for row in found[: paging.limit]], "next_before": found[-2].pk if more else None}
+    page = page_of(rows, paging.before, paging.limit)
+    return {"items": [show(row) for row in page.rows], "next_before": page.older}

@@ -16,7 +16,7 @@ from characters.queries.gear import gear_by_character, prepared_by
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
 from rules.advancement import award_hit_die
-from rules.calendar import WEEK
+from rules.calendar import LAST_DAY, WEEK
 from rules.errors import RuleError
 from rules.facts import MAX_LEVEL, Kind
 from rules.gear import armour_figures, load_of
@@ -30,7 +30,6 @@ from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
 from whetstone.archive.columns import read_rows
 
-LAST_DAY = 30_000_000
 LAST_REVISION = 2**53
 
 

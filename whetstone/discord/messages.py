@@ -7,7 +7,7 @@ from campaigns.access import Seat
 from campaigns.models import Announcement, Campaign, Turn, User
 from campaigns.text import escape_markdown
 from characters.models import Roll
-from training.models import Notice
+from training.queries.history import turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
 
@@ -37,13 +37,13 @@ def message_for(announcement: Announcement) -> dict[str, Any]:
 
 def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
     onlooker = Seat(campaign, User(pk=0), is_referee=False)
-    rolls = Roll.objects.filter(onlooker.may_see(), turn=turn, kind="training", voided=turn.voided)
-    news = Notice.objects.filter(onlooker.may_see(), turn=turn).order_by("day", "pk")
+    rolls = turn_rolls(onlooker, turn).filter(kind="training", voided=turn.voided)
+    news = turn_notices(onlooker, turn)
     # If the digest has to be cut, it is the failures that go.
     lines = [
-        *map(_roll_line, rolls.filter(success=True).order_by("day", "pk")[:MOST_LINES]),
+        *map(_roll_line, rolls.filter(success=True)[:MOST_LINES]),
         *(escape_markdown(notice.text) for notice in news[:MOST_LINES]),
-        *map(_roll_line, rolls.filter(success=False).order_by("day", "pk")[:MOST_LINES]),
+        *map(_roll_line, rolls.filter(success=False)[:MOST_LINES]),
     ]
     embed: dict[str, Any] = {
         "title": _fit([escape_markdown(turn.span(campaign.calendar))], "", MAX_TITLE),
