@@ -7,14 +7,19 @@ let latestRefresh = 0;
 function warn(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
   const body = dialog.open && dialog.querySelector(".dialog-body");
+  const shown = (body || notices).querySelector(":scope > [data-warning]");
+  // Each failed poll says it again, which must not hide a failed press, scroll the dialog or be read out anew.
+  if (shown?.textContent === text || (shown && text === LOST)) return;
+  notice.dataset.warning = "";
   if (!body) return notices.replaceChildren(notice);
-  body.querySelector(":scope > [data-warning]")?.remove();
-  notice.dataset.warning = notice.role = "alert";
+  shown?.remove();
+  notice.role = "alert";
   body.append(notice);
   notice.scrollIntoView({ block: "nearest" });
 }
 
-const LOST = "The connection is lost. Your typing is kept, and this page catches up when it is back.";
+const LOST = "The connection is lost. Your typing is kept. Check the Wi-Fi, and that the server is running.";
+const UNANSWERED = "That press got no answer, and your typing is kept. Check the connection, and press again.";
 const FAILURES = {
   401: "You have been signed out. Copy anything you were typing, then reload the page to sign in.",
   403: "You may not do that, or this page is too old. Reload it and try again.",
@@ -63,7 +68,7 @@ async function poll() {
   try {
     const response = await fetch(`${address}?seen=${revision}`, { headers: { "HX-Request": "true" } });
     if (!response.ok) return warn(FAILURES[response.status] ?? LOST);
-    if (notices.textContent === LOST) notices.replaceChildren();
+    for (const notice of document.querySelectorAll("[data-warning]")) if (notice.textContent === LOST) notice.remove();
     if (response.status === 200) await refresh();
   } catch {
     warn(LOST);
@@ -100,7 +105,8 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   dialog.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
   if (detail.requestConfig.verb !== "get") poll();
 });
-document.addEventListener("htmx:sendError", () => warn(LOST));
+document.addEventListener("htmx:sendError", ({ target }) => warn(target.matches("[data-preview]") ? LOST : UNANSWERED));
+document.addEventListener("htmx:beforeRequest", () => document.querySelector("#notices > [data-warning]")?.remove());
 document.addEventListener("htmx:responseError", ({ detail }) =>
   warn(FAILURES[detail.xhr.status] ?? "The server could not do that. Check the page, and try again in a moment."));
 

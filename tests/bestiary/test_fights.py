@@ -73,6 +73,13 @@ def test_turns_go_by_initiative_and_pass_over_the_fallen(battle):
     assert (battle.fight.encounter.round, str(battle.fight.acting)) == (2, "Ogre 2")
 
 
+def test_the_blow_that_ends_a_round_is_logged_in_that_round(battle):
+    battle.do(rounds.next_turn)
+    battle.do(fighting.attack, 1, attacker=OGRE, target=MAUD, then_pass=True)
+    encounter = battle.fight.encounter
+    assert (encounter.round, encounter.acts.latest("pk").round) == (2, 1)
+
+
 def test_a_d6_may_add_to_initiative_once_for_each_character_and_band(table):
     battle = Battle(table, initiative_die=True)
     battle.add("2")

@@ -21,7 +21,8 @@ def test_the_week_is_planned_and_rolled_by_keyboard_alone(live_table, visit):
         page.keyboard.press(key)
     expect(page.locator("#dialog-title")).to_contain_text("Osric Vane, from 1 April")
     assert not serious_violations(page)
-    tab_to(page, "[value='skill:arcana']")
+    for key in ("a", "a", "ArrowDown", "ArrowUp"):
+        page.keyboard.press(key)
     page.keyboard.press("Enter")
     expect(page.locator(".bar:focus")).to_contain_text("Arcana → 2")
     tab_to(page, "#roll-week", "Shift+Tab")
@@ -55,6 +56,27 @@ def test_a_player_sees_the_odds_and_asks_and_the_referee_closes_the_week_in_thre
     assert (stealth(live_table, character), live_table.campaign.day) == (4, 7)
 
 
+def test_a_group_is_booked_without_those_who_cannot_and_keep_at_it_stays_ticked(live_table, visit):
+    hob, wren = osric(live_table, "Hob", group="Tuesday"), osric(live_table, "Wren", group="Friday")
+    maud = live_table.add("Maud", {"warrior": 1}, group="Tuesday")
+    page = visit(live_table.url("planner"))
+    page.locator("#plan-menu").click()
+    page.get_by_role("link", name="Train several").click()
+    page.get_by_label("Goal").select_option("skill:climb")
+    for name in ("Tuesday", "Leave them out", "Book it"):
+        page.get_by_role("button", name=name).click()
+    expect(page.locator(".bar")).to_contain_text("Climb")
+    assert [each.orders.count() for each in (hob, wren, maud)] == [1, 0, 0]
+
+    page.get_by_role("row", name="Wren").get_by_role("link", name="Plan from").first.click()
+    page.get_by_label("Keep at it").check()
+    page.keyboard.press("Escape")
+    page.get_by_role("row", name="Maud").get_by_role("link", name="Plan from").first.click()
+    page.get_by_role("button", name="Attack").click()
+    expect(page.get_by_role("row", name="Maud")).to_contain_text("Attack")
+    assert maud.orders.get().stop_on_success
+
+
 def test_table_dice_are_typed_corrected_and_undone(live_table, visit):
     character = osric(live_table)
     book(live_table, character, stop_attempts=1)
@@ -70,20 +92,25 @@ def test_table_dice_are_typed_corrected_and_undone(live_table, visit):
     page.get_by_label("Reason").fill("Read the wrong tray")
     page.keyboard.press("Enter")
     expect(page.locator("#dialog")).to_contain_text("✓ Stealth 3 → 4")
-    page.locator("#dialog").get_by_role("link", name="Undo").click()
+    page.goto(page.locator("#last-report").get_attribute("href"))
+    page.get_by_role("link", name="Undo").click()
     page.get_by_role("button", name="Undo the turn").click()
-    expect(page.locator("#notices")).to_contain_text("is undone")
+    expect(page.locator("#report")).to_contain_text("This turn was undone")
     assert stealth(live_table, character) == 3
 
 
 def test_a_lost_connection_and_an_expired_session_say_what_to_do(live_table, visit):
     osric(live_table)
     page = visit(live_table.url("planner"))
+    for offline, said in ((True, "The connection is lost"), (False, "")):
+        page.context.set_offline(offline)
+        page.evaluate("poll()")
+        assert page.locator("#notices").inner_text().partition(".")[0] == said
     page.context.set_offline(True)
     page.locator("#roll-week").click()
-    expect(page.locator("#notices")).to_contain_text("The connection is lost")
+    expect(page.locator("#notices")).to_contain_text("Check the connection, and press again")
     page.context.set_offline(False)
     page.context.clear_cookies()
     page.locator("#roll-week").click()
     page.wait_for_url("**/sign-in?*")
-    expect(page.locator("main")).to_contain_text("Sign in")
+    expect(page.locator("main")).to_contain_text("Your session has expired. Sign in")
