@@ -37,20 +37,24 @@ _NUMBER_SPANS: Mapping[str, Span] = {
 }
 _WORD_COLUMNS = {"class", "skill", "band", "risk", "save", "attribute", "role", "number"}
 _DICE_COLUMNS = {"damage", "return_percent"}
-_SIGNED_COLUMNS = {"hd", "combat_modifier", "initiative", "modifier", "from_score", "empress", "lotfp"}
+_SIGNED_COLUMNS = {"hd", "combat_modifier", "initiative", "modifier", "from_score"}
 # Tables in which the rules look a row up by its first column.
 _RISING = {"xp", "attack_bonus", "modifiers", "movement", "item_loads", "monster_averages"}
 
 
-def check_lists(lists: Lists, *, distinct_names: bool = True) -> None:
-    """Raises a RuleError that names the first row at fault."""
-    tables = {row["key"]: _checked_table(row) for row in lists["tables"]}
+def check_lists(lists: Lists, *, imported_for: str = "") -> None:
+    """Raises a RuleError that names the first row at fault.
+
+    Lists that an import lays over the site's serve one ruleset, `imported_for`, and may repeat the site's names.
+    """
+    rulesets = [imported_for] if imported_for else list(RULESETS)
+    tables = {row["key"]: _checked_table(row, rulesets) for row in lists["tables"]}
     for shipped in shipped_lists()["tables"]:
         if shipped["key"] not in tables:
             raise RuleError(f"The rules need the table “{shipped['name']}”.")
     charts = sorted(key for key in tables if is_chart(key))
     for name in ("skills", "classes", "traditions", "spells", "armour"):
-        if distinct_names:
+        if not imported_for:
             _check_names(lists[name])
         for row in lists[name]:
             for problem in _row_problems(row, charts):
@@ -98,10 +102,10 @@ def _shipped_table(key: str) -> Table | None:
     return next((read_table(row["rows"]) for row in shipped_lists()["tables"] if row["key"] == key), None)
 
 
-def _checked_table(row: Row) -> Table:
+def _checked_table(row: Row, rulesets: list[str]) -> Table:
     try:
         table = read_table(row["rows"])
-        _check_shape(row["key"], table)
+        _check_shape(row["key"], table, rulesets)
         for line, cells in enumerate(table, 2):
             for column, cell in cells.items():
                 if problem := _cell_problem(row["key"], cells, column, cell):
@@ -112,7 +116,7 @@ def _checked_table(row: Row) -> Table:
     return table
 
 
-def _check_shape(key: str, table: Table) -> None:
+def _check_shape(key: str, table: Table, rulesets: list[str]) -> None:
     if not 1 <= len(table) <= MAX_TABLE_ROWS:
         raise RuleError(f"a table has a line of column names, and then from 1 to {MAX_TABLE_ROWS} lines.")
     columns = [column for column in table[0] if column is not None]
@@ -120,7 +124,8 @@ def _check_shape(key: str, table: Table) -> None:
         if columns[0] != "level" or not 1 < len(columns) <= MAX_SPELL_LEVEL + 1:
             raise RuleError("a table of spells per day starts with a line like level,s1,s2,s3.")
     else:
-        needed = ["level", "fighter"] if key == "xp" else list((_shipped_table(key) or [{}])[0])
+        fewer = {"xp": ["level", "fighter"], "numbers": ["number", *rulesets]}
+        needed = fewer.get(key) or list((_shipped_table(key) or [{}])[0])
         if missing := [column for column in needed if column not in columns]:
             raise RuleError(f"the first line must name these columns, with commas between: {', '.join(missing)}.")
     for line, cells in enumerate(table, 2):

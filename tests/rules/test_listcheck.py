@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
@@ -57,3 +58,15 @@ def test_any_edit_of_a_table_that_passes_breaks_no_sheet(data):
     except RuleError:
         assume(False)
     work_out_every_sheet(lists)
+
+
+def test_imported_lists_need_the_numbers_of_their_own_ruleset_only():
+    """So that an export still opens after a ruleset has been added."""
+    shipped = shipped_lists()
+    numbers = next(table for table in shipped["tables"] if table["key"] == "numbers")
+    older = numbers | {"rows": "\n".join(",".join(line.split(",")[:2]) for line in numbers["rows"].splitlines())}
+    lists = shipped | {"tables": [older if table is numbers else table for table in shipped["tables"]]}
+    check_lists(lists, imported_for="empress")
+    for ruleset in ("", "lotfp"):
+        with pytest.raises(RuleError, match="must name these columns, with commas between: lotfp"):
+            check_lists(lists, imported_for=ruleset)

@@ -106,7 +106,7 @@ def _keyed(lists: Lists) -> dict[tuple[str, tuple[str, str]], Row]:
 def _bring_rules(campaign: Campaign, lists: Lists, rows: Sequence[tuple[str, Row]]) -> None:
     """They hold in this campaign alone, as anyone may import and only an admin may change the site's lists."""
     try:
-        check_lists(with_rows(lists, rows), distinct_names=False)
+        check_lists(with_rows(lists, rows), imported_for=campaign.ruleset)
     except RuleError as error:
         raise RuleError(f"The file's rules cannot be used. {error}") from None
     ImportedRule.objects.bulk_create(ImportedRule(campaign=campaign, list_name=name, row=row) for name, row in rows)
