@@ -150,7 +150,7 @@ def attempt_rolled(attempt: Quote, throw: Throw, gains: Sequence[Change]) -> Rol
     elif attempt.is_new:
         outcome = f"{attempt.name} not learnt"
     else:
-        outcome = f"{attempt.name} stays {attempt.held}"
+        outcome = f"{attempt.name} stays {max(0, attempt.held)}"
     return Rolled(
         "training",
         attempt.title,
@@ -180,7 +180,7 @@ def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
         barred = f"{name} can go no higher."
     label, score = _score(sheet, attribute or held.skill.attribute)
     shown = held.trained + held.bonus
-    title = f"{name} → {shown + 1}"
+    title = f"{name} → {max(0, shown + 1)}"
     return Quote(goal, name, title, "skill", shown, held.trained + 1, label, score, options.skill_days, (), barred)
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.dice import ScriptedDice
+from rules.dice import ScriptedDice, Throw
 from rules.errors import RuleError
 from rules.facts import Change, Kind
-from rules.goals import Aid, Goal, parse_goal, quote, quotes, succeed
+from rules.goals import Aid, Goal, attempt_rolled, parse_goal, quote, quotes, succeed
 from tests.rules.sheets import make_sheet
 
 
@@ -110,3 +110,9 @@ def test_only_spells_within_reach_are_listed():
 def test_an_unknown_goal_is_refused():
     with pytest.raises(RuleError, match="not a class, skill or spell"):
         parse_goal(make_sheet().book, "skill:flying")
+
+
+def test_a_skill_that_a_modifier_holds_at_0_is_never_told_as_less():
+    attempt = quote(make_sheet(ruleset="lotfp", scores={"int": 3}), Goal("skill", "languages"))
+    assert attempt.title == "Languages → 0"
+    assert attempt_rolled(attempt, Throw((6, 6), 12), []).outcome == "Languages stays 0"
