@@ -2,7 +2,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaigns.services.installation import open_installation
-from tests.browser.test_party import serious_violations
+from tests.browser.accessibility import serious_violations
 from tests.cast import PASSWORD
 
 
@@ -38,6 +38,8 @@ def test_the_api_docs_and_the_admin_run_under_the_content_security_policy(live_t
     live_table.referee.is_staff = live_table.referee.is_superuser = True
     live_table.referee.save()
     page = visit("/api/v1/docs")
+    expect(page.get_by_text("Roll Turn")).to_be_visible()
+    assert not serious_violations(page)
     page.get_by_text("Roll Turn").click()
     expect(page.get_by_role("button", name="Try it out")).to_be_visible()
     page.goto("/admin/characters/skill/?q=climb")
@@ -45,3 +47,5 @@ def test_the_api_docs_and_the_admin_run_under_the_content_security_policy(live_t
     page.get_by_label("Action:").select_option("delete_selected")
     page.get_by_role("button", name="Go").click()
     expect(page.get_by_role("heading", name="Climb will be retired")).to_have_count(2)
+    page.goto(f"/admin/campaigns/user/{live_table.player.pk}/change/")
+    assert not serious_violations(page)

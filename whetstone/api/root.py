@@ -20,7 +20,8 @@ api = NinjaAPI(
     "Days are counted from the campaign's first, day 0, and fees are in copper (10 to the silver piece).",
     urls_namespace="api",
     auth=Token(),
-    docs=Swagger(settings={"validatorUrl": None}),
+    # Deep links sit inside buttons, where screen readers lose them.
+    docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
 )
 for area in (campaigns, orders, turns):
     api.add_router("", area.router)
