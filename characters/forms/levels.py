@@ -104,6 +104,10 @@ class DeathForm(forms.Form):
     reason = reason_field("Drowned in the crypt", required=False)
 
 
+class DeathTakenBackForm(forms.Form):
+    reason = reason_field("Typed in the wrong row", required=False)
+
+
 class CorrectionForm(SectionedForm):
     """Each field carries the value that it was opened with, which tells what the referee changed."""
 

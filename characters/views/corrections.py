@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import referee_seat
 from campaigns.pages import changed, form_page, posted
 from characters.access import played_character
-from characters.forms.levels import AttributeForm, CorrectionForm, DeathForm
+from characters.forms.levels import AttributeForm, CorrectionForm, DeathForm, DeathTakenBackForm
 from characters.queries.gear import gear_of
 from characters.queries.history import attribute_changes
 from characters.queries.sheets import sheet_of
@@ -80,4 +80,5 @@ def death(request: HttpRequest, campaign_id: int, character_id: int, *, taken_ba
         news = service(seat=seat, character_id=character_id, reason=data["reason"] or "By the referee’s word")
         return changed(request, character.get_absolute_url(), news)
 
-    return form_page(request, DeathForm(posted(request)), save, title=title, submit=submit, context={"intro": intro})
+    form = (DeathTakenBackForm if taken_back else DeathForm)(posted(request))
+    return form_page(request, form, save, title=title, submit=submit, context={"intro": intro})
