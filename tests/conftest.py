@@ -1,10 +1,11 @@
 import gc
 
 import pytest
-from django.core.management import call_command
 from django.template import Template
 from hypothesis import settings
 
+from bestiary.models import LibraryListing
+from characters.queries.rulebook import LISTS
 from tests.cast import Table
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -34,20 +35,13 @@ def lotfp_table(db):
 
 
 @pytest.fixture(scope="session")
-def seeded_rows(django_db_setup, django_db_blocker, tmp_path_factory):
-    path = tmp_path_factory.mktemp("seeds") / "seeds.json"
+def seeded_rows(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock():
-        call_command(
-            "dumpdata",
-            exclude=["contenttypes", "auth"],
-            natural_foreign=True,
-            output=path,
-            verbosity=0,
-        )
-    return path
+        return {model: list(model.objects.values()) for model in (*LISTS.values(), LibraryListing)}
 
 
 @pytest.fixture
 def committed_db(seeded_rows, transactional_db):
     """For tests with threads or a browser. They empty the database, so what migrations seeded is put back."""
-    call_command("loaddata", seeded_rows, verbosity=0)
+    for model, rows in seeded_rows.items():
+        model.objects.bulk_create([model(**row) for row in rows], ignore_conflicts=True)
