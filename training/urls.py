@@ -1,6 +1,6 @@
 from django.urls import path
 
-from training.views import absences, character, log, orders, planner, setting, turns
+from training.views import absences, character, expeditions, log, orders, planner, setting, turns
 
 urlpatterns = [
     path("planner", planner.planner, name="planner"),
@@ -22,7 +22,8 @@ urlpatterns = [
     path("absences/new", absences.new_absence, name="new_absence"),
     path("absences/<int:absence_id>", absences.edit_absence, name="absence"),
     path("absences/<int:absence_id>/end", absences.end_absence, name="end_absence"),
-    path("homecoming", absences.homecoming, name="homecoming"),
+    path("homecoming", expeditions.homecoming, name="homecoming"),
+    path("homecoming/take-back", expeditions.take_back, name="take_back_homecoming"),
     path("turns/new", turns.roll, name="roll_turn"),
     path("turns/skip", turns.skip_ahead, name="skip_ahead"),
     path("turns/dice", turns.table_dice, name="table_dice"),

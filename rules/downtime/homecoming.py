@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rules.advancement import award_xp, mark_save
 from rules.dice import Dice, read_table_throw
 from rules.errors import RuleError
-from rules.facts import Change
+from rules.facts import Change, Kind, rests_on
 from rules.goals import Goal, Quote, attempt_rolled, quote, quotes, succeed
 from rules.health import die, set_hit_points, wound
 from rules.options import Options
@@ -72,6 +72,18 @@ def aftermath(sheet: Sheet, returner: Returner, copper: int, xp: int, title: str
             yield marks, f"Danger in {title}"
     if returner.died:
         yield die(sheet), f"Lost in {title}"
+
+
+def rests_on_aftermath(options: Options, later: Change, earlier: Change) -> bool:
+    """As `rests_on`, but also for what only an expedition brings. Spent treasure stays spent, and may leave a debt."""
+    if earlier.kind is Kind.XP:
+        paid_for = later.kind is Kind.LEVEL and later.amount > 0 and options.advancement == "experience"
+        return paid_for or (later.kind is Kind.XP and later.amount < 0)
+    if earlier.kind is Kind.WOUNDS:
+        return earlier.amount > 0 and later.kind is Kind.WOUNDS and later.amount < 0
+    if earlier.kind is later.kind is Kind.MARK:
+        return earlier.key.partition(":")[0] == later.key.partition(":")[0]
+    return rests_on(later, earlier)
 
 
 def field_quotes(sheet: Sheet) -> list[Quote]:

@@ -12,7 +12,7 @@ OWNERS = "pick_goal new_order stop_care edit_order act_on_order absence end_abse
 REFEREES = (
     "field_training start_care books investments book_many approve_requests decline_request homecoming roll_turn "
     "skip_ahead table_dice discard_dice undo_turn correct_roll pace new_entry edit_entry delete_entry new_tutor "
-    "edit_tutor"
+    "edit_tutor take_back_homecoming"
 )
 ROUTES = {
     name: access

@@ -63,3 +63,11 @@ def standing(table):
         list(Care.objects.order_by("pk").values_list("ended", flat=True)),
         set(Fact.objects.filter(voided=False).values_list("pk", flat=True)),
     )
+
+
+def come_back(table, members, absence=None, **fields):
+    address = table.url("homecoming") + (f"?absence={absence.pk}" if absence else "")
+    data = table.client().get(address).context["form"].initial | {"title": "The Abbey", **fields}
+    for character, given in members.items():
+        data |= {f"{character.pk}-{name}": value for name, value in {"went": "on", "share": 1, **given}.items()}
+    return lambda **more: table.client().post(address, data | more)

@@ -3,17 +3,9 @@ import pytest
 from rules.errors import RuleError
 from rules.facts import Kind
 from rules.health import wound
-from tests.training.steps import PASS, book, change, osric, roll, send_away, standing
+from tests.training.steps import PASS, book, change, come_back, osric, roll, send_away, standing
 from training.models import Absence
 from training.services.absences import change_absence, end_absence
-
-
-def come_back(table, members, absence=None, **fields):
-    address = table.url("homecoming") + (f"?absence={absence.pk}" if absence else "")
-    data = table.client().get(address).context["form"].initial | {"title": "The Abbey", **fields}
-    for character, given in members.items():
-        data |= {f"{character.pk}-{name}": value for name, value in {"went": "on", "share": 1, **given}.items()}
-    return lambda **more: table.client().post(address, data | more)
 
 
 def test_a_clash_is_refused_by_name_and_books_nobody(table):

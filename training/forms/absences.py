@@ -107,3 +107,8 @@ class HomecomingForm(forms.Form):
         given, returners = self.cleaned_data, [member.returner() for member in self.went]
         treasure, xp = given["treasure"] or 0, given["xp"] or 0
         return Homecoming(given["title"], given["first_day"], given["days"], returners, treasure, xp)
+
+
+class TakeBackForm(forms.Form):
+    revision = VersionField()  # names the homecoming that the referee was asked about
+    version = VersionField()  # how many later changes the referee was told would go too

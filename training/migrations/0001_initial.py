@@ -259,7 +259,7 @@ class Migration(migrations.Migration):
                 ("title", models.CharField(max_length=100)),
                 ("first_day", models.IntegerField()),
                 ("last_day", models.IntegerField(blank=True, null=True)),
-                ("settled", models.BooleanField(default=False)),
+                ("revision", models.BigIntegerField(blank=True, null=True)),
                 ("version", models.IntegerField(default=0)),
                 (
                     "character",

@@ -21,7 +21,7 @@ class Absence(models.Model):
     title = models.CharField(max_length=100)
     first_day = models.IntegerField()
     last_day = models.IntegerField(null=True, blank=True)
-    settled = models.BooleanField(default=False)  # its treasure, XP and wounds have been entered
+    revision = models.BigIntegerField(null=True, blank=True)  # of the act that entered its treasure, XP and wounds
     version = models.IntegerField(default=0)
 
     class Meta:
@@ -29,6 +29,10 @@ class Absence(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    @property
+    def settled(self) -> bool:
+        return self.revision is not None
 
     def as_planned(self) -> plans.Absence:
         return plans.Absence(self.pk or 0, self.kind, self.title, self.first_day, self.last_day)

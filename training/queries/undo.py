@@ -1,6 +1,7 @@
-"""What was built on a turn's gains."""
+"""What was built on the gains of a turn or an expedition."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from django.db.models import QuerySet
 
@@ -10,14 +11,14 @@ from rules.facts import Change, rests_on
 
 
 def dependents_of(turn: Turn) -> list[Fact]:
-    return dependents(turn, Fact.objects.filter(turn=turn, voided=False))
+    return dependents(turn.campaign_id, turn.revision, Fact.objects.filter(turn=turn, voided=False))
 
 
-def dependents(turn: Turn, facts: QuerySet[Fact]) -> list[Fact]:
+def dependents(
+    campaign_id: int, revision: int, facts: QuerySet[Fact], rests_on: Callable[[Change, Change], bool] = rests_on
+) -> list[Fact]:
     """Later facts that make no sense without these. What was recorded in one act, for one reason, goes together."""
-    later = Fact.objects.filter(
-        character__campaign=turn.campaign_id, revision__gt=turn.revision, turn=None, voided=False
-    )
+    later = Fact.objects.filter(character__campaign=campaign_id, revision__gt=revision, turn=None, voided=False)
     acts: defaultdict[tuple[int, int, str], list[Fact]] = defaultdict(list)
     for fact in later.select_related("character").order_by("pk"):
         acts[fact.character_id, fact.revision, fact.reason].append(fact)

@@ -28,6 +28,7 @@ from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
 from training.queries.plans import absences_from, make_plan
 from training.queries.turns import latest_turn
+from training.queries.undo import dependents
 from training.services.recording import record_care, record_history, record_orders, restore_orders
 from training.services.voiding import void_with_dependents
 
@@ -59,9 +60,8 @@ def correct_roll(
 
         passage = pass_time([plan], turn.days, answer_from(dice, known | {_slot(wrong): throw}), year_days)
         outdated, news = _compare([row for row in stored if row != wrong], passage)
-        void_with_dependents(
-            journal, turn, facts.filter(pk__in=[row.pk for row in outdated if isinstance(row, Fact)]), void_dependents
-        )
+        gone = facts.filter(pk__in=[row.pk for row in outdated if isinstance(row, Fact)])
+        void_with_dependents(journal, gone, dependents(turn.campaign_id, turn.revision, gone), void_dependents)
         rolls.filter(pk__in=[wrong.pk, *(row.pk for row in outdated if isinstance(row, Roll))]).update(voided=True)
         told = [(character.pk, _with_reason(event, wrong, reason)) for event in news]
         record_history(journal, {character.pk: character}, orders, told)

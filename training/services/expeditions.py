@@ -14,9 +14,11 @@ from rules.errors import Conflict, RuleError, about
 from rules.goals import parse_goal
 from rules.rolls import Rolled
 from training.models import Absence
+from training.queries.expeditions import latest_settlement
 from training.queries.history import attempts
 from training.services.absences import check_clashes, check_not_past
 from training.services.turns import advance_clock, check_clock
+from training.services.voiding import void_with_dependents
 
 
 @transaction.atomic
@@ -27,11 +29,12 @@ def come_home(
     seat.require_referee()
     with open_journal(seat) as journal:
         check_clock(journal.campaign, seen_day)
-        _close_absences(journal, homecoming)
+        absences = _close_absences(journal, homecoming)
     turn = None
     if move_clock and homecoming.back_on > seen_day:
         turn = advance_clock(seat=seat, from_day=seen_day, days=homecoming.back_on - seen_day, dice=dice)
     with open_journal(seat) as journal:
+        Absence.objects.filter(pk__in=[each.pk for each in absences]).update(revision=journal.campaign.revision)
         party = [journal.character(each.character_id) for each in homecoming.returners]
         returners = [each.judged_by(journal.sheet(who)) for each, who in zip(homecoming.returners, party, strict=True)]
         shares, lines = homecoming._replace(returners=returners).shares(), []
@@ -42,6 +45,20 @@ def come_home(
             if returner.field_goal and not returner.died:
                 lines.append(f"{character}: {_train(journal, character, returner.field_goal, dice).outcome}")
     return turn, lines
+
+
+def take_back_homecoming(*, seat: Seat, revision: int, void_dependents: bool = False) -> Absence:
+    """Void what the latest one brought, if that was entered at `revision`. Its days stay, to be settled anew."""
+    seat.require_referee()
+    with open_journal(seat) as journal:
+        settled = Absence.objects.filter(character__campaign=journal.campaign, revision=revision)
+        latest = latest_settlement(seat) if settled.exists() else None
+        if latest is None or latest.revision != revision:
+            raise Conflict("That is no longer the latest return, so nothing was taken back.")
+        void_with_dependents(journal, latest.facts, latest.dependents, void_dependents)
+        journal.campaign.rolls.filter(revision=revision).update(voided=True)
+        settled.update(revision=None)
+    return latest.absence
 
 
 def train_in_the_field(
@@ -55,7 +72,7 @@ def train_in_the_field(
         return _train(journal, character, goal, dice, table_dice)
 
 
-def _close_absences(journal: Journal, homecoming: Homecoming) -> None:
+def _close_absences(journal: Journal, homecoming: Homecoming) -> list[Absence]:
     if not homecoming.returners:
         raise RuleError("Tick who went.")
     absences = [_absence_of(journal, each.character_id, homecoming.first_day) for each in homecoming.returners]
@@ -64,11 +81,12 @@ def _close_absences(journal: Journal, homecoming: Homecoming) -> None:
         home_early = any(absence.as_planned().ended_before(journal.campaign.day, end) for end in booked_ends)
         if not home_early:
             absence.last_day = homecoming.back_on - 1
-        absence.title, absence.settled, absence.version = homecoming.title, True, absence.version + 1
+        absence.title, absence.version = homecoming.title, absence.version + 1
     # Someone who fell in the fight is dead already, and clashes with nothing.
     check_clashes(journal, [each for each in absences if journal.sheet(each.character).condition != "dead"])
     for absence in absences:
         absence.save()
+    return absences
 
 
 def _absence_of(journal: Journal, character_id: int, first_day: int) -> Absence:

@@ -18,6 +18,7 @@ from rules.errors import Conflict, RuleError
 from training.models import Care, HeldThrow, Notice, OrderBefore
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import dice_needed, held_throws, latest_turn, turn_marker
+from training.queries.undo import dependents_of
 from training.services.recording import record_care, record_history, record_orders, restore_orders
 from training.services.voiding import void_with_dependents
 
@@ -92,7 +93,8 @@ def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool =
             raise Conflict("That is no longer the latest turn, so nothing was undone.")
         if turn is None:
             raise RuleError("No turn has been rolled, so there is nothing to undo.")
-        void_with_dependents(journal, turn, Fact.objects.filter(turn=turn, voided=False), void_dependents)
+        facts = Fact.objects.filter(turn=turn, voided=False)
+        void_with_dependents(journal, facts, dependents_of(turn), void_dependents)
         Roll.objects.filter(turn=turn).update(voided=True)
         Notice.objects.filter(turn=turn).delete()
         Care.objects.filter(ended_in=turn).update(ended=False, ended_in=None)

@@ -1,12 +1,11 @@
-"""Taking back a turn's gains, with whatever was built on them."""
+"""Taking back gains, with whatever was built on them."""
 
 from django.db.models import Q, QuerySet
 
-from campaigns.models import Turn
 from characters.models import Fact, Roll
 from characters.services.journal import Journal
 from rules.errors import Conflict
-from training.queries.undo import dependents, describe_dependents
+from training.queries.undo import describe_dependents
 
 
 class HasDependents(Conflict):
@@ -15,8 +14,7 @@ class HasDependents(Conflict):
         super().__init__(f"Later changes rest on these gains, and would be taken back too: {'; '.join(lines)}.")
 
 
-def void_with_dependents(journal: Journal, turn: Turn, facts: QuerySet[Fact], allowed: bool) -> None:
-    later = dependents(turn, facts)
+def void_with_dependents(journal: Journal, facts: QuerySet[Fact], later: list[Fact], allowed: bool) -> None:
     if later and not allowed:
         raise HasDependents(later)
     for character_id, revision in {(fact.character_id, fact.revision) for fact in later}:
