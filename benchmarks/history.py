@@ -25,12 +25,11 @@ def played_campaign(referee: User, player: User, characters: int, years: int) ->
     Membership.objects.create(campaign=campaign, user=player)
     campaign.characters.filter(name="Osric Vane").update(owner=player)
     change_rules(seat=seat, name=campaign.name, options={"skills_open_to_all": True})
-    for schedule in load_schedules(seat, in_play(seat)):
-        for order in schedule.orders:
-            cancel_order(seat=seat, order_id=order.pk)
+    _clear_queues(seat)
     for _ in range(max(0, years - 1) * YEAR // QUARTER):
         _book_long_shots(seat, QUARTER)
         _roll_weeks(seat, QUARTER, dice)
+    _clear_queues(seat)  # a halted order would pass for being busy
     everybody = list(in_play(seat))
     for _ in range(YEAR if years else 0):
         keep_busy(seat, everybody, dice)
@@ -40,6 +39,12 @@ def played_campaign(referee: User, player: User, characters: int, years: int) ->
     _book_long_shots(seat, MAX_TURN_DAYS // WEEK)
     save_entry(seat=seat, day=seat.campaign.day + 5 * WEEK, title="The siege", secret=False, deadline=True)
     return seat
+
+
+def _clear_queues(seat: Seat) -> None:
+    for schedule in load_schedules(seat, in_play(seat)):
+        for order in schedule.orders:
+            cancel_order(seat=seat, order_id=order.pk)
 
 
 def _book_long_shots(seat: Seat, attempts: int) -> None:
