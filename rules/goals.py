@@ -124,6 +124,10 @@ def quotes(sheet: Sheet) -> Iterator[Quote]:
                 yield quote(sheet, Goal("spell", spell.key))
 
 
+def may_train_skills(sheet: Sheet) -> bool:
+    return sheet.book.options.skills_open_to_all or sheet.role_level("specialist") > 0
+
+
 def succeed(sheet: Sheet, goal: Goal, hit_dice: Dice | None) -> list[Change]:
     """What a successful attempt gives. Without dice, hit points are flat."""
     book = sheet.book
@@ -174,7 +178,7 @@ def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
         barred = "In this campaign, skills come with levels."
     elif held.skill.retired:
         barred = f"{name} is no longer in use."
-    elif not options.skills_open_to_all and not sheet.role_level("specialist"):
+    elif not may_train_skills(sheet):
         barred = "Training a skill needs a Specialist level."
     elif held.level >= MAX_SKILL or held.thirds >= MAX_THIRDS:
         barred = f"{name} can go no higher."

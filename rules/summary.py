@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rules.goals import Goal, quote
+from rules.goals import Goal, may_train_skills, quote
 from rules.money import SILVER
 from rules.sheet import Sheet
 
@@ -36,7 +36,8 @@ def sheet_summary(name: str, sheet: Sheet) -> dict[str, Any]:
 def _training(sheet: Sheet) -> dict[str, dict[str, float]]:
     """The next attempt, without aids, at each class and skill that the character holds and may train."""
     goals = [Goal("class", path.key) for path in sheet.levels]
-    goals += [Goal("skill", held.skill.key) for held in sheet.skills]
+    if may_train_skills(sheet):
+        goals += [Goal("skill", held.skill.key) for held in sheet.skills]
     return {
         each.name: {"dice": each.dice, "target": each.target, "days": each.days, "chance": round(each.chance, 6)}
         for each in (quote(sheet, goal) for goal in goals)
