@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import Model, Q, QuerySet, Sum
+from django.db.models import F, Model, Q, QuerySet, Sum
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
@@ -21,8 +21,11 @@ class Page(NamedTuple, Generic[Row]):
     older: int | None  # the `before` of the next page
 
 
-def page_of(rows: QuerySet[Row], before: int | None, size: int = PAGE) -> Page[Row]:
-    found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: size + 1])
+def page_of(rows: QuerySet[Row], before: int | None, size: int = PAGE, *, sparse: bool = False) -> Page[Row]:
+    """`sparse` is for a few rows that no index holds in order."""
+    # Adding 0 stops PostgreSQL from walking the whole site's rows by id in search of them.
+    newest_first = (F("pk") + 0 if sparse else F("pk")).desc()
+    found = list((rows.filter(pk__lt=before) if before else rows).order_by(newest_first)[: size + 1])
     return Page(found[:size], found[size - 1].pk if len(found) > size else None)
 
 

@@ -83,7 +83,8 @@ def timeline(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
     everything = "all" in request.GET
-    page = history.page_of(history.timeline(seat, character, everything=everything), id_in(request.GET, "before"))
+    growth = history.timeline(seat, character, everything=everything)
+    page = history.page_of(growth, id_in(request.GET, "before"), sparse=True)
     acts = groupby(page.rows, lambda fact: (fact.revision, fact.day, fact.reason, fact.voided, fact.secrecy))
     shown = {"acts": [list(facts)[::-1] for _, facts in acts], "older": page.older, "everything": everything}
     return render(request, "characters/sheet/timeline.html", _frame(seat, character, "timeline") | shown)
