@@ -52,6 +52,9 @@ def new_page(browser):
 
     yield open_page
     for context in contexts:
+        # Asked to close a page that is just arriving, Chromium may never answer, and close() has no timeout.
+        for page in context.pages:
+            page.wait_for_load_state()
         context.close()
     assert not errors
 
