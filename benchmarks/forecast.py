@@ -6,14 +6,14 @@ from time import perf_counter
 
 import icepool
 
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
+from rules.book.rulebook import build_rulebook
+from rules.character.facts import THIRDS, Tally
+from rules.character.opening import Opening, opening_balance
+from rules.character.sheet import Sheet
 from rules.downtime.forecast import forecast
+from rules.downtime.goals import Goal
 from rules.downtime.plans import Order, Plan, Stops
-from rules.facts import THIRDS, Tally
-from rules.goals import Goal
-from rules.opening import Opening, opening_balance
-from rules.rulebook import build_rulebook
-from rules.sheet import Sheet
 
 WEEKS, TARGET, START, GOAL = 260, 13, 3, 6
 BOOK = build_rulebook("empress")

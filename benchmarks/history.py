@@ -3,10 +3,10 @@
 from campaigns.access import Seat, seat_of
 from campaigns.models import Membership, User
 from campaigns.services.campaigns import change_rules
-from rules.calendar import WEEK
-from rules.dice import Dice, RandomDice
+from rules.basics.calendar import WEEK
+from rules.basics.dice import Dice, RandomDice
+from rules.downtime.goals import Goal, quote
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.goals import Goal, quote
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
 from training.services.orders import book_orders, cancel_order

@@ -15,10 +15,10 @@ from pathlib import Path
 from benchmarks.commands import run_command
 from bestiary.statblocks.blocks import MAX_BLOCKS
 from bestiary.statblocks.reader import read_text
-from rules.dice import parse_expression
-from rules.errors import RuleError
+from rules.basics.dice import parse_expression
+from rules.basics.errors import RuleError
+from rules.book.rulebook import build_rulebook
 from rules.monsters.averages import averages_of
-from rules.rulebook import build_rulebook
 
 MOST_SECONDS, MOST_MEGABYTES = 5, 300
 SAMPLES = Path(__file__).parent.parent / "tests" / "bestiary" / "samples"

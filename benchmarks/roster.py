@@ -11,7 +11,7 @@ from pathlib import Path
 from random import Random
 
 from benchmarks.commands import run_command
-from rules.rulebook import build_rulebook
+from rules.book.rulebook import build_rulebook
 from tests.characters.rosters.spreadsheets import ods, xlsx
 
 RECORDS = 5000

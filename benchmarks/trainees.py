@@ -6,9 +6,9 @@ from campaigns.services.campaigns import create_campaign
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.services.creation import add_characters, newcomer
-from rules.calendar import Calendar, Date
-from rules.money import SILVER
-from rules.options import Options
+from rules.basics.calendar import Calendar, Date
+from rules.basics.money import SILVER
+from rules.book.options import Options
 from tests.rules.sheets import opening_changes
 from training.models import Order
 

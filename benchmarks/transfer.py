@@ -26,7 +26,7 @@ def build(characters: int, years: int) -> None:
     from campaigns.services.campaigns import change_rules
     from characters.models import Fact, Roll
     from characters.queries.rulebook import rulebook_of
-    from rules.dice import RandomDice
+    from rules.basics.dice import RandomDice
     from training.models import Order
     from training.services.turns import advance_clock
     from whetstone.demo import create_sample_campaign

@@ -10,9 +10,9 @@ from bestiary.statblocks.reader import read_one
 from bestiary.statblocks.writer import write_block
 from campaigns.fields import validated
 from characters.queries.rulebook import site_lists
+from rules.book.rulebook import build_rulebook
 from rules.monsters.averages import averages_of
 from rules.monsters.listing import MAX_NOTES
-from rules.rulebook import build_rulebook
 
 
 class LibraryForm(forms.ModelForm[LibraryListing]):

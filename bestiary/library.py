@@ -4,9 +4,9 @@ from importlib.resources import files
 
 from bestiary.models.listings import split_tags
 from bestiary.statblocks.reader import read_one
+from rules.book.rulebook import build_rulebook
 from rules.monsters.averages import averages_of
 from rules.monsters.listing import Monster
-from rules.rulebook import build_rulebook
 
 
 def shipped_library() -> list[tuple[Monster, list[str]]]:

@@ -6,9 +6,9 @@ from typing import Any, TypeVar
 from django import forms
 
 from campaigns.models import MAX_NOTE, Campaign
-from rules.dice import Expression, parse_expression
-from rules.errors import RuleError
-from rules.money import parse_money, show_money
+from rules.basics.dice import Expression, parse_expression
+from rules.basics.errors import RuleError
+from rules.basics.money import parse_money, show_money
 
 Parsed = TypeVar("Parsed")
 

@@ -7,7 +7,7 @@ from django.utils.cache import patch_cache_control, patch_vary_headers
 from django.utils.http import urlencode
 
 from campaigns.pages import is_api, is_htmx, previous_page, status_for
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 
 class HtmxMiddleware:

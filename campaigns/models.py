@@ -8,9 +8,9 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.calendar import Calendar, Date
-from rules.options import Options
-from rules.rulesets import RULESETS
+from rules.basics.calendar import Calendar, Date
+from rules.book.options import Options
+from rules.book.rulesets import RULESETS
 
 MAX_NOTE = 20_000
 RULESET_CHOICES = [(ruleset.key, ruleset.name) for ruleset in RULESETS.values()]

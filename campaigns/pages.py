@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaigns.fields import refill
-from rules.errors import Conflict, RuleError
+from rules.basics.errors import Conflict, RuleError
 
 
 def seat_context(request: HttpRequest) -> dict[str, Any]:

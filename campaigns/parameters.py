@@ -3,7 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 
 def ids_in(query: QueryDict, name: str) -> set[int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from charset_normalizer import from_bytes
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 _MARKUP = re.compile(r"[\\*_~`|<>#&\[\]()@-]|:(?=\S)|^\+")
 

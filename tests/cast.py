@@ -10,8 +10,8 @@ from campaigns.models import Campaign, Membership, User
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
-from characters.services.journal import open_journal
-from rules.calendar import Calendar, Date
+from characters.services.recorder import open_recorder
+from rules.basics.calendar import Calendar, Date
 from tests.rules.sheets import opening_changes
 
 PASSWORD = "a long test password"
@@ -55,12 +55,12 @@ class Table:
 
     def add(self, name="Osric Vane", levels=None, *, scores=None, skills=None, silver=0, hit_points=6, **fields):
         """A character with every score 13 unless given; a Specialist 1 unless `levels` is given."""
-        with open_journal(self.seat()) as journal:
+        with open_recorder(self.seat()) as recorder:
             character = Character(campaign=self.campaign, **fields)
             character.rename(name)
             character.save()
-            changes = opening_changes(journal.book, levels, scores, skills, silver, hit_points)
-            journal.record(character, changes, "Opening balance")
+            changes = opening_changes(recorder.rulebook, levels, scores, skills, silver, hit_points)
+            recorder.record(character, changes, "Opening balance")
         return character
 
     def sheet(self, character):
@@ -69,6 +69,6 @@ class Table:
         return sheet_of(self.campaign, character)
 
     @property
-    def book(self):
+    def rulebook(self):
         self.campaign.refresh_from_db()
         return rulebook_of(self.campaign)

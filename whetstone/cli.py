@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import OperationalError
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 BUILT_IN = {"help", "--help", "-h", "version", "--version"}
 # These store nothing, so they work with no data folder and whatever state the database is in.

@@ -12,16 +12,16 @@ from campaigns.services.campaigns import create_campaign
 from characters.models import Character, Item
 from characters.queries.rulebook import rulebook_of
 from characters.services.creation import Newcomer, add_characters, check_room, newcomer
-from rules.calendar import WEEK, Calendar, Date
-from rules.creation import pick, random_character, random_name
-from rules.dice import Dice, RandomDice
+from rules.basics.calendar import WEEK, Calendar, Date
+from rules.basics.dice import Dice, RandomDice
+from rules.basics.money import SILVER
+from rules.book.options import Options
+from rules.book.rulebook import Rulebook
+from rules.character.creation import pick, random_character, random_name
+from rules.character.facts import THIRDS
+from rules.character.opening import Opening, opening_balance
+from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
-from rules.facts import THIRDS
-from rules.goals import quotes
-from rules.money import SILVER
-from rules.opening import Opening, opening_balance
-from rules.options import Options
-from rules.rulebook import Rulebook
 from training.models import Absence, Tutor
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
@@ -59,7 +59,7 @@ def keep_busy(seat: Seat, characters: list[Character], dice: Dice) -> None:
     """Give each of them who has no order one that has a fair chance."""
     for character, plan, orders in load_schedules(seat, in_play(seat).filter(pk__in=[each.pk for each in characters])):
         fair = [each for each in quotes(plan.sheet) if each.chance > 0.1 and each.step != "new_class"]
-        serious = [each for each in fair if each.step != "skill" or not plan.sheet.book.skills[each.goal.key].hobby]
+        serious = [each for each in fair if each.step != "skill" or not plan.sheet.rulebook.skills[each.goal.key].hobby]
         if serious and not orders and plan.sheet.condition != "dead":
             terms = Terms(str(pick(serious, dice).goal), stop_on_success=True)
             book_orders(seat=seat, character_ids=[character.pk], terms=terms)

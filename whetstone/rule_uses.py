@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 
 from characters.models import Character, Fact, HouseSkill, ImportedRule, Item, Roll, RuleRow
 from characters.queries.rulebook import list_name, row_identity, site_lists
+from rules.character.facts import Kind
+from rules.character.spells import Prepared
 from rules.data import shipped_lists
-from rules.facts import Kind
-from rules.spells import Prepared
 from training.models import Order, Tutor
 
 Use = tuple[str, str]  # a list's name, and a key in it

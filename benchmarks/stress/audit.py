@@ -7,7 +7,7 @@ from django.db.models import Count
 
 from benchmarks.stress.table import Table
 from characters.models import Fact
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
 
 
 def audit(table: Table) -> None:

@@ -8,13 +8,13 @@ from bestiary.forms.listings import figure_field
 from bestiary.models import Band
 from bestiary.queries.fights import Fight, Member
 from campaigns.fields import DiceField, set_choices
-from rules.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
-from rules.combat import grapple_chance
-from rules.dice import Expression
-from rules.gear import sneak_attacks
-from rules.monsters.fight import morale_check, routine_odds
-from rules.monsters.fighters import Manner
-from rules.odds import percent
+from rules.basics.combat import grapple_chance
+from rules.basics.dice import Expression
+from rules.basics.odds import percent
+from rules.character.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
+from rules.character.gear import sneak_attacks
+from rules.fights.fight import morale_check, routine_odds
+from rules.fights.fighters import Manner
 
 
 class Chance(NamedTuple):
@@ -50,10 +50,10 @@ class AttackForm(ActionForm):
         super().__init__(data, initial={"seen": fight.encounter.version if acting else None}, auto_id=auto_id)
         self.fight, self.attacker = fight, attacker
         set_choices(self, "routine", enumerate(each.name for each in attacker.fighter.routines(Manner())))
-        ways = sneak_attacks(fight.book)
+        ways = sneak_attacks(fight.rulebook)
         set_choices(self, "sneak", [("", "No"), *ways.items()])
         self.fields["with_power"].label = f"In melee, use Power ({attacker.fighter.power:+})"
-        protects = fight.book.ruleset.armour_protects
+        protects = fight.rulebook.ruleset.armour_protects
         offered = {
             "sneak": attacker.sheet and ways,
             "with_power": attacker.band and protects,
@@ -113,7 +113,7 @@ class SaveForm(ActionForm):
     )
 
     def __init__(self, data: Any, fight: Fight, ticked: list[Member]) -> None:
-        saves = fight.book.ruleset.saves
+        saves = fight.rulebook.ruleset.saves
         super().__init__(data, initial={"numbers": [each.number for each in ticked], "save": next(iter(saves))})
         self.fight = fight
         set_choices(self, "save", saves.items())
@@ -141,7 +141,7 @@ class StealthForm(ActionForm):
         super().__init__(data, initial={"numbers": [each.number for each in watchers]})
         self.fight, self.sneaker = fight, sneaker
         set_choices(self, "numbers", ((each.number, str(each)) for each in watchers))
-        if "wits" not in fight.book.ruleset.saves:
+        if "wits" not in fight.rulebook.ruleset.saves:
             self.fields = {"modifier": self.fields["modifier"]}
 
     @property

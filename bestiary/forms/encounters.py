@@ -10,9 +10,9 @@ from bestiary.models import Band, Encounter, Listing
 from bestiary.queries.fights import Fight
 from campaigns.fields import DiceField, NoteField, VersionField, set_choices
 from characters.models import Character
+from rules.book.rulebook import Rulebook
+from rules.character.procedures import troops_led
 from rules.monsters.listing import MAX_NAME
-from rules.procedures import troops_led
-from rules.rulebook import Rulebook
 
 
 class EncounterForm(forms.Form):

@@ -18,7 +18,7 @@ from rules.monsters.listing import (
     MAX_NAME,
     MAX_PHRASE,
     SAVE_LABELS,
-    Attack,
+    ListedAttack,
     Monster,
     protection_for,
     quality_nearest,
@@ -153,14 +153,14 @@ class ListingForm(forms.Form):
             given["monster"] = validated(lambda: self._monster(given, attacks))
         return given
 
-    def _attack(self, row: int) -> Attack | None:
+    def _attack(self, row: int) -> ListedAttack | None:
         name, damage, ranges = (
             self.cleaned_data.get(f"attack_{part}_{row}", "") for part in ("name", "damage", "range")
         )
         if not (name or damage):
             return None
         try:
-            attack = validated(lambda: Attack(name or "Attack", damage.replace("−", "-") or AVERAGE, ranges))
+            attack = validated(lambda: ListedAttack(name or "Attack", damage.replace("−", "-") or AVERAGE, ranges))
             if attack.damage[0] in "+-0123456789" and attack.offset is None and attack.dice is None:
                 raise forms.ValidationError(f"“{damage}” is not damage. Write it like 2d6+1, or +1 for one HD better.")
         except forms.ValidationError as error:
@@ -168,7 +168,7 @@ class ListingForm(forms.Form):
             return None
         return attack
 
-    def _monster(self, given: dict[str, Any], attacks: tuple[Attack, ...]) -> Monster:
+    def _monster(self, given: dict[str, Any], attacks: tuple[ListedAttack, ...]) -> Monster:
         def exact(key: str, usual: int) -> int:
             self.usual[key] = usual
             return usual if given[key] is None else int(given[key])

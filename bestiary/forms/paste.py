@@ -13,7 +13,7 @@ from bestiary.statblocks.blocks import MAX_BLOCKS, TOO_MANY
 from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, TOO_BIG, Reading, decode, read_text
 from bestiary.statblocks.writer import write_block
 from campaigns.fields import validated
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from rules.monsters.averages import Averages
 
 

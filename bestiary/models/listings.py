@@ -7,7 +7,7 @@ from django.db import models
 from django.urls import reverse
 
 from campaigns.models import Campaign
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from rules.monsters.listing import MAX_NAME, Monster
 
 MAX_TAGS = 300

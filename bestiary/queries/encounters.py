@@ -11,10 +11,10 @@ from campaigns.access import Seat
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters, with_sheets
-from rules.facts import Tally
-from rules.monsters.fight import place_in_order
+from rules.character.facts import Tally
+from rules.character.sheet import Sheet
+from rules.fights.fight import place_in_order
 from rules.monsters.in_play import creature_condition
-from rules.sheet import Sheet
 
 _SECRET_CHARACTER = Q(character__hidden=True) | Q(character__approved=False)
 

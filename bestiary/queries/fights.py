@@ -11,15 +11,15 @@ from bestiary.models import Band, Combatant, Encounter, Line
 from characters.queries.gear import gear_by_character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
-from rules.combat import Defence
-from rules.errors import RuleError
-from rules.gear import Gear
+from rules.basics.combat import Defence
+from rules.basics.errors import RuleError
+from rules.character.gear import Gear
+from rules.character.sheet import ON_THEIR_FEET, Sheet
+from rules.fights.fight import SideOdds, Squad, place_in_order, side_odds
+from rules.fights.fighters import Adventurer, Creature, Fighter
 from rules.monsters.averages import Averages, averages_of
-from rules.monsters.fight import SideOdds, Squad, place_in_order, side_odds
-from rules.monsters.fighters import Adventurer, Creature, Fighter
 from rules.monsters.in_play import Stat, armour_of, creature_condition, stat_rows
 from rules.monsters.listing import Monster
-from rules.sheet import ON_THEIR_FEET, Sheet
 
 UNSEEN = "something unseen"
 HIT_DICE_COMPARED = 9
@@ -40,7 +40,7 @@ class Member:
         return self.fighter.sheet if isinstance(self.fighter, Adventurer) else None
 
     def stealthy_sheet(self) -> Sheet:
-        if not self.sheet or "stealth" not in self.sheet.book.skills:
+        if not self.sheet or "stealth" not in self.sheet.rulebook.skills:
             raise RuleError("Only a character with the Stealth skill can sneak.")
         return self.sheet
 
@@ -128,7 +128,7 @@ class Troop(NamedTuple):
 class Fight:
     def __init__(self, encounter: Encounter) -> None:
         self.encounter = encounter
-        self.book = rulebook_of(encounter.campaign)
+        self.rulebook = rulebook_of(encounter.campaign)
         self.bands = {band.pk: band for band in encounter.bands.order_by("number")}
         self.everyone: dict[int, Member] = {}
         rows = encounter.combatants.select_related("character").defer("character__notes", "character__referee_notes")
@@ -145,11 +145,11 @@ class Fight:
     def _fighter(self, row: Combatant, gear: list[Gear]) -> Fighter:
         if row.character:
             return Adventurer(sheet_of(self.encounter.campaign, row.character), gear)
-        return Creature(self.bands[row.band_id or 0].monster, self.book)
+        return Creature(self.bands[row.band_id or 0].monster, self.rulebook)
 
     @cached_property
     def averages(self) -> Averages:
-        return averages_of(self.book)
+        return averages_of(self.rulebook)
 
     @property
     def prepared(self) -> bool:
@@ -161,7 +161,7 @@ class Fight:
 
     @property
     def has_command(self) -> bool:
-        return "command" in self.book.skills and not self.book.ruleset.initiative_by_side
+        return "command" in self.rulebook.skills and not self.rulebook.ruleset.initiative_by_side
 
     @property
     def in_order(self) -> list[Member]:
@@ -221,7 +221,7 @@ class Fight:
             Troop(
                 band,
                 band.monster,
-                stat_rows(band.monster, self.book),
+                stat_rows(band.monster, self.rulebook),
                 members,
                 self.everyone.get(band.commander),
                 self._by_hit_dice(band, squads),
@@ -238,13 +238,15 @@ class Fight:
         rows, heads = [], squads[band][1].heads
         for hd in sorted(sorted({*span, chosen}, key=lambda hd: abs(hd - chosen))[:HIT_DICE_COMPARED]):
             monster = band.original.at(hd, self.averages)
-            tried: Squads = {band: (band.allied, Squad(Creature(monster, self.book), heads, heads * (monster.hp or 0)))}
+            tried: Squads = {
+                band: (band.allied, Squad(Creature(monster, self.rulebook), heads, heads * (monster.hp or 0)))
+            }
             rows.append((hd, _odds(squads if hd == chosen else squads | tried)))
         return rows
 
     def offered_saves(self) -> QuerySet[Line]:
         """Characters' saves that have not yet been counted as field experience, where the campaign has that."""
-        if not self.book.options.field_experience:
+        if not self.rulebook.options.field_experience:
             return Line.objects.none()
         saves = Line.objects.filter(act__encounter=self.encounter, act__voided=False, roll__kind="save")
         return saves.filter(roll__character__isnull=False, counted_in=None).select_related("roll").order_by("pk")

@@ -6,10 +6,10 @@ from bestiary.models import Entry, Listing
 from bestiary.models.listings import split_tags
 from bestiary.statblocks.writer import write_block
 from campaigns.access import Seat
+from rules.book.rulebook import Rulebook
 from rules.monsters.averages import Averages
 from rules.monsters.in_play import Stat, stat_rows
 from rules.monsters.listing import Monster
-from rules.rulebook import Rulebook
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
 

@@ -16,12 +16,12 @@ from bestiary.queries.fights import Fight, Member
 from campaigns.access import Seat
 from campaigns.models import Secrecy
 from characters.models import Fact, Roll
-from characters.services.journal import BATCH, Journal, open_journal
-from rules import health
-from rules.errors import Conflict, RuleError
-from rules.facts import Kind, rests_on
-from rules.monsters.fighters import Adventurer
-from rules.rolls import Rolled
+from characters.services.recorder import BATCH, Recorder, open_recorder
+from rules.basics.errors import Conflict, RuleError
+from rules.basics.rolls import Rolled
+from rules.character import health
+from rules.character.facts import Kind, rests_on
+from rules.fights.fighters import Adventurer
 
 # What an act may change, and so what taking it back restores.
 CHANGING: dict[type[Model], tuple[str, ...]] = {
@@ -45,9 +45,9 @@ CHANGING: dict[type[Model], tuple[str, ...]] = {
 class Scene:
     """An act under way."""
 
-    def __init__(self, journal: Journal, fight: Fight, summary: str) -> None:
-        self.journal, self.fight = journal, fight
-        self.act = Act(encounter=fight.encounter, revision=journal.campaign.revision, round=0, summary=summary)
+    def __init__(self, recorder: Recorder, fight: Fight, summary: str) -> None:
+        self.recorder, self.fight = recorder, fight
+        self.act = Act(encounter=fight.encounter, revision=recorder.campaign.revision, round=0, summary=summary)
         self.lines: list[Line] = []
 
     def require_running(self) -> None:
@@ -76,15 +76,15 @@ class Scene:
         """A creature's dice would give its figures away, so only characters roll in the open."""
         if isinstance(who, Member) and who.character:
             secret = who.row.hidden or (who.character.npc and not who.row.allied)
-            return self.journal.log(who.character, rolled, secrecy=Secrecy.SECRET if secret else Secrecy.PUBLIC)
-        return self.journal.log(str(who), rolled, secrecy=Secrecy.SECRET)
+            return self.recorder.log(who.character, rolled, secrecy=Secrecy.SECRET if secret else Secrecy.PUBLIC)
+        return self.recorder.log(str(who), rolled, secrecy=Secrecy.SECRET)
 
     def wound(self, member: Member, damage: int, cause: str) -> None:
         """Negative damage heals. `cause` goes on a character's sheet, where players read it."""
         before, condition = member.hit_points, member.condition
         if member.character and isinstance(member.fighter, Adventurer):
-            self.journal.record(member.character, health.wound(member.fighter.sheet, damage), cause)
-            member.fighter = replace(member.fighter, sheet=self.journal.sheet(member.character))
+            self.recorder.record(member.character, health.wound(member.fighter.sheet, damage), cause)
+            member.fighter = replace(member.fighter, sheet=self.recorder.sheet(member.character))
         else:
             member.row.hit_points = max(0, min(member.max_hit_points, before - damage))
         fell = member.condition != condition and not member.standing
@@ -99,9 +99,9 @@ class Scene:
 def open_scene(seat: Seat, encounter_id: int, summary: str = "", *, seen: int | None = None) -> Iterator[Scene]:
     """`seen` is the encounter's version on the page, so that a repeated or stale press does nothing."""
     seat.require_referee()
-    with open_journal(seat) as journal:
-        fight = _load(journal, encounter_id, seen)
-        scene, before = Scene(journal, fight, summary), _state(fight)
+    with open_recorder(seat) as recorder:
+        fight = _load(recorder, encounter_id, seen)
+        scene, before = Scene(recorder, fight, summary), _state(fight)
         begun_in = fight.encounter.round
         yield scene
         _settle(fight)
@@ -111,7 +111,7 @@ def open_scene(seat: Seat, encounter_id: int, summary: str = "", *, seen: int | 
         # The blow that ends a round belongs to that round.
         scene.act.round = begun_in or fight.encounter.round
         _store(fight, scene.act.before)
-        journal.save()
+        recorder.save()
         scene.act.save()
         Line.objects.bulk_create(scene.lines, BATCH)
 
@@ -119,15 +119,15 @@ def open_scene(seat: Seat, encounter_id: int, summary: str = "", *, seen: int | 
 def take_back(*, seat: Seat, encounter_id: int, seen: int) -> Act:
     """The latest act. Its dice stay in the logs, voided."""
     seat.require_referee()
-    with open_journal(seat) as journal:
-        fight = _load(journal, encounter_id, seen)
+    with open_recorder(seat) as recorder:
+        fight = _load(recorder, encounter_id, seen)
         act = latest_act(fight.encounter)
         if act is None:
             raise RuleError("There is nothing to take back.")
         characters = [member.character for member in fight.everyone.values() if member.character]
         facts = Fact.objects.filter(character__in=characters, voided=False)
         _refuse_if_built_on(list(facts.filter(kind=Kind.MARK, revision__gte=act.revision)), act)
-        journal.void(facts.filter(revision=act.revision))
+        recorder.void(facts.filter(revision=act.revision))
         Roll.objects.filter(pk__in=act.lines.values("roll")).update(voided=True)
         Line.objects.filter(counted_in=act).update(counted_in=None)
         rows = _rows(fight)
@@ -156,8 +156,8 @@ def _refuse_if_built_on(marks: list[Fact], act: Act) -> None:
                 )
 
 
-def _load(journal: Journal, encounter_id: int, seen: int | None) -> Fight:
-    encounter = get_object_or_404(journal.campaign.encounters, pk=encounter_id)
+def _load(recorder: Recorder, encounter_id: int, seen: int | None) -> Fight:
+    encounter = get_object_or_404(recorder.campaign.encounters, pk=encounter_id)
     if seen is not None and seen != encounter.version:
         raise Conflict("The fight had already moved on, so that press did nothing.")
     encounter.version += 1

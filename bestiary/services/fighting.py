@@ -6,15 +6,15 @@ from bestiary.queries.fights import Member
 from bestiary.services.acts import Scene, open_scene
 from bestiary.services.rounds import pass_turn
 from campaigns.access import Seat
-from rules import combat
-from rules.advancement import mark_save
-from rules.checks import Observer, skill_check, sneak_past
-from rules.dice import Dice, Expression
-from rules.errors import RuleError
-from rules.monsters import fight as rules
-from rules.monsters.fighters import Manner
+from rules.basics import combat
+from rules.basics.dice import Dice, Expression
+from rules.basics.errors import RuleError
+from rules.basics.rolls import Rolled
+from rules.character.advancement import mark_save
+from rules.character.checks import Observer, skill_check, sneak_past
+from rules.fights import fight as rules
+from rules.fights.fighters import Manner
 from rules.monsters.in_play import armour_of
-from rules.rolls import Rolled
 
 _VERBS: dict[combat.Result, str] = {"miss": "misses {}", "armour": "hits {} on the armour", "full": "hits {}"}
 
@@ -89,7 +89,7 @@ def roll_saves(
     """Any damage is rolled once for all. A save that is made avoids it, or halves it."""
     with open_scene(seat, encounter_id) as scene:
         scene.require_open()
-        name = scene.fight.book.ruleset.saves[save]
+        name = scene.fight.rulebook.ruleset.saves[save]
         scene.act.summary = f"{name} save"
         harm = _roll_amount(scene, damage, "Damage", dice) if damage else 0
         for member in map(scene.fight.member, numbers):
@@ -139,8 +139,8 @@ def count_experience(*, seat: Seat, encounter_id: int, line_ids: Collection[int]
         for line in offered:
             character = scene.fight.member(line.doer).character
             if character and line.roll:
-                changes = mark_save(scene.journal.sheet(character), line.roll.subject, made=bool(line.roll.success))
-                scene.journal.record(character, changes, "Field experience")
+                changes = mark_save(scene.recorder.sheet(character), line.roll.subject, made=bool(line.roll.success))
+                scene.recorder.record(character, changes, "Field experience")
                 scene.say(f"{character}: {changes[-1].note if changes else 'already marked'}")
         scene.act.save()
         offered.update(counted_in=scene.act)

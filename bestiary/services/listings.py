@@ -11,8 +11,8 @@ from bestiary.models import LibraryListing, Listing
 from campaigns.access import Seat
 from campaigns.models import Secrecy
 from campaigns.services.locking import lock_campaign, next_version
-from characters.services.journal import BATCH, open_journal
-from rules.dice import Dice
+from characters.services.recorder import BATCH, open_recorder
+from rules.basics.dice import Dice
 from rules.monsters.averages import averages_of
 from rules.monsters.listing import Monster
 
@@ -67,10 +67,10 @@ def delete_listings(*, seat: Seat, listing_ids: Collection[int] | QuerySet[Listi
 
 def roll_hit_points(*, seat: Seat, listing_id: int, hd: int, dice: Dice) -> int:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        monster = get_object_or_404(journal.campaign.listings, pk=listing_id).monster
-        rolled = monster.at(hd, averages_of(journal.book)).roll_hit_points(dice)
-        return journal.log(monster.name, rolled, secrecy=Secrecy.SECRET).total
+    with open_recorder(seat) as recorder:
+        monster = get_object_or_404(recorder.campaign.listings, pk=listing_id).monster
+        rolled = monster.at(hd, averages_of(recorder.rulebook)).roll_hit_points(dice)
+        return recorder.log(monster.name, rolled, secrecy=Secrecy.SECRET).total
 
 
 def _fingerprint(figures: object) -> str:

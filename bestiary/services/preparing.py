@@ -15,10 +15,10 @@ from bestiary.services.rounds import take_places, troops_under
 from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign, next_version
 from characters.queries.sheets import visible_characters
-from rules.dice import Dice, Expression
-from rules.errors import RuleError, about
-from rules.procedures import check_troops
-from rules.rolls import Rolled
+from rules.basics.dice import Dice, Expression
+from rules.basics.errors import RuleError, about
+from rules.basics.rolls import Rolled
+from rules.character.procedures import check_troops
 
 Move = Literal["hide", "show", "leave", "return", "release", "change sides", "act"]
 

@@ -4,11 +4,11 @@ from bestiary.models import Band, Encounter
 from bestiary.queries.fights import Fight, Member
 from bestiary.services.acts import Scene, open_scene
 from campaigns.access import Seat
-from rules.checks import skill_check
-from rules.dice import Dice
-from rules.errors import RuleError
-from rules.monsters.fight import roll_initiative
-from rules.procedures import troops_initiative, troops_led
+from rules.basics.dice import Dice
+from rules.basics.errors import RuleError
+from rules.character.checks import skill_check
+from rules.character.procedures import troops_initiative, troops_led
+from rules.fights.fight import roll_initiative
 
 
 def start_fight(*, seat: Seat, encounter_id: int, dice: Dice, seen: int | None = None) -> None:
@@ -18,7 +18,7 @@ def start_fight(*, seat: Seat, encounter_id: int, dice: Dice, seen: int | None =
             raise RuleError("This fight has already started.")
         if not fight.contested:
             raise RuleError("A fight needs someone standing on each side. Add creatures, or choose the party.")
-        fight.encounter.stage, fight.encounter.day = Encounter.Stage.RUNNING, scene.journal.campaign.day
+        fight.encounter.stage, fight.encounter.day = Encounter.Stage.RUNNING, scene.recorder.campaign.day
         _next_round(scene, dice)
 
 
@@ -47,7 +47,7 @@ def pass_turn(scene: Scene, dice: Dice) -> None:
 def take_places(scene: Scene, members: list[Member], dice: Dice) -> None:
     """Sets the initiative of those who join, or of everyone as a round begins."""
     fight = scene.fight
-    by_side = fight.book.ruleset.initiative_by_side
+    by_side = fight.rulebook.ruleset.initiative_by_side
     if fight.running and (by_side or fight.encounter.initiative_die):
         _roll_missing_dice(scene, members, dice)
     commanders = {band.pk: _commander_of(fight, band) for band in fight.bands.values() if band.cohesive}
@@ -68,7 +68,7 @@ def troops_under(fight: Fight, commander: Member) -> int:
 def _next_round(scene: Scene, dice: Dice) -> None:
     fight = scene.fight
     fight.encounter.round += 1
-    if fight.book.ruleset.initiative_by_side:
+    if fight.rulebook.ruleset.initiative_by_side:
         for member in fight.everyone.values():
             member.row.die = 0
     for band in fight.bands.values():
@@ -79,7 +79,7 @@ def _next_round(scene: Scene, dice: Dice) -> None:
 
 def _roll_missing_dice(scene: Scene, members: list[Member], dice: Dice) -> None:
     """One die for each side, or else for each character and each band."""
-    by_side = scene.fight.book.ruleset.initiative_by_side
+    by_side = scene.fight.rulebook.ruleset.initiative_by_side
 
     def sharing(member: Member) -> Member | Band | str:
         return ("The party" if member.row.allied else "The foes") if by_side else member.band or member

@@ -8,7 +8,7 @@ from bestiary.queries.encounters import usual_party
 from bestiary.services.listings import add_listings, reveal_listings
 from bestiary.services.preparing import add_creatures, prepare_encounter
 from campaigns.access import Seat
-from rules.dice import RandomDice, parse_expression
+from rules.basics.dice import RandomDice, parse_expression
 
 MONSTERS = ("Barghest", "Brigand", "Draugr", "Goblin", "Kelpie", "Ogre", "Will-o'-the-wisp", "Wolf")
 NOTES = (

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bestiary.statblocks.blocks import Value
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 
 @dataclass(frozen=True)

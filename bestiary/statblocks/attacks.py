@@ -8,8 +8,8 @@ from bestiary.statblocks.blocks import Value
 from bestiary.statblocks.figures import NOTHING
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
-from rules.errors import RuleError
-from rules.monsters.listing import Attack
+from rules.basics.errors import RuleError
+from rules.monsters.listing import ListedAttack
 
 AVERAGE = "+0"
 SPECIAL = "special"
@@ -42,7 +42,7 @@ class _Part:
     doubtful: bool = False
 
 
-def read_native_attack(line: str) -> Attack:
+def read_native_attack(line: str) -> ListedAttack:
     line = " ".join(line.split())
     found = _NATIVE.fullmatch(fold(line)) if len(line) <= LONGEST_LIST else None
     if not found or not found[1].strip() or not found[2]:
@@ -50,14 +50,14 @@ def read_native_attack(line: str) -> Attack:
     name, damage, ranges = (line[slice(*found.span(group))].strip() for group in (1, 2, 3))
     if re.fullmatch(r"[-+\dd ]+", found[2]):
         damage = found[2].strip()
-    return Attack(name, damage, ranges)
+    return ListedAttack(name, damage, ranges)
 
 
-def read_attacks(attacks: Value | None, damage: Value | None, remarks: Remarks) -> tuple[Attack, ...]:
+def read_attacks(attacks: Value | None, damage: Value | None, remarks: Remarks) -> tuple[ListedAttack, ...]:
     given = [value for value in (attacks, damage) if value]
     if not given:
         remarks.assumed.append("No attack is given, so it has one of average damage.")
-        return (Attack("attack", AVERAGE),)
+        return (ListedAttack("attack", AVERAGE),)
     if any(len(value.text) > LONGEST_LIST for value in given):
         raise RuleError(f"A list of attacks has at most {LONGEST_LIST:,} characters.")
     if re.split(r"[,;(]", fold(given[0].text))[0].strip() in (*NOTHING, "0"):
@@ -247,14 +247,14 @@ def _merged(parts: list[_Part]) -> list[_Part]:
     return merged
 
 
-def _attack(part: _Part, damage_is_listed: bool) -> Attack:
+def _attack(part: _Part, damage_is_listed: bool) -> ListedAttack:
     name = (
         ("or " if part.alternative else "")
         + (f"{part.count} × " if part.count > 1 else "")
         + " ".join(part.name.split())
     )
     if part.damage:
-        return Attack(name, part.damage)
+        return ListedAttack(name, part.damage)
     by_weapon = "weapon" in f"{part.name} {part.rider}".lower()
     uncanny = part.rider or damage_is_listed or re.search("breath|gaze|spell|magic|special", name.lower())
-    return Attack(name, SPECIAL if uncanny and not by_weapon else AVERAGE)
+    return ListedAttack(name, SPECIAL if uncanny and not by_weapon else AVERAGE)

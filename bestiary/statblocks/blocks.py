@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bestiary.statblocks.markup import Line, plain_lines
 from bestiary.statblocks.scanner import ATTACK_LINE, NATIVE_OPENING, Label, Scanner
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 MAX_BLOCKS = 5000
 MAX_LABELS = 60 * MAX_BLOCKS

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bestiary.statblocks.blocks import Value
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from rules.monsters.listing import HIT_CLASS_BY_SIZE, MAN_SIZED
 
 NOTHING = ("", "-", "none", "n/a", "na", "nil")

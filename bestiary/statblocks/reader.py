@@ -13,7 +13,7 @@ from bestiary.statblocks.figures import HitDice
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
 from campaigns.text import text_in
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from rules.monsters.averages import QUALITIES, Averages
 from rules.monsters.listing import MAX_NAME, MAX_NOTES, SAVE_LABELS, Monster, protection_for
 

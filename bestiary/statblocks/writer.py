@@ -3,7 +3,7 @@
 from typing import Any
 
 from bestiary.statblocks.markup import protect
-from rules.monsters.listing import SAVE_LABELS, Attack, Monster
+from rules.monsters.listing import SAVE_LABELS, ListedAttack, Monster
 
 
 def write_block(monster: Monster) -> str:
@@ -56,5 +56,5 @@ def _offset(number: int) -> str:
     return f"{number:+}" if number else "0"
 
 
-def _attack(attack: Attack) -> str:
+def _attack(attack: ListedAttack) -> str:
     return f"{attack.name} - Damage: {attack.damage}" + (f", Range: {attack.range}" if attack.range else "")

@@ -16,8 +16,8 @@ from bestiary.views.encounters import refereed, refereed_fight
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.pages import changed, form_page
 from campaigns.parameters import ids_in
-from rules.dice import RandomDice
-from rules.errors import RuleError
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
 
 Action = TypeVar("Action", bound=actions.ActionForm)
 

@@ -24,7 +24,7 @@ from campaigns.pages import changed, form_page, go_to, posted
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
-from rules.dice import RandomDice
+from rules.basics.dice import RandomDice
 
 PER_PAGE = 30
 ACTS_PER_PAGE = 12

@@ -20,11 +20,11 @@ from campaigns.downloads import attachment
 from campaigns.pages import changed, form_page, go_to
 from campaigns.parameters import ids_in
 from characters.queries.rulebook import rulebook_of
-from rules.dice import RandomDice
-from rules.errors import RuleError
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
+from rules.basics.words import counted
 from rules.monsters.averages import averages_of
 from rules.monsters.listing import HIT_CLASS_BY_SIZE
-from rules.words import counted
 
 PER_PAGE = 50
 PER_PRINT = 200

@@ -9,8 +9,8 @@ from bestiary.views.listings import report_added
 from campaigns.access import Seat, referee_seat
 from campaigns.pages import posted
 from characters.queries.rulebook import rulebook_of
+from rules.basics.words import counted
 from rules.monsters.averages import averages_of
-from rules.words import counted
 
 CARDS_PER_PAGE = 50
 PROSE_SHOWN = 200

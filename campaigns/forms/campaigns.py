@@ -5,9 +5,9 @@ from django import forms
 
 from campaigns.fields import MoneyField, VersionField, validated
 from campaigns.models import RULESET_CHOICES, Campaign
-from rules.calendar import Calendar, Date
-from rules.facts import MAX_LEVEL
-from rules.rulesets import RULESETS
+from rules.basics.calendar import Calendar, Date
+from rules.book.rulesets import RULESETS
+from rules.character.facts import MAX_LEVEL
 
 MAX_MONTHS = MAX_WEEKDAYS = 40
 MAX_MONTH_DAYS = 400
@@ -56,7 +56,7 @@ class NewCampaignForm(forms.Form):
 
 
 class RulesForm(forms.Form):
-    """The campaign's name, and one field for each of `rules.options.Options`."""
+    """The campaign's name, and one field for each of `rules.book.options.Options`."""
 
     version = VersionField()
     name = forms.CharField(max_length=100)

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import F
 
 from campaigns.models import ApiToken, Campaign, User, new_token
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 MAX_TOKENS = 50
 

@@ -9,9 +9,9 @@ from django.db import transaction
 from campaigns.access import Seat
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign, next_version
-from rules.calendar import Calendar
-from rules.errors import RuleError
-from rules.options import Options
+from rules.basics.calendar import Calendar
+from rules.basics.errors import RuleError
+from rules.book.options import Options
 
 DELETE_BATCH = 5000
 

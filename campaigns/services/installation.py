@@ -3,7 +3,7 @@ import secrets
 from django.db import transaction
 
 from campaigns.models import Installation, User, new_token
-from rules.errors import Conflict
+from rules.basics.errors import Conflict
 
 
 def open_installation() -> Installation:

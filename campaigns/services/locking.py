@@ -5,7 +5,7 @@ from django.http import Http404
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
-from rules.errors import Conflict
+from rules.basics.errors import Conflict
 
 
 def lock_campaign(seat: Seat) -> Campaign:

@@ -6,7 +6,7 @@ from campaigns.access import Seat
 from campaigns.models import Campaign, Invitation, Membership, User
 from campaigns.services.accounts import find_user
 from campaigns.services.locking import lock_campaign
-from rules.errors import Conflict, RuleError
+from rules.basics.errors import Conflict, RuleError
 
 
 @transaction.atomic

@@ -8,8 +8,8 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from rules import money, odds
-from rules.calendar import Calendar
+from rules.basics import money, odds
+from rules.basics.calendar import Calendar
 
 register = template.Library()
 register.filter("money", money.show_money)

@@ -9,7 +9,7 @@ from campaigns.access import archived_seat, member_seat, referee_seat, signed_in
 from campaigns.forms.campaigns import CalendarForm, ConfirmNameForm, NewCampaignForm, RulesForm
 from campaigns.pages import form_page, go_to, posted
 from campaigns.services import campaigns
-from rules.options import Options
+from rules.book.options import Options
 
 
 def new_campaign(request: HttpRequest) -> HttpResponse:

@@ -11,14 +11,23 @@ from characters.forms.sections import FOLDED, SectionedForm, number
 from characters.rosters.cells import read_spells
 from characters.rosters.gear import read_gear
 from characters.rosters.names import Names
-from rules.creation import Mix, Plan, outline, spell_allowance, spells_on_offer
-from rules.errors import RuleError
-from rules.facts import HIGHEST_SCORE, LOWEST_SCORE, MAX_HIT_POINTS, MAX_LEVEL, MAX_SKILL, MAX_THIRDS, MAX_XP, THIRDS
-from rules.gear import Gear
-from rules.health import LOWEST_HIT_POINTS
-from rules.opening import Opening
-from rules.rulebook import Path, Rulebook
-from rules.sheet import Sheet
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Path, Rulebook
+from rules.character.creation import Blueprint, Mix, outline, spell_allowance, spells_on_offer
+from rules.character.facts import (
+    HIGHEST_SCORE,
+    LOWEST_SCORE,
+    MAX_HIT_POINTS,
+    MAX_LEVEL,
+    MAX_SKILL,
+    MAX_THIRDS,
+    MAX_XP,
+    THIRDS,
+)
+from rules.character.gear import Gear
+from rules.character.health import LOWEST_HIT_POINTS
+from rules.character.opening import Opening
+from rules.character.sheet import Sheet
 
 
 class NewcomerForm(SectionedForm):
@@ -29,7 +38,7 @@ class NewcomerForm(SectionedForm):
 
     def __init__(self, data: Any, seat: Seat, book: Rulebook, *, scores_required: bool) -> None:
         super().__init__(data)
-        self.book = book
+        self.rulebook = book
         self.fields["name"].widget.attrs["autofocus"] = data is None
         for key, label in book.ruleset.attributes.items():
             self.fields[f"score.{key}"] = number(label, LOWEST_SCORE, HIGHEST_SCORE, required=scores_required)
@@ -70,7 +79,7 @@ class NewcomerForm(SectionedForm):
             except forms.ValidationError:
                 level = 0
             typed = {self["class"].value(): 1 if level is None else level}
-        return {path: typed[path.key] for path in self.book.offered_paths if typed.get(path.key)}
+        return {path: typed[path.key] for path in self.rulebook.offered_paths if typed.get(path.key)}
 
 
 class BuildForm(NewcomerForm):
@@ -101,11 +110,11 @@ class BuildForm(NewcomerForm):
         if self.problem:
             self.add_error(None, self.problem)
 
-    def plan(self) -> Plan:
+    def plan(self) -> Blueprint:
         data = self.cleaned_data
         points = self.typed("skill"), self.typed("save")
         spells = data.get("spells", ())
-        return Plan(self.typed("score"), self.levels(), data["flat_hit_points"], *points, spells, data["purse"])
+        return Blueprint(self.typed("score"), self.levels(), data["flat_hit_points"], *points, spells, data["purse"])
 
     @staticmethod
     def values_for(mix: Mix, book: Rulebook, level: int) -> dict[str, int | str]:
@@ -132,13 +141,13 @@ class ExistingForm(NewcomerForm):
                 self.add(f"{section}, as trained (blank is 1)", f"skill.{skill.key}", number(skill.name, 1, MAX_SKILL))
 
     def clean_spells(self) -> list[str]:
-        return validated(lambda: read_spells(self.cleaned_data["spells"], Names(self.book), self.levels()))
+        return validated(lambda: read_spells(self.cleaned_data["spells"], Names(self.rulebook), self.levels()))
 
     def clean_gear(self) -> list[Gear]:
-        return validated(lambda: read_gear(self.cleaned_data["gear"], Names(self.book)))
+        return validated(lambda: read_gear(self.cleaned_data["gear"], Names(self.rulebook)))
 
     def opening(self) -> Opening:
-        data, in_points = self.cleaned_data, self.book.d20_skills
+        data, in_points = self.cleaned_data, self.rulebook.d20_skills
         return Opening(
             scores=self.typed("score"),
             levels=self.levels(),

@@ -8,13 +8,13 @@ from campaigns.fields import VersionField, refill, set_choices
 from characters.forms.sections import SectionedForm, number, reason_field
 from characters.models import Character
 from characters.services.levels import Award
-from rules.advancement import needs_training, why_no_level
-from rules.corrections import Correctable
-from rules.dice import MAX_SIDES
-from rules.facts import MAX_XP
-from rules.rulebook import Path
-from rules.shares import divide, for_each_share
-from rules.sheet import Sheet
+from rules.basics.dice import MAX_SIDES
+from rules.basics.shares import divide, for_each_share
+from rules.book.rulebook import Path
+from rules.character.advancement import needs_training, why_no_level
+from rules.character.corrections import Correctable
+from rules.character.facts import MAX_XP
+from rules.character.sheet import Sheet
 
 MAX_DAYS = 36_600
 
@@ -34,7 +34,7 @@ class LevelUpForm(forms.Form):
     face = _table_die()
 
     def __init__(self, data: Any, sheet: Sheet, *, referee: bool) -> None:
-        paths = [path for path in sheet.book.paths.values() if not why_no_level(sheet, path)]
+        paths = [path for path in sheet.rulebook.paths.values() if not why_no_level(sheet, path)]
         new = [path for path in paths if needs_training(sheet, path)]
         super().__init__(data, initial={"version": sheet.level, "path": next((p.key for p in sheet.levels), None)})
         choices = [
@@ -92,7 +92,7 @@ class AttributeForm(forms.Form):
 
     def __init__(self, data: Any, sheet: Sheet, version: int) -> None:
         super().__init__(data, initial={"version": version})
-        scores = [(key, f"{label} {sheet.score(key)}") for key, label in sheet.book.ruleset.attributes.items()]
+        scores = [(key, f"{label} {sheet.score(key)}") for key, label in sheet.rulebook.ruleset.attributes.items()]
         set_choices(self, "attribute", scores)
 
     def clean(self) -> None:

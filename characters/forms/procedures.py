@@ -25,11 +25,11 @@ from characters.forms.rolls import (
 from characters.models import Character
 from characters.queries.history import failed_markets
 from characters.queries.sheets import sheet_of, visible_characters
-from rules import procedures
-from rules.checks import Check, Observer, plain_save, save_check, skill_check
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
-from rules.trials import Trial
+from rules.book.rulebook import Rulebook
+from rules.character import procedures
+from rules.character.checks import Check, Observer, plain_save, save_check, skill_check
+from rules.character.sheet import Sheet
+from rules.character.trials import Trial
 
 
 class ProcedureForm(RollForm):
@@ -49,16 +49,16 @@ class ProcedureForm(RollForm):
     def other_fields(self, role: str, save: str) -> dict[str, forms.Field]:
         """Whoever makes a save in answer: someone with a sheet, or a bare number."""
         named = [(key, other.name) for key, other in self.others.items()]
-        label = f"Or their {self.book.ruleset.saves[save]} save"
+        label = f"Or their {self.rulebook.ruleset.saves[save]} save"
         return {
             "other": Pick(role, [("", "Has no sheet"), *named]),
-            "number": figure_field(label, initial=self.book.numbers["save_base"] + 1),
+            "number": figure_field(label, initial=self.rulebook.numbers["save_base"] + 1),
         }
 
     def other_save(self, role: str, save: str) -> Check:
         if other := self.others.get(self.cleaned_data["other"]):
             return save_check(sheet_of(self.seat.campaign, other), save)
-        return plain_save(f"{role}'s {self.book.ruleset.saves[save]}", self.cleaned_data["number"])
+        return plain_save(f"{role}'s {self.rulebook.ruleset.saves[save]}", self.cleaned_data["number"])
 
 
 class StealthForm(ProcedureForm):
@@ -71,7 +71,7 @@ class StealthForm(ProcedureForm):
             "far": Pick("Distance", [("", "Within three yards"), ("yes", "Further (−2)")]),
             "distraction": Pick("Distraction", [*amid, ("total", "Rules out noticing")]),
             **self.other_fields("Observer", "wits"),
-            **difficulty_fields(self.book),
+            **difficulty_fields(self.rulebook),
         }
 
     def trial(self, sheet: Sheet) -> Trial:
@@ -91,7 +91,7 @@ class DeceptionForm(ProcedureForm):
             "forgery": Pick("By", [("", "Disguise or pretence"), ("yes", "Forgery")]),
             "inspection": Pick("Inspection", inspections),
             **self.other_fields("Observer", "wits"),
-            **difficulty_fields(self.book),
+            **difficulty_fields(self.rulebook),
             "literate": forms.BooleanField(label="Can read and write, as forgery needs", required=False),
         }
 
@@ -111,7 +111,7 @@ class BargainForm(ProcedureForm):
         return {
             "market": forms.CharField(max_length=60, initial="the town market"),
             "price": MoneyField(label="Asking price", required=False),
-            **difficulty_fields(self.book),
+            **difficulty_fields(self.rulebook),
         }
 
     def trial(self, sheet: Sheet) -> Trial:
@@ -124,7 +124,7 @@ class CommandForm(ProcedureForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         troops = forms.IntegerField(min_value=1, max_value=10**9, initial=procedures.troops_led(self.sheet))
-        return {"troops": troops, **difficulty_fields(self.book)}
+        return {"troops": troops, **difficulty_fields(self.rulebook)}
 
     def trial(self, sheet: Sheet) -> Trial:
         return procedures.command_trial(sheet, self.check(sheet), self.cleaned_data["troops"])
@@ -156,7 +156,7 @@ class FirstAidForm(ProcedureForm):
         return {
             "purpose": Pick("To", purposes),
             **self.other_fields("Patient", "fortitude"),
-            **difficulty_fields(self.book),
+            **difficulty_fields(self.rulebook),
         }
 
     def trial(self, sheet: Sheet) -> Trial:

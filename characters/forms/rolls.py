@@ -9,16 +9,16 @@ from campaigns.access import Seat
 from campaigns.fields import DiceField
 from characters.models import Character
 from characters.queries.gear import gear_of
-from rules import trials
-from rules.checks import FEATS, MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
-from rules.combat import Attack
-from rules.facts import MAX_SKILL, Kind
-from rules.gear import Gear, attack_with, from_hiding, sneak_attacks, weapons_in
-from rules.procedures import CAPS, skill_notes
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
-from rules.trials import Trial
-from rules.words import counted
+from rules.basics.combat import Attack
+from rules.basics.words import counted
+from rules.book.rulebook import Rulebook
+from rules.character import trials
+from rules.character.checks import FEATS, MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
+from rules.character.facts import MAX_SKILL, Kind
+from rules.character.gear import Gear, attack_with, from_hiding, sneak_attacks, weapons_in
+from rules.character.procedures import CAPS, skill_notes
+from rules.character.sheet import Sheet
+from rules.character.trials import Trial
 
 Choices = list[tuple[Any, str]]
 
@@ -72,7 +72,7 @@ class RollForm(forms.Form):
 
     def __init__(self, data: dict[str, str], seat: Seat, character: Character, sheet: Sheet) -> None:
         super().__init__({}, auto_id="roll-%s", use_required_attribute=False)
-        self.seat, self.character, self.sheet, self.book = seat, character, sheet, sheet.book
+        self.seat, self.character, self.sheet, self.rulebook = seat, character, sheet, sheet.rulebook
         self.key = data.get("key", "")
         self.fields = self.own_fields()
         if seat.is_referee and self.may_be_secret:
@@ -94,7 +94,7 @@ class RollForm(forms.Form):
         return int(self.cleaned_data.get("other") or 0) or None
 
     def bonus_field(self) -> dict[str, forms.Field]:
-        if not self.book.ruleset.skill_variants:
+        if not self.rulebook.ruleset.skill_variants:
             return {}
         levels = [(held.skill.key, f"{held.skill.name} {held.level:+}") for held in self.sheet.skills]
         return {"skill": Pick("Skill bonus, if allowed", [("", "None"), *levels])}
@@ -109,7 +109,7 @@ class SaveForm(RollForm):
     title = "Save"
 
     def own_fields(self) -> dict[str, forms.Field]:
-        saves = list(self.book.ruleset.saves.items())
+        saves = list(self.rulebook.ruleset.saves.items())
         return {"key": _key("Save", saves), "modifier": Modifier(), **self.bonus_field()}
 
     def trial(self, sheet: Sheet) -> Trial:
@@ -122,20 +122,20 @@ class SkillForm(RollForm):
     folded, fold = ("follow", "save", "save_modifier"), "Follow the check with a save"
 
     def own_fields(self) -> dict[str, forms.Field]:
-        fields = {**self.subject_fields(), **difficulty_fields(self.book)}
-        if self.book.ruleset.skill_variants:
+        fields = {**self.subject_fields(), **difficulty_fields(self.rulebook)}
+        if self.rulebook.ruleset.skill_variants:
             follow = [("", "No save"), ("harder", "Must be made as well"), ("easier", "Rescues a failure")]
             fields["follow"] = Pick("The save", follow)
-            fields["save"] = Pick("Which save", list(self.book.ruleset.saves.items()))
+            fields["save"] = Pick("Which save", list(self.rulebook.ruleset.saves.items()))
             fields["save_modifier"] = Modifier(label="Modifier to the save")
         return fields
 
     def subject_fields(self) -> dict[str, forms.Field]:
-        skills = self.book.skills
+        skills = self.rulebook.skills
         fields: dict[str, forms.Field] = {"key": _key("Skill", [(key, key) for key in skills])}
         if self.key in skills and skills[self.key].hobby:
             fields["stand_in"] = _stand_in()
-        if self.key in CAPS and CAPS[self.key][0] in skills and self.book.ruleset.skill_variants:
+        if self.key in CAPS and CAPS[self.key][0] in skills and self.rulebook.ruleset.skill_variants:
             fields["capped"] = forms.BooleanField(label=CAPS[self.key][1], required=False)
         return fields
 
@@ -168,7 +168,7 @@ class HobbyForm(SkillForm):
         return any(skill.hobby for skill in book.offered_skills)
 
     def subject_fields(self) -> dict[str, forms.Field]:
-        hobbies = [(skill.key, skill.name) for skill in self.book.offered_skills if skill.hobby]
+        hobbies = [(skill.key, skill.name) for skill in self.rulebook.offered_skills if skill.hobby]
         return {"key": Pick("Hobby", hobbies), "stand_in": _stand_in()}
 
 
@@ -196,14 +196,14 @@ class DamageForm(RollForm):
     def weapon_fields(self) -> dict[str, forms.Field]:
         weapons = [(key, weapon.name) for key, weapon in self.weapons.items()]
         fields: dict[str, forms.Field] = {"key": Pick("Weapon", weapons)}
-        if ways := sneak_attacks(self.book):
+        if ways := sneak_attacks(self.rulebook):
             fields["sneak"] = Pick("Sneak Attack", [("", "No"), *ways.items()])
         fields["damage"] = DiceField(label="Other damage", required=False)
         fields["damage"].widget.attrs["placeholder"] = "like 1d8+1"
         return fields
 
     def protection_field(self) -> dict[str, forms.Field]:
-        if not self.book.ruleset.armour_protects:
+        if not self.rulebook.ruleset.armour_protects:
             return {}
         return {"protection": figure_field("Target's Protection", required=False)}
 
@@ -233,18 +233,18 @@ class AttackForm(DamageForm):
     def own_fields(self) -> dict[str, forms.Field]:
         fields = {**self.weapon_fields(), "modifier": Modifier(label="Modifier to hit"), **self.bonus_field()}
         fields["armour_class"] = figure_field("Target's AC", required=False)
-        if self.book.ruleset.armour_protects:
+        if self.rulebook.ruleset.armour_protects:
             fields["hit_class"] = figure_field("Target's Hit Class", required=False)
-            fields["hit_class"].widget.attrs["placeholder"] = self.book.numbers["hit_class"]
+            fields["hit_class"].widget.attrs["placeholder"] = self.rulebook.numbers["hit_class"]
         return fields | self.protection_field()
 
     def trial(self, sheet: Sheet) -> Trial:
         chosen = self.cleaned_data
         target = trials.known_target(
-            sheet.book, chosen["armour_class"], chosen.get("hit_class"), chosen.get("protection")
+            sheet.rulebook, chosen["armour_class"], chosen.get("hit_class"), chosen.get("protection")
         )
         attack = self.attack(sheet)
-        return trials.attack_trial(attack, target) if target else trials.blind_attack(sheet.book, attack)
+        return trials.attack_trial(attack, target) if target else trials.blind_attack(sheet.rulebook, attack)
 
 
 class InitiativeForm(RollForm):

@@ -5,7 +5,7 @@ from django import forms
 from campaigns.fields import refill, validated
 from characters.rosters.files import MAX_BYTES
 from characters.rosters.reader import Roster, read_file, read_text
-from rules.rulebook import Rulebook
+from rules.book.rulebook import Rulebook
 
 
 class RosterForm(forms.Form):
@@ -27,7 +27,7 @@ class RosterForm(forms.Form):
 
     def __init__(self, data: Any, files: Any, book: Rulebook) -> None:
         super().__init__(data, files if data is not None else None)
-        self.book = book
+        self.rulebook = book
 
     def clean(self) -> dict[str, Any]:
         if self.errors:
@@ -36,7 +36,7 @@ class RosterForm(forms.Form):
         if not upload and not text.strip():
             raise forms.ValidationError("Choose a file, or paste some cells.")
         roster: Roster = validated(
-            lambda: read_file(upload.read(MAX_BYTES + 1), self.book) if upload else read_text(text, self.book)
+            lambda: read_file(upload.read(MAX_BYTES + 1), self.rulebook) if upload else read_text(text, self.rulebook)
         )
         refill(self, "text", roster.text)
         return {**self.cleaned_data, "roster": roster}

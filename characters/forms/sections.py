@@ -4,8 +4,8 @@ from typing import Any
 
 from django import forms
 
-from rules.points import room_for, room_for_saves, save_cost
-from rules.sheet import Sheet
+from rules.character.points import room_for, room_for_saves, save_cost
+from rules.character.sheet import Sheet
 
 FOLDED = "Hobbies"
 
@@ -43,7 +43,7 @@ class SectionedForm(forms.Form):
 
     def add_points(self, sheet: Sheet) -> None:
         """A field for each skill and save that the unspent points can go on."""
-        for skill in sheet.book.offered_skills:
+        for skill in sheet.rulebook.offered_skills:
             if room := room_for(sheet, skill.key):
                 hint = f"now {sheet.shown_skill(skill.key)} · add up to {room}"
                 self.add(FOLDED if skill.hobby else "Skills", f"skill.{skill.key}", number(skill.name, 0, room, hint))

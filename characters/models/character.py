@@ -34,7 +34,7 @@ class Character(models.Model):
     prepared = models.JSONField(default=list, blank=True)
     share_token = models.CharField(max_length=64, blank=True, db_index=True)
     version = models.IntegerField(default=0)
-    # The sums of the character's live facts. Only the journal writes it, and always by summing afresh.
+    # The sums of the character's live facts. Only the recorder writes it, and always by summing afresh.
     totals = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:

@@ -4,7 +4,7 @@ from django.db import models
 
 from campaigns.models import Campaign, Secrecy, Turn, User
 from characters.models.character import Character
-from rules.facts import Change, Kind
+from rules.character.facts import Change, Kind
 
 
 class Entry(models.Model):
@@ -46,7 +46,7 @@ class Fact(Entry):
 
 
 class Roll(Entry):
-    """One line of the dice log; see `rules.rolls.Rolled`. Those of kind `training` are the training log."""
+    """One line of the dice log; see `rules.basics.rolls.Rolled`. Those of kind `training` are the training log."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="rolls", db_index=False)
     character = models.ForeignKey(

@@ -3,8 +3,8 @@
 from django.db import models
 
 from campaigns.models import RULESET_CHOICES, Campaign
-from rules.listcheck import ROLES
-from rules.rulesets import RULESETS
+from rules.book.listcheck import ROLES
+from rules.book.rulesets import RULESETS
 
 ATTRIBUTE_CHOICES = [(ruleset.name, list(ruleset.attributes.items())) for ruleset in RULESETS.values()]
 ROLE_CHOICES = [(role, role.title()) for role in ROLES]

@@ -2,8 +2,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from characters.models import Character, Item
-from rules.gear import Gear
-from rules.spells import Prepared
+from rules.character.gear import Gear
+from rules.character.spells import Prepared
 
 
 def gear_of(character: Character) -> list[Gear]:

@@ -8,7 +8,7 @@ from django.db.models import F, Model, Q, QuerySet, Sum
 from campaigns.access import Seat
 from campaigns.models import Campaign
 from characters.models import Character, Fact, Roll
-from rules.facts import Kind
+from rules.character.facts import Kind
 
 PAGE = 40
 _DAY_TO_DAY = (Kind.COIN, Kind.INVESTED, Kind.WOUNDS, Kind.BOOK)

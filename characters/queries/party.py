@@ -8,9 +8,9 @@ from campaigns.access import Seat
 from campaigns.models import Membership
 from characters.models import Character, Item
 from characters.queries.sheets import visible_characters, with_sheets
-from rules.abilities import Ability, find_ability
-from rules.gear import Gear
-from rules.sheet import Sheet
+from rules.character.abilities import Ability, find_ability
+from rules.character.gear import Gear
+from rules.character.sheet import Sheet
 
 DEAD = "dead"
 STANDINGS = (*Character.Status.values, DEAD)
@@ -55,7 +55,7 @@ def search(members: Sequence[Member], question: str) -> tuple[dict[str, list[Mem
     if not members:
         return {}, None
     found = {}
-    if ability := find_ability(members[0].sheet.book, question):
+    if ability := find_ability(members[0].sheet.rulebook, question):
         able = (member for member in members if member.standing != DEAD and ability.held_by(member.sheet))
         found[str(ability)] = sorted(able, key=lambda member: -ability.rate(member.sheet))
     words, listed = question.casefold(), {member.character.pk for each in found.values() for member in each}

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from campaigns.models import Campaign
 from characters.models import Armour, CharacterClass, HouseSkill, ImportedRule, RuleRow, Skill, Spell, Table, Tradition
+from rules.book.options import Options
+from rules.book.rulebook import Rulebook, build_rulebook
 from rules.data import Lists, Row
-from rules.options import Options
-from rules.rulebook import Rulebook, build_rulebook
 
 LISTS: dict[str, type[RuleRow]] = {
     "skills": Skill,

@@ -6,8 +6,8 @@ from campaigns.access import Seat
 from campaigns.models import Campaign
 from characters.models import Character, Fact
 from characters.queries.rulebook import rulebook_of
-from rules.facts import Tally, Totals
-from rules.sheet import Sheet
+from rules.character.facts import Tally, Totals
+from rules.character.sheet import Sheet
 
 
 def visible_characters(seat: Seat) -> QuerySet[Character]:

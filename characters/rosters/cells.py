@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from characters.rosters.files import DATE
 from characters.rosters.names import Names, fold, quoted
-from rules.errors import RuleError
-from rules.facts import MAX_HIT_POINTS, MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS
-from rules.health import LOWEST_HIT_POINTS
-from rules.money import parse_money
-from rules.rulebook import Path, Skill
+from rules.basics.errors import RuleError
+from rules.basics.money import parse_money
+from rules.book.rulebook import Path, Skill
+from rules.character.facts import MAX_HIT_POINTS, MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS
+from rules.character.health import LOWEST_HIT_POINTS
 
 _DASHES = str.maketrans("−–—", "---")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")

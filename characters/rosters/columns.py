@@ -61,7 +61,7 @@ class Column(NamedTuple):
 
 class Headings:
     def __init__(self, names: Names) -> None:
-        book = names.book
+        book = names.rulebook
         self.known = {name: Column("levels_in", path.key) for name, path in names.classes.entries.items() if name[2:]}
         self.known |= {
             f"{name}{suffix}": column for name, column in self.known.items() for suffix in ("level", "levels")

@@ -12,13 +12,13 @@ from characters.rosters import cells
 from characters.rosters.columns import Column
 from characters.rosters.gear import read_gear
 from characters.rosters.names import Names, quoted
-from rules.errors import RuleError
-from rules.facts import HIGHEST_SCORE, LOWEST_SCORE, MAX_HIT_POINTS, MAX_LEVEL, MAX_XP, THIRDS, Change, Tally
-from rules.gear import Gear
-from rules.health import LOWEST_HIT_POINTS, die
-from rules.opening import Opening, check_levels, opening_balance
-from rules.rulebook import Path
-from rules.sheet import Sheet
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Path
+from rules.character.facts import HIGHEST_SCORE, LOWEST_SCORE, MAX_HIT_POINTS, MAX_LEVEL, MAX_XP, THIRDS, Change, Tally
+from rules.character.gear import Gear
+from rules.character.health import LOWEST_HIT_POINTS, die
+from rules.character.opening import Opening, check_levels, opening_balance
+from rules.character.sheet import Sheet
 
 Value = TypeVar("Value")
 
@@ -51,7 +51,7 @@ class EntryReader:
     """Reads every cell even after a bad one, so that a row's problems are all told at once."""
 
     def __init__(self, names: Names, row: int, texts: Mapping[Column, str], labels: Mapping[Column, str]) -> None:
-        self.names, self.book, self.row, self.labels = names, names.book, row, labels
+        self.names, self.rulebook, self.row, self.labels = names, names.rulebook, row, labels
         self.problems: list[Problem] = []
         self.texts: dict[tuple[str, str], str] = {
             column: tidy for column, text in texts.items() if (tidy := self._tidy(column, text))
@@ -63,7 +63,7 @@ class EntryReader:
         most, now = self._hit_points()
         scores = {
             key: self._required(Column("score", key), _score, "The score is missing.")
-            for key in self.book.ruleset.attributes
+            for key in self.rulebook.ruleset.attributes
         }
         opening = Opening(
             scores={key: score for key, score in scores.items() if score is not None},
@@ -75,17 +75,18 @@ class EntryReader:
             purse=sum(self._read(coin, cells.read_money, coin) or 0 for coin in ("gp", "sp", "cp")),
             spells=self._read("spells", cells.read_spells, self.names, levels) or (),
             bonuses=self._read("bonuses", cells.read_bonuses, self.names) or {},
-            unspent=(self._read("unspent", cells.read_number, 0, 999) or 0) * (1 if self.book.d20_skills else THIRDS),
+            unspent=(self._read("unspent", cells.read_number, 0, 999) or 0)
+            * (1 if self.rulebook.d20_skills else THIRDS),
         )
         gear, fields = self._read("gear", read_gear, self.names) or [], self._fields()
         if self.problems or not name:
             return None
         try:
-            changes = opening_balance(self.book, opening)
+            changes = opening_balance(self.rulebook, opening)
         except RuleError as error:
             self.problems.append(Problem(self.row, "", str(error)))
             return None
-        sheet = Sheet(self.book, Tally().plus(changes))
+        sheet = Sheet(self.rulebook, Tally().plus(changes))
         if fields.get("status") == "dead":
             del fields["status"]
             death = die(sheet)
@@ -99,10 +100,10 @@ class EntryReader:
         text = self.texts.get(Column("class"), "")
         for kind, key in self.texts:
             if kind == "levels_in" and (level := self._read(Column(kind, key), cells.read_number, 0, MAX_LEVEL)):
-                text += f"{' / ' * bool(text)}{self.book.paths[key].name} {level}"
+                text += f"{' / ' * bool(text)}{self.rulebook.paths[key].name} {level}"
         try:
             levels = cells.read_classes(text, stated, self.names)
-            check_levels(self.book, levels)
+            check_levels(self.rulebook, levels)
         except RuleError as error:
             self._fail(Column("class"), str(error))
             return {}
@@ -132,7 +133,7 @@ class EntryReader:
         found = self._read("skills", cells.read_skills, self.names) or []
         for kind, key in self.texts:
             if kind == "skill":
-                skill = self.book.skills[key]
+                skill = self.rulebook.skills[key]
                 if (thirds := self._read(Column(kind, key), cells.read_skill_level, skill)) is not None:
                     found.append((skill, thirds))
         skills: dict[str, int] = {}

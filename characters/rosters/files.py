@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import iterparse
 
 from campaigns.text import text_in
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 MAX_BYTES = 5 * 1024 * 1024
 MAX_UNPACKED = 10 * MAX_BYTES

@@ -10,9 +10,9 @@ from typing import Any
 
 from characters.rosters.names import Names, fold, quoted, words_of
 from characters.services.gear import MAX_ITEMS, MAX_QUANTITY
-from rules.dice import parse_expression
-from rules.errors import RuleError
-from rules.gear import Gear
+from rules.basics.dice import parse_expression
+from rules.basics.errors import RuleError
+from rules.character.gear import Gear
 
 MAX_NAME = 100
 
@@ -100,7 +100,7 @@ def _read_tags(text: str, names: Names) -> dict[str, Any] | None:
 def _armour_named(name: str, names: Names) -> str:
     bare = "".join(word for word in words_of(name) if word not in _ARMOUR_WORDS and not word.isdigit())
     spellings = {fold(name), bare, bare.removesuffix("mail")}
-    return next((key for key, armour in names.book.armour.items() if fold(armour.name) in spellings), "")
+    return next((key for key, armour in names.rulebook.armour.items() if fold(armour.name) in spellings), "")
 
 
 def _guess(name: str, names: Names, *, armed: bool) -> dict[str, Any]:
@@ -122,8 +122,8 @@ def _guess(name: str, names: Names, *, armed: bool) -> dict[str, Any]:
 def _write_item(item: Gear, names: Names) -> str:
     """As briefly as still reads back the same."""
     kind = item.kind
-    if kind == "armour" and item.armour in names.book.armour:
-        kind = names.book.armour[item.armour].name
+    if kind == "armour" and item.armour in names.rulebook.armour:
+        kind = names.rulebook.armour[item.armour].name
     elif kind == "shield" and item.shield_size:
         kind = f"{item.shield_size} shield"
     tags = [f"x{item.quantity}"] * (item.quantity != 1)

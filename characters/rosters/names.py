@@ -7,8 +7,8 @@ from difflib import get_close_matches
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from rules.errors import RuleError
-from rules.rulebook import Path, Rulebook, Skill, Spell
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Path, Rulebook, Skill, Spell
 
 Entry = TypeVar("Entry")
 
@@ -97,11 +97,11 @@ class Index(Generic[Entry]):
 
 class Names:
     def __init__(self, book: Rulebook) -> None:
-        self.book = book
+        self.rulebook = book
 
     @cached_property
     def classes(self) -> Index[Path]:
-        paths = self.book.paths.values()
+        paths = self.rulebook.paths.values()
         named = [(path.name, path) for path in paths]
         named += [(f"{path.class_name} {path.tradition}", path) for path in paths if path.tradition]
         named += [(path.tradition, path) for path in paths if path.tradition]
@@ -110,7 +110,7 @@ class Names:
 
     @cached_property
     def skills(self) -> Index[Skill]:
-        skills = [*self.book.offered_skills, *self.book.skills.values()]
+        skills = [*self.rulebook.offered_skills, *self.rulebook.skills.values()]
         named = [(skill.name, skill) for skill in skills] + [(skill.key, skill) for skill in skills]
         return Index("skill", named, ("hobby", "hobbies", "level", "lvl", "and", "at"))
 
@@ -118,7 +118,7 @@ class Names:
     def spells(self) -> Index[list[Spell]]:
         """A name may stand on several lists. `Light, Continual` is also `Continual Light`."""
         same: dict[str, list[Spell]] = {}
-        for spell in self.book.spells.values():
+        for spell in self.rulebook.spells.values():
             same.setdefault(spell.name, []).append(spell)
         turned = [(" ".join(reversed(name.split(", "))), spells) for name, spells in same.items()]
         return Index("spell", [*same.items(), *turned], ("level", "lvl", "l", "st", "nd", "rd", "th", "and", "x"))
@@ -126,7 +126,7 @@ class Names:
     @cached_property
     def figures(self) -> Index[str]:
         """The saves and combat figures that can have a bonus."""
-        ruleset = self.book.ruleset
+        ruleset = self.rulebook.ruleset
         named = [(name, key) for key, name in ruleset.saves.items()]
         named += [(key.replace("_", " ").title(), key) for key in ruleset.corrected]
         return Index("save or combat figure", named)

@@ -12,9 +12,9 @@ from characters.rosters.columns import LISTS, Column, Headings, column_letters
 from characters.rosters.entries import Entry, EntryReader, Problem
 from characters.rosters.files import HEADING_WITHIN, Row
 from characters.rosters.names import Names, fold, quoted
-from rules.errors import RuleError
-from rules.rulebook import Rulebook, build_rulebook
-from rules.rulesets import RULESETS
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Rulebook, build_rulebook
+from rules.book.rulesets import RULESETS
 
 MAX_RECORDS = 5000
 _TOO_MANY = f"A roster has at most {MAX_RECORDS:,} characters. Split it into several files."
@@ -48,7 +48,7 @@ def read_text(text: str, book: Rulebook) -> Roster:
 
 class _Reader:
     def __init__(self, book: Rulebook) -> None:
-        self.book, self.names, self.roster = book, Names(book), Roster()
+        self.rulebook, self.names, self.roster = book, Names(book), Roster()
         self.headings = Headings(self.names)
 
     def read_text(self, text: str) -> Roster:
@@ -128,7 +128,7 @@ class _Reader:
                     f"({quoted(heading.cells[first[column]])}) and {column_letters(at)} ({quoted(text)}) "
                     "mean the same. Remove or rename one."
                 )
-        needed = {Column("name"): "Name"} | {Column("score", k): v for k, v in self.book.ruleset.attributes.items()}
+        needed = {Column("name"): "Name"} | {Column("score", k): v for k, v in self.rulebook.ruleset.attributes.items()}
         if missing := [label for column, label in needed.items() if column not in first]:
             raise RuleError(
                 f"Row {heading.number} has no heading for {', '.join(missing)}.{self._other_rules(heading)}"
@@ -156,7 +156,7 @@ class _Reader:
     def _other_rules(self, heading: Row) -> str:
         for key, ruleset in RULESETS.items():
             if Headings(Names(build_rulebook(key))).count(heading) > len(ruleset.attributes):
-                return f" It looks like a roster for {ruleset.name}, and these rules are {self.book.ruleset.name}."
+                return f" It looks like a roster for {ruleset.name}, and these rules are {self.rulebook.ruleset.name}."
         return ""
 
     def _no_headings(self, side: dict[int, str]) -> str:
@@ -164,7 +164,7 @@ class _Reader:
             return "The roster is empty."
         if self.headings.count(Row(0, side)) >= _ENOUGH_HEADINGS:
             return "The headings run down the side. Transpose the table, so that each character has a row."
-        wanted = ", ".join(["Name", "Class", *self.book.ruleset.attributes.values()])
+        wanted = ", ".join(["Name", "Class", *self.rulebook.ruleset.attributes.values()])
         return f"No row of headings was found. It needs {wanted}, parted by commas, semicolons or tabs."
 
 

@@ -7,11 +7,11 @@ from itertools import cycle
 from characters.models import Character
 from characters.rosters.gear import write_gear
 from characters.rosters.names import Names
-from rules.facts import THIRDS, Kind, Tally
-from rules.gear import Gear
-from rules.money import SILVER
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
+from rules.basics.money import SILVER
+from rules.book.rulebook import Rulebook
+from rules.character.facts import THIRDS, Kind, Tally
+from rules.character.gear import Gear
+from rules.character.sheet import Sheet
 
 
 def template_rows(book: Rulebook) -> list[list[object]]:
@@ -74,14 +74,14 @@ def roster_rows(
 
 def _skills(sheet: Sheet) -> Iterator[str]:
     for key, thirds in sorted(sheet.tally.of(Kind.SKILL).items()):
-        if key in sheet.book.skills and thirds > 0:
-            yield f"{sheet.book.skills[key].name} {f'{thirds} points' if thirds % THIRDS else 1 + thirds // THIRDS}"
+        if key in sheet.rulebook.skills and thirds > 0:
+            yield f"{sheet.rulebook.skills[key].name} {f'{thirds} points' if thirds % THIRDS else 1 + thirds // THIRDS}"
 
 
 def _bonuses(sheet: Sheet) -> Iterator[tuple[str, int]]:
     """Levels that left the saves alone come back as ordinary levels, so they are written as penalties."""
     plain = {kind: sums for kind, sums in sheet.tally.totals.items() if kind not in (Kind.SAVE, Kind.UNSAVED)}
-    for key, save in Sheet(sheet.book, Tally(plain)).saves.items():
+    for key, save in Sheet(sheet.rulebook, Tally(plain)).saves.items():
         yield save.name, save.unbounded - sheet.saves[key].unbounded
-    for key in sheet.book.ruleset.corrected:
+    for key in sheet.rulebook.ruleset.corrected:
         yield key.replace("_", " ").title(), sheet.tally.get(Kind.ADJUST, key)

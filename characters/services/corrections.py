@@ -8,14 +8,14 @@ from campaigns.services.locking import refuse_repeat
 from characters.access import played_character
 from characters.queries.gear import gear_of
 from characters.queries.history import attribute_changes
-from characters.services.journal import open_journal
 from characters.services.levels import expect, told
-from rules import attributes, health
-from rules.corrections import correct, correctables
-from rules.errors import RuleError
-from rules.facts import Change
-from rules.gear import armour_figures
-from rules.sheet import Sheet
+from characters.services.recorder import open_recorder
+from rules.basics.errors import RuleError
+from rules.character import attributes, health
+from rules.character.corrections import correct, correctables
+from rules.character.facts import Change
+from rules.character.gear import armour_figures
+from rules.character.sheet import Sheet
 
 
 def correct_figures(
@@ -23,16 +23,16 @@ def correct_figures(
 ) -> str:
     """Only the figures in `wanted` are touched, so a stale form leaves later gains alone."""
     seat.require_referee()
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        sheet, armour_of = journal.sheet(character), partial(armour_figures, gear=gear_of(character))
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        sheet, armour_of = recorder.sheet(character), partial(armour_figures, gear=gear_of(character))
         for each in correctables(sheet, armour_of(sheet)):
             if wanted.get(each.key, each.value) != each.value:
                 expect(character, each.label, seen=seen[each.key], now=each.value)
         changes = correct(sheet, wanted, armour_of)
         if not changes:
             raise RuleError("No figure was changed.")
-        journal.record(character, changes, reason)
+        recorder.record(character, changes, reason)
         return f"{character}: {told(changes)}."
 
 
@@ -72,21 +72,21 @@ def take_back_death(*, seat: Seat, character_id: int, reason: str) -> str:
 
 
 def set_hit_points(*, seat: Seat, character_id: int, hit_points: int, seen: int) -> str:
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        sheet = journal.sheet(character)
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        sheet = recorder.sheet(character)
         changes = health.set_hit_points(sheet, hit_points)
         if not changes:
             return ""
         expect(character, "hit points", seen=seen, now=sheet.hit_points)
-        journal.record(character, changes, "Wounded" if hit_points < seen else "Healed")
+        recorder.record(character, changes, "Wounded" if hit_points < seen else "Healed")
         return f"{character}: {told(changes)}."
 
 
 def _decree(seat: Seat, character_id: int, rule: Callable[[Sheet], list[Change]], reason: str) -> str:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        changes = rule(journal.sheet(character))
-        journal.record(character, changes, reason)
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        changes = rule(recorder.sheet(character))
+        recorder.record(character, changes, reason)
         return f"{character}: {told(changes) or 'no change'}."

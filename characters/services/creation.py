@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
-from characters.services.journal import BATCH, Journal, open_journal
-from rules.creation import (
-    Plan,
+from characters.services.recorder import BATCH, Recorder, open_recorder
+from rules.basics.dice import Dice
+from rules.basics.errors import RuleError
+from rules.basics.rolls import Rolled
+from rules.character.creation import (
+    Blueprint,
     carry_out,
     check_starting_level,
     random_character,
@@ -17,18 +20,15 @@ from rules.creation import (
     roll_scores,
     starting_kit,
 )
-from rules.dice import Dice
-from rules.errors import RuleError
-from rules.facts import Change, Tally
-from rules.gear import Gear
-from rules.rolls import Rolled
-from rules.sheet import Sheet
+from rules.character.facts import Change, Tally
+from rules.character.gear import Gear
+from rules.character.sheet import Sheet
 
 HIRELINGS_SHARE = Decimal("0.5")
 
 
 class Newcomer(NamedTuple):
-    """A character not yet stored. The changes come from `rules.creation` or `rules.opening`."""
+    """A character not yet stored. The changes come from `rules.character.creation` or `rules.character.opening`."""
 
     character: Character
     changes: Sequence[Change]
@@ -47,50 +47,50 @@ def items_from(gear: Sequence[Gear]) -> list[Item]:
 
 
 def add_characters(*, seat: Seat, newcomers: Sequence[Newcomer], reason: str = "Created") -> list[Character]:
-    with open_journal(seat) as journal:
-        return admit(journal, newcomers, reason)
+    with open_recorder(seat) as recorder:
+        return admit(recorder, newcomers, reason)
 
 
-def create_character(*, seat: Seat, name: str, plan: Plan, dice: Dice, **fields: Any) -> Character:
-    with open_journal(seat) as journal:
+def create_character(*, seat: Seat, name: str, plan: Blueprint, dice: Dice, **fields: Any) -> Character:
+    with open_recorder(seat) as recorder:
         if not seat.is_referee:
-            check_starting_level(journal.book, len(plan.paths))
-        changes, rolls = carry_out(journal.book, plan, dice)
+            check_starting_level(recorder.rulebook, len(plan.paths))
+        changes, rolls = carry_out(recorder.rulebook, plan, dice)
         made = newcomer(name, changes, flat_hit_points=plan.flat_hit_points, **fields)
-        return admit(journal, [made._replace(rolls=rolls)], "Created")[0]
+        return admit(recorder, [made._replace(rolls=rolls)], "Created")[0]
 
 
 def create_at_random(*, seat: Seat, hireling: bool, dice: Dice) -> Character:
     """A hireling is a level-0 NPC on a half share."""
-    with open_journal(seat) as journal:
-        changes, rolls = random_character(journal.book, dice, 0 if hireling else None)
-        kit = items_from(starting_kit(Sheet(journal.book, Tally().plus(changes))))
+    with open_recorder(seat) as recorder:
+        changes, rolls = random_character(recorder.rulebook, dice, 0 if hireling else None)
+        kit = items_from(starting_kit(Sheet(recorder.rulebook, Tally().plus(changes))))
         made = newcomer(random_name(dice), changes, kit, npc=hireling, share=HIRELINGS_SHARE if hireling else 1)
-        return admit(journal, [made._replace(rolls=rolls)], "Created at random")[0]
+        return admit(recorder, [made._replace(rolls=rolls)], "Created at random")[0]
 
 
 def roll_attributes(*, seat: Seat, dice: Dice) -> dict[str, int]:
     """For a character not yet made. A player's rolls go in the dice log, so that nobody quietly rolls again."""
-    with open_journal(seat) as journal:
-        scores, rolls = roll_scores(journal.book, dice, {})
+    with open_recorder(seat) as recorder:
+        scores, rolls = roll_scores(recorder.rulebook, dice, {})
         for rolled in () if seat.is_referee else rolls:
-            journal.log(f"{seat.user}’s new character", rolled)
+            recorder.log(f"{seat.user}’s new character", rolled)
         return scores
 
 
-def admit(journal: Journal, newcomers: Sequence[Newcomer], reason: str) -> list[Character]:
+def admit(recorder: Recorder, newcomers: Sequence[Newcomer], reason: str) -> list[Character]:
     """Store them in bulk. A player's characters are their own, and wait for the referee's approval."""
-    seat = journal.seat
-    check_room(journal.campaign.characters.count(), len(newcomers))
+    seat = recorder.seat
+    check_room(recorder.campaign.characters.count(), len(newcomers))
     for each in newcomers:
-        each.character.campaign = journal.campaign
+        each.character.campaign = recorder.campaign
         if not seat.is_referee:
             each.character.owner, each.character.approved, each.character.hidden = seat.user, False, False
     characters = Character.objects.bulk_create([each.character for each in newcomers], BATCH)
     for character, changes, items, rolls in newcomers:
-        journal.record(character, changes, reason)
+        recorder.record(character, changes, reason)
         for rolled in rolls:
-            journal.log(character, rolled)
+            recorder.log(character, rolled)
         for item in items:
             item.character = character
     Item.objects.bulk_create([item for each in newcomers for item in each.items], BATCH)

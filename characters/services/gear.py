@@ -8,7 +8,7 @@ from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign, next_version
 from characters.access import played_character
 from characters.models import Item
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 MAX_ITEMS = 200
 MAX_QUANTITY = 1_000_000

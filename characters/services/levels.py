@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from campaigns.access import Seat
 from characters.models import Character
-from characters.services.journal import Journal, open_journal
-from rules import advancement, points
-from rules.dice import Dice
-from rules.errors import Conflict, RuleError, about
-from rules.facts import Change
-from rules.rolls import KeptDice, hit_dice_from
-from rules.sheet import Sheet
+from characters.services.recorder import Recorder, open_recorder
+from rules.basics.dice import Dice
+from rules.basics.errors import Conflict, RuleError, about
+from rules.basics.rolls import KeptDice, hit_dice_from
+from rules.character import advancement, points
+from rules.character.facts import Change
+from rules.character.sheet import Sheet
 
 
 class Award(NamedTuple):
@@ -33,14 +33,14 @@ def told(changes: Sequence[Change]) -> str:
 
 def award_xp(*, seat: Seat, awards: Sequence[Award], reason: str) -> None:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        characters = journal.campaign.characters.in_bulk([award.character_id for award in awards])
+    with open_recorder(seat) as recorder:
+        characters = recorder.campaign.characters.in_bulk([award.character_id for award in awards])
         for character_id, seen, xp in awards:
             if (character := characters.get(character_id)) is None:
                 raise Conflict("One of these characters has been removed. Check the shares, and try again.")
-            sheet = journal.sheet(character)
+            sheet = recorder.sheet(character)
             expect(character, "XP", seen=seen, now=sheet.xp)
-            journal.record(character, xp_changes(character, sheet, xp), reason)
+            recorder.record(character, xp_changes(character, sheet, xp), reason)
 
 
 def xp_changes(character: Character, sheet: Sheet, xp: int) -> list[Change]:
@@ -54,47 +54,47 @@ def level_up(
     """`face` is a hit die that was rolled at the table. Returns what was gained."""
     if trained or face:
         seat.require_referee()
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        sheet = journal.sheet(character)
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        sheet = recorder.sheet(character)
         expect(character, "level", seen=seen, now=sheet.level)
         kept = hit_dice_of(character, dice, face)
         changes = advancement.take_level(
-            sheet, journal.book.paths[path], kept, granted=seat.is_referee, trained=trained
+            sheet, recorder.rulebook.paths[path], kept, granted=seat.is_referee, trained=trained
         )
-        return _record(journal, character, changes, "Earned by XP" if sheet.levels_due else "Granted", kept)
+        return _record(recorder, character, changes, "Earned by XP" if sheet.levels_due else "Granted", kept)
 
 
 def award_hit_die(*, seat: Seat, character_id: int, seen: int, dice: Dice, face: int | None = None) -> str:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        sheet = journal.sheet(character)
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        sheet = recorder.sheet(character)
         expect(character, "hit dice owed", seen=seen, now=sheet.owed_hit_dice)
         kept = hit_dice_of(character, dice, face)
-        return _record(journal, character, advancement.award_hit_die(sheet, kept), "Hit die awarded", kept)
+        return _record(recorder, character, advancement.award_hit_die(sheet, kept), "Hit die awarded", kept)
 
 
 def lose_level(*, seat: Seat, character_id: int, path: str, seen: int, reason: str) -> str:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        sheet = journal.sheet(character)
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        sheet = recorder.sheet(character)
         expect(character, "level", seen=seen, now=sheet.level)
-        return _record(journal, character, advancement.lose_level(sheet, journal.book.paths[path]), reason)
+        return _record(recorder, character, advancement.lose_level(sheet, recorder.rulebook.paths[path]), reason)
 
 
 def spend_points(
     *, seat: Seat, character_id: int, skills: Mapping[str, int], saves: Mapping[str, int], seen: int
 ) -> str:
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        sheet = journal.sheet(character)
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        sheet = recorder.sheet(character)
         expect(character, "unspent points", seen=seen, now=sheet.unspent_points)
         changes = points.spend_points(sheet, skills, saves)
         if not changes:
             raise RuleError("Put a point on something first.")
-        return _record(journal, character, changes, "Skill points")
+        return _record(recorder, character, changes, "Skill points")
 
 
 def hit_dice_of(character: Character, dice: Dice, face: int | None = None) -> KeptDice | None:
@@ -103,9 +103,9 @@ def hit_dice_of(character: Character, dice: Dice, face: int | None = None) -> Ke
 
 
 def _record(
-    journal: Journal, character: Character, changes: Sequence[Change], reason: str, dice: KeptDice | None = None
+    recorder: Recorder, character: Character, changes: Sequence[Change], reason: str, dice: KeptDice | None = None
 ) -> str:
-    journal.record(character, changes, reason)
+    recorder.record(character, changes, reason)
     for rolled in dice.rolls if dice else ():
-        journal.log(character, rolled)
+        recorder.log(character, rolled)
     return f"{character}: {told(changes)}."

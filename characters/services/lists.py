@@ -14,8 +14,8 @@ from campaigns.models import Campaign
 from campaigns.services.locking import lock_campaign, next_version, renew_all_rules
 from characters.models import HouseSkill
 from characters.queries.rulebook import campaign_lists, row_identity, rulebook_of, site_lists
-from rules.errors import RuleError
-from rules.listcheck import check_lists
+from rules.basics.errors import RuleError
+from rules.book.listcheck import check_lists
 
 MAX_HOUSE_SKILLS = 200
 

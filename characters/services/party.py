@@ -12,7 +12,7 @@ from campaigns.models import Secrecy
 from campaigns.services.locking import lock_campaign, next_version
 from characters.access import played_character, visible_character
 from characters.models import Character, Fact, Roll
-from rules.errors import Conflict, RuleError
+from rules.basics.errors import Conflict, RuleError
 
 PLAYERS_FIELDS = ("name", "status", "flat_hit_points")
 

@@ -5,25 +5,25 @@ from campaigns.models import Secrecy
 from campaigns.services.locking import refuse_repeat
 from characters.access import visible_character
 from characters.models import Character
-from characters.services.journal import Journal, open_journal
-from rules.errors import RuleError
-from rules.purse import pay, receive
+from characters.services.recorder import Recorder, open_recorder
+from rules.basics.errors import RuleError
+from rules.character.purse import pay, receive
 
 
 def spend_money(
     *, seat: Seat, character_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC, seen: int | None = None
 ) -> None:
-    with open_journal(seat) as journal:
-        character = purse_holder(journal, character_id, seen)
-        journal.record(character, [pay(journal.sheet(character), character.name, copper)], reason, secrecy=secrecy)
+    with open_recorder(seat) as recorder:
+        character = purse_holder(recorder, character_id, seen)
+        recorder.record(character, [pay(recorder.sheet(character), character.name, copper)], reason, secrecy=secrecy)
 
 
 def award_money(
     *, seat: Seat, character_id: int, copper: int, reason: str, secrecy: int = Secrecy.PUBLIC, seen: int | None = None
 ) -> None:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        journal.record(purse_holder(journal, character_id, seen), [receive(copper)], reason, secrecy=secrecy)
+    with open_recorder(seat) as recorder:
+        recorder.record(purse_holder(recorder, character_id, seen), [receive(copper)], reason, secrecy=secrecy)
 
 
 def hand_over_money(
@@ -38,19 +38,19 @@ def hand_over_money(
 ) -> None:
     if character_id == to_id:
         raise RuleError("That is the same purse.")
-    with open_journal(seat) as journal:
-        giver, taker = purse_holder(journal, character_id, seen), visible_character(seat, to_id)
+    with open_recorder(seat) as recorder:
+        giver, taker = purse_holder(recorder, character_id, seen), visible_character(seat, to_id)
         if not giver.approved:
             raise RuleError(f"{giver} can hand money over once the referee has approved the character.")
         why = f": {reason}" if reason else ""
-        paid = pay(journal.sheet(giver), giver.name, copper)
-        journal.record(giver, [paid], f"To {_public_name(taker)}{why}", secrecy=secrecy)
-        journal.record(taker, [receive(copper)], f"From {_public_name(giver)}{why}", secrecy=secrecy)
+        paid = pay(recorder.sheet(giver), giver.name, copper)
+        recorder.record(giver, [paid], f"To {_public_name(taker)}{why}", secrecy=secrecy)
+        recorder.record(taker, [receive(copper)], f"From {_public_name(giver)}{why}", secrecy=secrecy)
 
 
-def purse_holder(journal: Journal, character_id: int, seen: int | None) -> Character:
-    character = journal.character(character_id)
-    refuse_repeat(f"{character}’s purse", seen=seen, now=journal.sheet(character).purse)
+def purse_holder(recorder: Recorder, character_id: int, seen: int | None) -> Character:
+    character = recorder.character(character_id)
+    refuse_repeat(f"{character}’s purse", seen=seen, now=recorder.sheet(character).purse)
     return character
 
 

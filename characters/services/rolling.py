@@ -7,12 +7,12 @@ from campaigns.models import Secrecy
 from characters.access import visible_character
 from characters.models import Roll
 from characters.queries.sheets import visible_characters
-from characters.services.journal import open_journal
-from rules.checks import Check
-from rules.dice import Dice, Expression
-from rules.errors import RuleError
-from rules.sheet import Sheet
-from rules.trials import Trial, free_roll
+from characters.services.recorder import open_recorder
+from rules.basics.dice import Dice, Expression
+from rules.basics.errors import RuleError
+from rules.character.checks import Check
+from rules.character.sheet import Sheet
+from rules.character.trials import Trial, free_roll
 
 
 def _secrecy(seat: Seat, secret: bool) -> Secrecy:
@@ -32,23 +32,23 @@ def roll_trial(
 ) -> list[Roll]:
     """`plan` is given the sheet as it stands under the lock. `other_id` is the observer or patient, if on a sheet."""
     secrecy = _secrecy(seat, secret)
-    with open_journal(seat) as journal:
-        character = journal.character(character_id)
-        own, theirs = plan(journal.sheet(character)).roll(dice)
-        rolls = [journal.log(character, rolled, secrecy=secrecy) for rolled in own]
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        own, theirs = plan(recorder.sheet(character)).roll(dice)
+        rolls = [recorder.log(character, rolled, secrecy=secrecy) for rolled in own]
         if theirs and other_id:
             # Someone else's save would give away a character whom the players cannot see.
             secrecy = Secrecy.SECRET if character.unseen else secrecy
-            rolls.append(journal.log(visible_character(seat, other_id), theirs, secrecy=secrecy))
+            rolls.append(recorder.log(visible_character(seat, other_id), theirs, secrecy=secrecy))
         elif theirs:
-            rolls.append(journal.log(character, theirs, secrecy=secrecy))
+            rolls.append(recorder.log(character, theirs, secrecy=secrecy))
         return rolls
 
 
 def roll_freely(*, seat: Seat, expression: Expression, dice: Dice, label: str = "", secret: bool = False) -> Roll:
     secrecy = _secrecy(seat, secret)
-    with open_journal(seat) as journal:
-        return journal.log(str(seat.user), free_roll(expression, label, dice), secrecy=secrecy)
+    with open_recorder(seat) as recorder:
+        return recorder.log(str(seat.user), free_roll(expression, label, dice), secrecy=secrecy)
 
 
 def roll_for_group(
@@ -56,8 +56,8 @@ def roll_for_group(
 ) -> list[Roll]:
     seat.require_referee()
     secrecy = _secrecy(seat, secret)
-    with open_journal(seat) as journal:
+    with open_recorder(seat) as recorder:
         party = visible_characters(seat).filter(pk__in=character_ids).defer("notes", "referee_notes")
         if not party:
             raise RuleError("Nobody is there to roll.")
-        return [journal.log(member, plan(journal.sheet(member)).roll(dice), secrecy=secrecy) for member in party]
+        return [recorder.log(member, plan(recorder.sheet(member)).roll(dice), secrecy=secrecy) for member in party]

@@ -4,8 +4,8 @@ from campaigns.access import Seat
 from characters.models import Character
 from characters.rosters.entries import Entry
 from characters.services.creation import admit, items_from, newcomer
-from characters.services.journal import open_journal
-from rules.errors import Conflict
+from characters.services.recorder import open_recorder
+from rules.basics.errors import Conflict
 
 COPY = " (copy)"
 
@@ -16,15 +16,15 @@ def import_roster(*, seat: Seat, entries: Sequence[Entry], seen_count: int) -> l
     `seen_count` is how many characters there were at the preview, so that a second press imports nothing.
     """
     seat.require_referee()
-    with open_journal(seat) as journal:
-        taken = list(journal.campaign.characters.values_list("search_name", flat=True))
+    with open_recorder(seat) as recorder:
+        taken = list(recorder.campaign.characters.values_list("search_name", flat=True))
         if len(taken) != seen_count:
             raise Conflict("The party has changed since the preview. Check it again.")
         newcomers = [
             newcomer(_free_name(entry.name, taken), entry.changes, items_from(entry.gear), **entry.fields)
             for entry in entries
         ]
-        return admit(journal, newcomers, "Opening balance")
+        return admit(recorder, newcomers, "Opening balance")
 
 
 def _free_name(name: str, taken: Sequence[str]) -> str:

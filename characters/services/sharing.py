@@ -4,7 +4,7 @@ from campaigns.access import Seat
 from campaigns.models import new_token
 from campaigns.services.locking import lock_campaign
 from characters.access import played_character
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from django.db import transaction
 from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign
 from characters.access import played_character
-from rules.errors import Conflict
+from rules.basics.errors import Conflict
 
 Text = Literal["notes", "referee_notes", "perks"]
 

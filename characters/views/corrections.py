@@ -11,9 +11,9 @@ from characters.queries.gear import gear_of
 from characters.queries.history import attribute_changes
 from characters.queries.sheets import sheet_of
 from characters.services import corrections
-from rules.corrections import correctables
-from rules.errors import Conflict
-from rules.gear import armour_figures
+from rules.basics.errors import Conflict
+from rules.character.corrections import correctables
+from rules.character.gear import armour_figures
 
 
 def correct(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
@@ -45,7 +45,7 @@ def change_attribute(request: HttpRequest, campaign_id: int, character_id: int) 
         news = corrections.change_attribute(seat=seat, character_id=character_id, lasting=lasting, seen=seen, **data)
         return changed(request, character.get_absolute_url(), news)
 
-    labels = sheet.book.ruleset.attributes
+    labels = sheet.rulebook.ruleset.attributes
     return form_page(
         request,
         AttributeForm(posted(request), sheet, attribute_changes(character)),

@@ -13,10 +13,10 @@ from characters.queries.rulebook import rulebook_of
 from characters.services import creation
 from characters.views.glance import raised_skills
 from characters.views.levels import try_points
-from rules.creation import starting_mixes
-from rules.dice import RandomDice
-from rules.opening import opening_balance
-from rules.rulebook import Rulebook
+from rules.basics.dice import RandomDice
+from rules.book.rulebook import Rulebook
+from rules.character.creation import starting_mixes
+from rules.character.opening import opening_balance
 
 _REDRAWING = {"preview", "roll", "mix"}
 

@@ -19,11 +19,11 @@ from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters, with_sheets
 from characters.services.rolling import roll_for_group, roll_freely
 from characters.views.rolling import just_rolled, pressed_roll, problems, show_result
-from rules.checks import Check, save_check, skill_check
-from rules.dice import RandomDice
-from rules.errors import RuleError
-from rules.procedures import group_odds
-from rules.sheet import ON_THEIR_FEET, Sheet
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
+from rules.character.checks import Check, save_check, skill_check
+from rules.character.procedures import group_odds
+from rules.character.sheet import ON_THEIR_FEET, Sheet
 
 QUICK_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
 

@@ -14,9 +14,9 @@ from characters.forms.rolls import Modifier, Pick
 from characters.models import Item
 from characters.queries.rulebook import rulebook_of
 from characters.services import gear
-from rules.dice import MAX_EXPRESSION_LENGTH
-from rules.errors import RuleError
-from rules.rulebook import Rulebook
+from rules.basics.dice import MAX_EXPRESSION_LENGTH
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Rulebook
 
 SHIELD_SIZES = ("small", "medium", "large")
 

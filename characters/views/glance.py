@@ -9,10 +9,10 @@ from django.urls import reverse
 from campaigns.access import Seat
 from characters.access import may_play
 from characters.queries.party import Member
-from rules.gear import Gear, armour_figures
-from rules.money import show_money
-from rules.sheet import ON_THEIR_FEET, Sheet
-from rules.words import counted
+from rules.basics.money import show_money
+from rules.basics.words import counted
+from rules.character.gear import Gear, armour_figures
+from rules.character.sheet import ON_THEIR_FEET, Sheet
 
 Badge = tuple[str, str]  # text and style
 

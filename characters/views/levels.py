@@ -14,10 +14,10 @@ from characters.models import Character
 from characters.queries.party import party_members
 from characters.queries.sheets import sheet_of
 from characters.services import levels
-from rules.dice import RandomDice
-from rules.errors import RuleError
-from rules.points import spend_points as point_changes
-from rules.sheet import Sheet
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
+from rules.character.points import spend_points as point_changes
+from rules.character.sheet import Sheet
 
 
 def level_up(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
@@ -117,7 +117,7 @@ def try_points(form: SectionedForm, sheet: Sheet) -> dict[str, Any]:
         after = sheet.after(point_changes(sheet, skills, saves))
     except RuleError as error:
         return shown | {"too_many": str(error)}
-    gains = [f"{sheet.book.skills[key].name} {sheet.shown_skill(key)} → {after.shown_skill(key)}" for key in skills]
+    gains = [f"{sheet.rulebook.skills[key].name} {sheet.shown_skill(key)} → {after.shown_skill(key)}" for key in skills]
     gains += [f"{sheet.saves[key].name} {sheet.saves[key].value} → {after.saves[key].value}" for key in saves]
     return shown | {"after": after, "gains": gains}
 

@@ -24,9 +24,9 @@ from characters.services import corrections
 from characters.services import party as services
 from characters.views.glance import glance
 from characters.views.party_rows import party_row
-from rules.errors import Conflict, RuleError
-from rules.gear import armour_figures, load_of
-from rules.words import counted
+from rules.basics.errors import Conflict, RuleError
+from rules.basics.words import counted
+from rules.character.gear import armour_figures, load_of
 
 
 @require_safe

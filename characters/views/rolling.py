@@ -14,8 +14,8 @@ from characters.models import Roll
 from characters.queries.history import visible_rolls
 from characters.queries.sheets import sheet_of
 from characters.services.rolling import roll_trial
-from rules.dice import RandomDice
-from rules.errors import RuleError
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
 
 
 def pressed_roll(request: HttpRequest) -> bool:
@@ -52,7 +52,7 @@ def roll(request: HttpRequest, campaign_id: int, character_id: int, what: str) -
     seat = member_seat(request, campaign_id)
     character = played_character(seat, character_id)
     sheet = sheet_of(seat.campaign, character)
-    if what not in ROLLS or not ROLLS[what].offered(sheet.book):
+    if what not in ROLLS or not ROLLS[what].offered(sheet.rulebook):
         raise Http404("This campaign has no such roll.")
     given = request.POST if request.method == "POST" else request.GET
     form = ROLLS[what]({name: str(given[name]) for name in given}, seat, character, sheet)
@@ -88,7 +88,7 @@ def roll(request: HttpRequest, campaign_id: int, character_id: int, what: str) -
         "related": [
             (slug, procedure.title)
             for slug, procedure in PROCEDURES.items()
-            if what == "skill" and procedure.skill == form.key and procedure.offered(sheet.book)
+            if what == "skill" and procedure.skill == form.key and procedure.offered(sheet.rulebook)
         ],
     }
     status = status if form.errors and request.method == "POST" else 200

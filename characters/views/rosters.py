@@ -20,10 +20,10 @@ from characters.rosters.writer import roster_rows, template_rows
 from characters.services import rosters
 from characters.services.creation import check_room
 from characters.views.glance import raised_skills
-from rules.errors import RuleError
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
-from rules.words import counted
+from rules.basics.errors import RuleError
+from rules.basics.words import counted
+from rules.book.rulebook import Rulebook
+from rules.character.sheet import Sheet
 
 MOST_LISTED = 200
 TITLE = "Import a roster"

@@ -43,7 +43,7 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     )
     if shown["plays"]:
         offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}
-        shown["procedures"] = [(slug, form.title) for slug, form in offered.items() if form.offered(derived.book)]
+        shown["procedures"] = [(slug, form.title) for slug, form in offered.items() if form.offered(derived.rulebook)]
         shown["notes_version"] = str(version_of(character.notes))
     if seat.is_referee:
         shown["referee_notes_version"] = str(version_of(character.referee_notes))

@@ -18,8 +18,8 @@ from characters.models import Character
 from characters.queries.sheets import sheet_of, visible_characters
 from characters.services import danger, purse, sharing
 from characters.services.writing import Text, version_of, write
-from rules.facts import MAX_HIT_POINTS
-from rules.money import show_money
+from rules.basics.money import show_money
+from rules.character.facts import MAX_HIT_POINTS
 
 MAX_PERK = 1000
 
@@ -137,7 +137,7 @@ def mark_save(request: HttpRequest, campaign_id: int, character_id: int) -> Http
     seat = referee_seat(request, campaign_id)
     character = played_character(seat, character_id)
     form = forms.Form(posted(request))
-    form.fields["save"] = Pick("Save", list(sheet_of(seat.campaign, character).book.ruleset.saves.items()))
+    form.fields["save"] = Pick("Save", list(sheet_of(seat.campaign, character).rulebook.ruleset.saves.items()))
     results = [("made", "Made in real danger"), ("failed", "Failed in real danger"), ("clear", "Marked by mistake")]
     form.fields["result"] = Pick("Was", results)
 

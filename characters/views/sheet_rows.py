@@ -7,14 +7,14 @@ from urllib.parse import quote
 
 from characters.models import Character
 from characters.queries.gear import prepared_by
-from rules.calendar import Calendar
-from rules.checks import Check, book_check, save_check, skill_check
-from rules.facts import MAX_LEVEL, Kind
-from rules.figures import figure
-from rules.gear import WEAPON_DAMAGE, Gear, Load, armour_figures, held_shield, load_of, to_hit, weapons_in
-from rules.odds import percent
-from rules.sheet import Sheet
-from rules.spells import slots_of, why_no_casting
+from rules.basics.calendar import Calendar
+from rules.basics.figures import figure
+from rules.basics.odds import percent
+from rules.character.checks import Check, book_check, save_check, skill_check
+from rules.character.facts import MAX_LEVEL, Kind
+from rules.character.gear import WEAPON_DAMAGE, Gear, Load, armour_figures, held_shield, load_of, to_hit, weapons_in
+from rules.character.sheet import Sheet
+from rules.character.spells import slots_of, why_no_casting
 
 
 class Line(NamedTuple):
@@ -51,10 +51,10 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
         "character": character,
         "sheet": sheet,
         "attributes": list(_attributes(sheet, calendar)),
-        "failing": [name for key, name in sheet.book.ruleset.attributes.items() if sheet.score(key) < 1],
+        "failing": [name for key, name in sheet.rulebook.ruleset.attributes.items() if sheet.score(key) < 1],
         "defences": list(_defences(sheet, gear, load)),
         "saves": list(_saves(sheet)),
-        "marks_saves": sheet.book.options.field_experience,
+        "marks_saves": sheet.rulebook.options.field_experience,
         "combat": list(_combat(sheet)),
         "weapons": list(_weapons(sheet, gear)),
         "skills": list(_skills(sheet)),
@@ -76,14 +76,14 @@ def _has_spells(sheet: Sheet) -> bool:
 
 
 def _attributes(sheet: Sheet, calendar: Calendar) -> Iterator[Line]:
-    for key, name in sheet.book.ruleset.attributes.items():
+    for key, name in sheet.rulebook.ruleset.attributes.items():
         terms = [
             (boost.amount, "for now" if boost.last_day is None else f"until {calendar.full(boost.last_day)}")
             for boost in sheet.boosts
             if boost.attribute == key
         ]
         score, modifier = figure(name, sheet.tally.get(Kind.SCORE, key), *terms), sheet.modifier(key)
-        by_score = sheet.book.modifier(score.value)
+        by_score = sheet.rulebook.modifier(score.value)
         working = f"{score.working if terms else f'{name} {score.value}'}, which gives a modifier of {by_score:+}"
         if modifier != by_score:
             working += f", and {modifier - by_score:+} for the class"
@@ -92,12 +92,12 @@ def _attributes(sheet: Sheet, calendar: Calendar) -> Iterator[Line]:
 
 def _defences(sheet: Sheet, gear: Sequence[Gear], load: Load) -> Iterator[Line]:
     figures = armour_figures(sheet, gear)
-    if sheet.book.ruleset.armour_protects:
+    if sheet.rulebook.ruleset.armour_protects:
         figures = {"hit_class": sheet.combat["hit_class"], **figures}
     for key, each in figures.items():
         yield Line(key, each.name, each.shown, "", each.working)
     shield = held_shield(gear)
-    if shield and sheet.book.ruleset.armour_protects:
+    if shield and sheet.rulebook.ruleset.armour_protects:
         yield Line("shield", "Shield", shield.shield_size or "yes", "", "Its effect is the referee's modifier.")
     band, exploring, combat, running, miles = load.movement
     working = (
@@ -132,7 +132,7 @@ def _weapons(sheet: Sheet, gear: Sequence[Gear]) -> Iterator[WeaponLine]:
 
 
 def _skills(sheet: Sheet) -> Iterator[Line]:
-    d20 = sheet.book.d20_skills
+    d20 = sheet.rulebook.d20_skills
     for held in sheet.skills:
         skill = held.skill
         check = skill_check(sheet, skill.key)
@@ -144,11 +144,11 @@ def _skills(sheet: Sheet) -> Iterator[Line]:
 
 
 def _book_skills(sheet: Sheet) -> Iterator[Line]:
-    studied = sorted(sheet.tally.of(Kind.BOOK).items()) if "scholarship" in sheet.book.skills else []
+    studied = sorted(sheet.tally.of(Kind.BOOK).items()) if "scholarship" in sheet.rulebook.skills else []
     for number, (topic, level) in enumerate(studied):
         if level > 0:
             check = book_check(sheet, topic)
-            value = f"{check.target}+" if sheet.book.d20_skills else str(level)
+            value = f"{check.target}+" if sheet.rulebook.d20_skills else str(level)
             yield _checked(f"book-{number}", topic, check, value, f"book?key={quote(topic, safe='')}")
 
 
@@ -156,8 +156,8 @@ def _item(sheet: Sheet, item: Gear) -> GearLine:
     details = []
     if item.kind in ("melee", "missile"):
         details.append(item.damage or WEAPON_DAMAGE)
-    elif item.kind == "armour" and item.armour in sheet.book.armour:
-        details.append(f"Coverage {sheet.book.armour[item.armour].coverage}")
+    elif item.kind == "armour" and item.armour in sheet.rulebook.armour:
+        details.append(f"Coverage {sheet.rulebook.armour[item.armour].coverage}")
     elif item.kind == "shield" and item.shield_size:
         details.append(item.shield_size)
     if item.bonus:
@@ -182,11 +182,11 @@ def _casting(character: Character, sheet: Sheet, load: Load) -> Iterator[dict[st
 
 
 def _progress(sheet: Sheet) -> str:
-    advancement = sheet.book.options.advancement
+    advancement = sheet.rulebook.options.advancement
     parts = [f"{sheet.xp:,} XP"] if sheet.xp or advancement == "experience" else []
     if advancement == "experience" and 0 < sheet.level < MAX_LEVEL:
         parts[0] += f" of {sheet.xp_needed(sheet.level + 1):,} for level {sheet.level + 1}"
     if advancement == "training" and sheet.role_level("specialist"):
-        needed = sheet.book.numbers["steps_per_specialist_level"]
+        needed = sheet.rulebook.numbers["steps_per_specialist_level"]
         parts.append(f"{sheet.tally.get(Kind.STEPS)} of {needed} skill steps to the next Specialist level")
     return " · ".join(parts)

@@ -11,9 +11,9 @@ from characters.access import played_character
 from characters.queries.gear import prepared_by
 from characters.queries.sheets import sheet_of
 from characters.services import spells
-from rules.errors import RuleError
-from rules.facts import Kind
-from rules.spells import Prepared, learnable, may_prepare, slots_of
+from rules.basics.errors import RuleError
+from rules.character.facts import Kind
+from rules.character.spells import Prepared, learnable, may_prepare, slots_of
 
 
 def prepare(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from rules.dice import Dice, Expression, Throw
+from rules.basics.dice import Dice, Expression, Throw
 
 
-class Slot(NamedTuple):
+class RollKey(NamedTuple):
     """Tells one roll of a turn from every other."""
 
     character: int
@@ -17,7 +17,7 @@ class Slot(NamedTuple):
 
 
 class Ask(NamedTuple):
-    slot: Slot
+    slot: RollKey
     expression: Expression
     label: str
     target: int | None = None
@@ -33,7 +33,7 @@ class Unanswered(Exception):
 Answer = Callable[[Ask], Throw]
 
 
-def answer_from(dice: Dice | None, known: Mapping[Slot, Throw] | None = None, *, again: bool = True) -> Answer:
+def answer_from(dice: Dice | None, known: Mapping[RollKey, Throw] | None = None, *, again: bool = True) -> Answer:
     """Gives the known throws, and rolls the others, each once. Without dice, those go unanswered.
 
     Throws are remembered only if the same days will be lived through `again`.

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from rules.calendar import Calendar
+from rules.basics.calendar import Calendar
+from rules.basics.errors import RuleError
+from rules.basics.money import show_money
+from rules.basics.words import counted
+from rules.book.rulebook import Rulebook
+from rules.character.facts import MAX_LEVEL, MAX_SKILL
+from rules.character.sheet import Sheet
+from rules.downtime.goals import Goal, Quote, goal_name, quote, succeed
 from rules.downtime.plans import GONE, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Order, Plan, Stops
-from rules.errors import RuleError
-from rules.facts import MAX_LEVEL, MAX_SKILL
-from rules.goals import Goal, Quote, goal_name, quote, succeed
-from rules.money import show_money
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
-from rules.words import counted
 
 TUTOR, TOME, LIBRARY = "tutor", "tome", "library"
 
@@ -29,7 +29,7 @@ class Teacher(NamedTuple):
     def why_not(self, sheet: Sheet, attempt: Quote) -> str:
         """Why it is no help with the attempt; empty if it is."""
         goal = attempt.goal
-        casting = goal.kind == "class" and attempt.step != "new_class" and sheet.book.paths[goal.key].chart
+        casting = goal.kind == "class" and attempt.step != "new_class" and sheet.rulebook.paths[goal.key].chart
         if self.kind != TUTOR and goal.kind != "spell" and not casting:
             return f"{self.name} is a {self.kind}, which helps with casting and spells only."
         if not self.covers(goal):

@@ -1,12 +1,12 @@
 """The start of Medicine's long care."""
 
-from rules.checks import Check, skill_check
-from rules.dice import Dice, Expression, Pool
+from rules.basics.dice import Dice, Expression, Pool
+from rules.basics.errors import RuleError
+from rules.basics.money import SILVER, show_money
+from rules.basics.rolls import Rolled
+from rules.character.checks import Check, skill_check
+from rules.character.sheet import ON_THEIR_FEET, Sheet
 from rules.downtime.plans import Care
-from rules.errors import RuleError
-from rules.money import SILVER, show_money
-from rules.rolls import Rolled
-from rules.sheet import ON_THEIR_FEET, Sheet
 
 DAILY_SILVER = Expression((Pool(2, 4),))
 HELPS = "1 more hit point a day, and any failed save against illness may be rolled again"
@@ -17,7 +17,7 @@ def needs_care(patient: Sheet) -> bool:
 
 
 def care_check(healer: Sheet) -> Check:
-    if "medicine" not in healer.book.skills:
+    if "medicine" not in healer.rulebook.skills:
         raise RuleError("Long care needs the Medicine skill, which this campaign does not have.")
     return skill_check(healer, "medicine")
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from rules.basics.rolls import Rolled
+from rules.character.facts import Change
+from rules.downtime.goals import Quote
 from rules.downtime.plans import Absence, Order, Progress
-from rules.facts import Change
-from rules.goals import Quote
-from rules.rolls import Rolled
 
 Outcome = Literal["reached", "stopped", "halted"]
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import accumulate, count
 
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
 from rules.downtime.events import Ended, Paid
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan
 from rules.downtime.trainee import Trainee

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from rules.advancement import award_xp, mark_save
-from rules.dice import Dice, read_table_throw
-from rules.errors import RuleError
-from rules.facts import Change, Kind, rests_on
-from rules.goals import Goal, Quote, attempt_rolled, quote, quotes, succeed
-from rules.health import die, set_hit_points, wound
-from rules.options import Options
-from rules.purse import receive
-from rules.rolls import Rolled
-from rules.shares import divide
-from rules.sheet import Sheet
+from rules.basics.dice import Dice, read_table_throw
+from rules.basics.errors import RuleError
+from rules.basics.rolls import Rolled
+from rules.basics.shares import divide
+from rules.book.options import Options
+from rules.character.advancement import award_xp, mark_save
+from rules.character.facts import Change, Kind, rests_on
+from rules.character.health import die, set_hit_points, wound
+from rules.character.purse import receive
+from rules.character.sheet import Sheet
+from rules.downtime.goals import Goal, Quote, attempt_rolled, quote, quotes, succeed
 
 
 class Returner(NamedTuple):

@@ -2,15 +2,15 @@
 
 from collections.abc import Mapping
 
-from rules.dice import Expression, Throw, parse_expression
+from rules.basics.dice import Expression, Throw, parse_expression
+from rules.basics.errors import RuleError
+from rules.basics.money import MAX_SUM, show_money
+from rules.basics.rolls import Rolled
+from rules.book.rulebook import Rulebook
+from rules.character.facts import Change, Kind
+from rules.character.purse import can_pay, payment
+from rules.character.sheet import Sheet
 from rules.downtime.plans import Investment
-from rules.errors import RuleError
-from rules.facts import Change, Kind
-from rules.money import MAX_SUM, show_money
-from rules.purse import can_pay, payment
-from rules.rolls import Rolled
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
 
 
 def risks(book: Rulebook) -> Mapping[str, Expression]:
@@ -35,7 +35,7 @@ def next_return(investment: Investment, day: int, year_days: int) -> int:
 
 
 def yearly_return(sheet: Sheet, name: str, held: int, dice: Expression, throw: Throw) -> tuple[Change, Rolled]:
-    bonus = max(0, sheet.skill("business").level - 1) if "business" in sheet.book.skills else 0
+    bonus = max(0, sheet.skill("business").level - 1) if "business" in sheet.rulebook.skills else 0
     points = throw.total + bonus
     worth = min(MAX_SUM, max(0, held * (100 + points) // 100))
     change = _worth(name, held, worth)

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 from rules.downtime.events import Away, Ended, Event, Worked
 from rules.downtime.forecast import Forecast, forecast_from
+from rules.downtime.goals import Quote
 from rules.downtime.plans import Absence, Order, Plan
 from rules.downtime.trainee import Trainee
-from rules.goals import Quote
 
 # The last order of a queue is drawn for as long as it is this likely to be running.
 WORTH_DRAWING = 0.25

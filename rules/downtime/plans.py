@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rules.goals import Aid, Goal
-from rules.sheet import Sheet
+from rules.character.sheet import Sheet
+from rules.downtime.goals import Aid, Goal
 
 MAX_ORDERS = 100
 MAX_TURN_DAYS = 3660

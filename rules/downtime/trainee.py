@@ -3,16 +3,16 @@
 from bisect import bisect_right
 from typing import TypeVar
 
-from rules.dice import Dice
+from rules.basics.dice import Dice
+from rules.basics.errors import RuleError
+from rules.basics.money import show_money
+from rules.character.facts import Change
+from rules.character.purse import can_pay, payment
+from rules.character.sheet import Sheet
 from rules.downtime.events import Away, Ended, Event, News, Outcome, Paid, Worked
+from rules.downtime.goals import Quote, quote, succeed
 from rules.downtime.plans import ADVENTURE, DUTY, Absence, Order, Plan, Progress
 from rules.downtime.upkeep import Upkeep
-from rules.errors import RuleError
-from rules.facts import Change
-from rules.goals import Quote, quote, succeed
-from rules.money import show_money
-from rules.purse import can_pay, payment
-from rules.sheet import Sheet
 
 Plain = TypeVar("Plain")
 
@@ -70,7 +70,7 @@ class Trainee:
 
     def progress_of(self, order: Order) -> Progress:
         """Of an order that has had to wait since the first day."""
-        if self.sheet.book.options.restart_interrupted and self.day > self.plan.sheet.day and not self.dead:
+        if self.sheet.rulebook.options.restart_interrupted and self.day > self.plan.sheet.day and not self.dead:
             return Progress(order.progress.attempts)
         return order.progress
 
@@ -164,7 +164,7 @@ class Trainee:
         self.day = until
 
     def _interrupt(self) -> None:
-        if self.sheet.book.options.restart_interrupted:
+        if self.sheet.rulebook.options.restart_interrupted:
             self.progress = Progress(self.progress.attempts)
 
     def _end(self, order: Order, outcome: Outcome, reason: str, day: int, short: tuple[int, int] | None = None) -> None:

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from rules.dice import Expression, Pool, Throw
-from rules.downtime.asking import Answer, Ask, Slot, Unanswered
+from rules.basics.dice import Expression, Pool, Throw
+from rules.basics.errors import RuleError
+from rules.basics.rolls import Rolled
+from rules.character.facts import Kind
+from rules.downtime.asking import Answer, Ask, RollKey, Unanswered
 from rules.downtime.events import Changed, Ended, Event, News, Paid, Thrown
+from rules.downtime.goals import Quote, attempt_rolled
 from rules.downtime.investments import next_return, risks, yearly_return
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan, Progress
 from rules.downtime.trainee import Trainee, fees
-from rules.errors import RuleError
-from rules.facts import Kind
-from rules.goals import Quote, attempt_rolled
-from rules.rolls import Rolled
 
 MILESTONES = {"any": "Halt, return or success", "halt": "Halt", "return": "Return", "success": "Success"}
 STAGE_STEPS = 5000  # about as many attempts are held at a time, however long the turn and large the party
@@ -122,7 +122,7 @@ class _Run:
         for investment, clock in self.anniversaries.items():
             if clock == trainee.day:
                 self.anniversaries[investment] += self.year_days
-                self._roll_return(investment.name, risks(trainee.sheet.book).get(investment.risk))
+                self._roll_return(investment.name, risks(trainee.sheet.rulebook).get(investment.risk))
 
     def roll(self, count: int, sides: int) -> tuple[int, ...]:
         dice = Expression((Pool(count, sides),))
@@ -165,5 +165,5 @@ class _Run:
             self.trainee.events += [Thrown(day, rolled), Changed(day, [change], "Yearly return")]
 
     def _ask(self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None) -> Throw:
-        slot = Slot(self.plan.id, self.trainee.day - 1, kind, subject, str(dice))
+        slot = RollKey(self.plan.id, self.trainee.day - 1, kind, subject, str(dice))
         return self.answer(Ask(slot, dice, label, target))

@@ -1,12 +1,12 @@
 """What every day brings, whatever the orders: healing, long care, living costs, and book skills."""
 
+from rules.basics.money import show_money
+from rules.basics.words import counted
+from rules.character.facts import Change, Kind
+from rules.character.purse import payment
+from rules.character.sheet import Sheet
 from rules.downtime.events import Changed, Event, News
 from rules.downtime.plans import ADVENTURE, AT_HOME, GONE, Absence, Book, Plan
-from rules.facts import Change, Kind
-from rules.money import show_money
-from rules.purse import payment
-from rules.sheet import Sheet
-from rules.words import counted
 
 
 def study_limit(sheet: Sheet, book: Book) -> int:
@@ -23,7 +23,7 @@ class Upkeep:
         self.wounds = plan.sheet.wounds
         self.care = plan.care
         self.book_levels = dict(plan.sheet.tally.of(Kind.BOOK))
-        self.living_cost = plan.sheet.book.options.living_cost if plan.pays_keep else 0
+        self.living_cost = plan.sheet.rulebook.options.living_cost if plan.pays_keep else 0
         self.days = self.days_of_care = 0
 
     def pass_days(self, sheet: Sheet, day: int, days: int, absence: Absence | None, events: list[Event]) -> None:
@@ -45,7 +45,7 @@ class Upkeep:
 
     def _heal(self, sheet: Sheet, day: int, days: int, adventuring: bool, events: list[Event]) -> None:
         name, laid_up = self.plan.name, self.wounds >= sheet.max_hit_points
-        healing = 0 if adventuring else sheet.book.options.daily_healing * days
+        healing = 0 if adventuring else sheet.rulebook.options.daily_healing * days
         if not laid_up:
             self.care = None
         elif self.care and self.purse < self.care.daily_fee:

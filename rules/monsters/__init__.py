@@ -1,1 +1,1 @@
-"""Monsters: the table of averages, listings that scale by Hit Dice, and the rules of a fight."""
+"""Monsters: the table of averages, and listings that scale by Hit Dice."""

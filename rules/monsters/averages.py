@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from rules.dice import Expression, Pool, parse_expression
-from rules.errors import RuleError
-from rules.rulebook import Rulebook
+from rules.basics.dice import Expression, Pool, parse_expression
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Rulebook
 
 LOWEST_HD = -1
 HIGHEST_HD = 100

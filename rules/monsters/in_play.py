@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from rules.combat import Defence
-from rules.facts import Change, Kind, Tally
+from rules.basics.combat import Defence
+from rules.book.rulebook import Rulebook
+from rules.character.facts import Change, Kind, Tally
+from rules.character.sheet import Sheet
 from rules.monsters.listing import SAVE_LABELS, Monster
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
 
 ORDINARY_SCORE = 10
 

@@ -5,10 +5,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from rules.dice import Dice, Expression, parse_expression
-from rules.errors import RuleError
+from rules.basics.dice import Dice, Expression, parse_expression
+from rules.basics.errors import RuleError
+from rules.basics.rolls import Rolled
 from rules.monsters.averages import HIGHEST_HD, QUALITIES, Average, Averages, check_hd, hit_dice
-from rules.rolls import Rolled
 
 HIT_CLASS_BY_SIZE = {
     "tiny": 16,
@@ -38,7 +38,7 @@ _COUNT = re.compile(r"(?:or )?([0-9]{1,2}) ?[×x] ", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Attack:
+class ListedAttack:
     """The name may begin with `2 ×` for an attack made twice, and with `or` for one made instead."""
 
     name: str
@@ -75,7 +75,7 @@ class Attack:
         found = _LEADING_DICE.match(self.damage.lower())
         return parse_expression(found[0]) if found else None
 
-    def at(self, hd: int, averages: Averages) -> "Attack":
+    def at(self, hd: int, averages: Averages) -> "ListedAttack":
         return self if self.offset is None else replace(self, damage=averages.at(hd + self.offset).damage)
 
 
@@ -98,7 +98,7 @@ class Monster:
     attack: int = 0
     power: int = 0
     saves: Mapping[str, int | str] = field(default_factory=lambda: dict.fromkeys(SAVE_LABELS, "average"))
-    attacks: tuple[Attack, ...] = ()
+    attacks: tuple[ListedAttack, ...] = ()
     notes: str = ""
     armed: bool | None = None
     reach: str = ""
@@ -177,7 +177,7 @@ class Monster:
         def offset(figure: float, of_row: Callable[[Average], float]) -> int:
             return min(_OFFSETS, key=lambda step: abs(of_row(averages.at(hd + step)) - figure))
 
-        def scaling(attack: Attack) -> Attack:
+        def scaling(attack: ListedAttack) -> ListedAttack:
             if attack.dice is None or str(attack.dice) != attack.damage:
                 return attack
             step = offset(attack.dice.mean, lambda row: parse_expression(row.damage).mean)
@@ -208,7 +208,7 @@ class Monster:
     def from_json(cls, stored: Mapping[str, Any]) -> "Monster":
         # PostgreSQL does not keep the order of an object's keys.
         saves = {key: stored["saves"][key] for key in SAVE_LABELS}
-        return cls(**{**stored, "saves": saves, "attacks": tuple(Attack(**each) for each in stored["attacks"])})
+        return cls(**{**stored, "saves": saves, "attacks": tuple(ListedAttack(**each) for each in stored["attacks"])})
 
 
 def quality_nearest(save: int, usual: Mapping[str, int]) -> str:

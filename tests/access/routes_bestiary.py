@@ -1,6 +1,6 @@
 from bestiary.services import fighting, preparing, rounds
 from bestiary.services.listings import reveal_listings, save_listing
-from rules.dice import RandomDice, parse_expression
+from rules.basics.dice import RandomDice, parse_expression
 from tests.access.world import MARKER, Access
 from tests.bestiary.cast import ogre
 

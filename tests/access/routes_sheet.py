@@ -1,11 +1,11 @@
 from campaigns.models import Secrecy
 from characters.models import Item
-from characters.services.journal import open_journal
+from characters.services.recorder import open_recorder
 from characters.services.rolling import roll_freely
 from characters.services.sharing import share_sheet
-from rules.dice import RandomDice, parse_expression
-from rules.facts import Change, Kind
-from rules.trials import free_roll
+from rules.basics.dice import RandomDice, parse_expression
+from rules.character.facts import Change, Kind
+from rules.character.trials import free_roll
 from tests.access.world import MARKER, Access
 
 ROUTES = {
@@ -20,10 +20,10 @@ ROUTES = {
 def furnish(table, values):
     d6 = parse_expression("d6")
     roll_freely(seat=table.seat(), expression=d6, label=MARKER, secret=True, dice=RandomDice(1))
-    with open_journal(table.seat()) as journal:
-        journal.log(table.spy, free_roll(d6, MARKER, RandomDice(1)))
+    with open_recorder(table.seat()) as recorder:
+        recorder.log(table.spy, free_roll(d6, MARKER, RandomDice(1)))
         gifts = [Change(kind, "", 10, MARKER) for kind in (Kind.COIN, Kind.XP, Kind.HIT_POINTS)]
-        journal.record(journal.character(table.osric.pk), gifts, MARKER, secrecy=Secrecy.SECRET)
+        recorder.record(recorder.character(table.osric.pk), gifts, MARKER, secrecy=Secrecy.SECRET)
     share_sheet(seat=table.seat(), character_id=table.osric.pk)
     table.osric.refresh_from_db()
     table.spy.share_token = "made-before-the-spy-was-hidden"

@@ -1,5 +1,5 @@
 from campaigns.models import Secrecy
-from rules.dice import RandomDice
+from rules.basics.dice import RandomDice
 from tests.access.world import MARKER, Access
 from training.queries.drafts import Terms
 from training.services.absences import book_absence

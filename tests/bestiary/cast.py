@@ -10,9 +10,9 @@ from bestiary.services import acts, preparing
 from bestiary.services.listings import save_listing
 from bestiary.statblocks.reader import read_one, read_text
 from characters.models import Item
-from rules.dice import RandomDice, ScriptedDice, parse_expression
+from rules.basics.dice import RandomDice, ScriptedDice, parse_expression
+from rules.book.rulebook import build_rulebook
 from rules.monsters.averages import averages_of
-from rules.rulebook import build_rulebook
 
 SAMPLES = Path(__file__).parent / "samples"
 AVERAGES = averages_of(build_rulebook("empress"))
@@ -43,7 +43,7 @@ class Battle:
         skills = {
             key: level
             for key, level in (("stealth", 3), ("sneak_attack", 2), ("command", 2))
-            if key in table.book.skills
+            if key in table.rulebook.skills
         }
         self.maud = table.add("Maud", levels or {"warrior": 2}, skills=skills, hit_points=20, owner=table.player)
         Item.objects.create(character=self.maud, name="Sword", kind="melee", damage="1d8")

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from bestiary.models import Encounter
 from bestiary.services import fighting, preparing, rounds
 from characters.models import Character, Roll
-from rules.monsters.fighters import Manner
+from rules.fights.fighters import Manner
 from tests.bestiary.cast import Battle, listed, ogre
 
 MAUD = 1

@@ -7,13 +7,13 @@ from bestiary.services import fighting, preparing, rounds
 from bestiary.services.listings import delete_listings, save_listing
 from bestiary.services.sample import prepare_sample_encounter
 from characters.models import Fact, Roll
-from characters.services.journal import open_journal
-from rules.advancement import mark_save
-from rules.checks import Observer, plain_save
-from rules.dice import parse_expression
-from rules.errors import Conflict, RuleError
-from rules.monsters.fighters import Manner
-from rules.monsters.listing import Attack
+from characters.services.recorder import open_recorder
+from rules.basics.dice import parse_expression
+from rules.basics.errors import Conflict, RuleError
+from rules.character.advancement import mark_save
+from rules.character.checks import Observer, plain_save
+from rules.fights.fighters import Manner
+from rules.monsters.listing import ListedAttack
 from tests.bestiary.cast import Battle, ogre
 
 MAUD, OGRE = 1, 2
@@ -119,7 +119,7 @@ def test_a_sneak_attack_adds_stealth_and_multiplies_after_protection(battle):
 
 
 def test_several_attacks_stop_when_the_target_falls(battle):
-    battle.add(monster=ogre(name="Hydra", attacks=(Attack("5 × bite", "10"),)))
+    battle.add(monster=ogre(name="Hydra", attacks=(ListedAttack("5 × bite", "10"),)))
     battle.do(fighting.attack, 20, 20, attacker=3, target=MAUD)
     assert battle.fight.member(MAUD).condition == "incapacitated"
     with pytest.raises(RuleError, match="Maud is incapacitated"):
@@ -189,9 +189,9 @@ def test_experience_that_a_later_gain_rests_on_is_not_taken_back(battle):
     battle.table.set_options(saves="field")
     battle.do(fighting.roll_saves, 20, numbers=[MAUD], save="will")
     battle.do(fighting.count_experience, line_ids=[line.pk for line in battle.fight.offered_saves()])
-    with open_journal(battle.table.seat()) as journal:
-        maud = journal.character(battle.maud.pk)
-        journal.record(maud, mark_save(journal.sheet(maud), "will", made=False), "Elsewhere")
+    with open_recorder(battle.table.seat()) as recorder:
+        maud = recorder.character(battle.maud.pk)
+        recorder.record(maud, mark_save(recorder.sheet(maud), "will", made=False), "Elsewhere")
     with pytest.raises(RuleError, match="has since improved"):
         battle.take_back()
 

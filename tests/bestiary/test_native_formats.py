@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bestiary.library import shipped_library
 from bestiary.statblocks.writer import as_json, write_block
 from rules.monsters.averages import QUALITIES
-from rules.monsters.listing import SAVE_LABELS, Attack, Monster
+from rules.monsters.listing import SAVE_LABELS, ListedAttack, Monster
 from tests.bestiary.cast import AVERAGES, ogre, read, sample
 
 # Words that the reader might take for labels or markup.
@@ -36,7 +36,7 @@ names = st.tuples(phrases, st.sampled_from(["Wight", "bog hag", "Ünd"]), phrase
 )
 figures = st.integers(-20, 40)
 attacks = st.builds(
-    Attack,
+    ListedAttack,
     names.filter(lambda name: not name.startswith("Notes:")),
     st.sampled_from(["+1", "-2", "+0", "1", "2d6", "1d8+1", "1d4 + poison", "special"]),
     st.sampled_from(["", "10’ / 20’ / 30’"]),

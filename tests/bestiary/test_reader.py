@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from bestiary.statblocks.reader import MAX_BYTES, decode, read_text
 from bestiary.statblocks.writer import write_block
-from rules.dice import parse_expression
-from rules.errors import RuleError
+from rules.basics.dice import parse_expression
+from rules.basics.errors import RuleError
 from tests.bestiary.cast import AVERAGES, read, sample
 
 CHAPTER = sample("chapter.md")

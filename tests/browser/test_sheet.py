@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from characters.models import Item, Roll
 from characters.services.writing import version_of, write
-from rules.dice import RandomDice
+from rules.basics.dice import RandomDice
 from tests.browser.accessibility import serious_violations
 from training.services.turns import advance_clock
 

@@ -5,7 +5,7 @@ from django.test import Client
 
 from campaigns.models import User
 from campaigns.services.members import join
-from rules.errors import Conflict
+from rules.basics.errors import Conflict
 from tests.cast import PASSWORD
 
 

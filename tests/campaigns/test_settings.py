@@ -6,7 +6,7 @@ from campaigns.forms.campaigns import RulesForm
 from campaigns.models import Campaign
 from characters.models import Character, Skill
 from characters.services.lists import editing_site_lists
-from rules.options import Options
+from rules.book.options import Options
 from tests.site.played import play
 
 NEW = {"name": "Thule", "start": "28 December 1631", "ruleset": "lotfp", "advancement": "experience"}
@@ -46,16 +46,16 @@ def test_every_option_is_on_the_settings_page():
 def test_options_reach_the_rulebook_and_a_stale_form_is_told(table):
     values = opened(table, "campaign_settings")
     save(table, "campaign_settings", values | {"skill_days": 5, "living_cost": "1 sp 5 cp", "d20_skills": "on"})
-    assert table.book.options == Options(skill_days=5, living_cost=15, d20_skills=True)
+    assert table.rulebook.options == Options(skill_days=5, living_cost=15, d20_skills=True)
     assert save(table, "campaign_settings", values).status_code == 409
-    assert table.book.options.skill_days == 5
+    assert table.rulebook.options.skill_days == 5
 
 
 def test_a_player_reads_the_rules_but_cannot_save_them(table):
     table.client(table.player).post(
         table.url("campaign_settings"), opened(table, "campaign_settings") | {"skill_days": 1}
     )
-    assert table.book.options == Options()
+    assert table.rulebook.options == Options()
 
 
 def test_a_calendar_of_ones_own_keeps_the_clock(table):
@@ -94,7 +94,7 @@ def test_a_campaign_adds_skills_switches_them_off_and_changes_their_attribute(ta
     save(table, "house_skills", values | {"use-lore": "", "attribute-climb": "toughness"})
     with editing_site_lists():
         Skill.objects.filter(key="tinker").update(name="Locks")
-    offered = {skill.name: skill.attribute for skill in table.book.offered_skills}
+    offered = {skill.name: skill.attribute for skill in table.rulebook.offered_skills}
     assert (offered["Sailing"], offered["Climb"], offered["Locks"]) == ("agility", "toughness", "dexterity")
     assert "Lore" not in offered
     assert "Sailing" not in table.client(table.stranger).get(f"/c/{table.other_campaign.pk}/settings/skills").text

@@ -4,13 +4,13 @@ from django.test.utils import CaptureQueriesContext
 
 from characters.models import Character, Roll
 from characters.services.creation import add_characters, newcomer
-from rules.creation import random_character
-from rules.dice import RandomDice
-from rules.errors import RuleError
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
+from rules.character.creation import random_character
 
 
 def scores(table, score=13):
-    return {f"score.{key}": score for key in table.book.ruleset.attributes}
+    return {f"score.{key}": score for key in table.rulebook.ruleset.attributes}
 
 
 def build(table, values, user=None):
@@ -25,12 +25,12 @@ def test_a_mixed_character_is_built_with_points_and_spells(table):
     sheet = table.sheet(wren)
     assert sheet.class_line == "Warrior 1 / Mage (Alchemist) 1 / Specialist 1"
     assert (sheet.max_hit_points, sheet.purse, sheet.unspent_points, sheet.skill("stealth").level) == (12, 1000, 1, 3)
-    assert len(sheet.known_spells) == 4 and sheet.knows(table.book.spells["sleep"])
+    assert len(sheet.known_spells) == 4 and sheet.knows(table.rulebook.spells["sleep"])
     assert (wren.owner, wren.approved, wren.flat_hit_points) == (table.player, True, True)
 
 
 def test_every_lotfp_class_and_level_0_can_be_built(lotfp_table):
-    for key in (*lotfp_table.book.paths, ""):
+    for key in (*lotfp_table.rulebook.paths, ""):
         build(lotfp_table, {"class": key, "class_level": 2})
     lines = [lotfp_table.sheet(character).class_line for character in Character.objects.order_by("pk")]
     assert ", ".join(lines) == "Fighter 2, Specialist 2, Magic-User 2, Cleric 2, Dwarf 2, Elf 2, Halfling 2, Level 0"
@@ -108,12 +108,12 @@ def test_a_random_characters_dice_are_in_the_log(table):
     character = Character.objects.get()
     sheet = table.sheet(character)
     *scores, hit_die, silver = character.rolls.order_by("pk").values_list("total", flat=True)
-    assert scores == [sheet.score(key) for key in table.book.ruleset.attributes]
+    assert scores == [sheet.score(key) for key in table.rulebook.ruleset.attributes]
     assert (sheet.max_hit_points, sheet.purse) == (max(1, hit_die + sheet.modifier("toughness")), silver * 100)
 
 
 def test_a_campaign_holds_a_thousand_characters_stored_in_bulk(table):
-    changes, seat = random_character(table.book, RandomDice(1), 0)[0][-2:], table.seat()
+    changes, seat = random_character(table.rulebook, RandomDice(1), 0)[0][-2:], table.seat()
     with CaptureQueriesContext(connection) as queries:
         add_characters(seat=seat, newcomers=[newcomer(f"Extra {n}", changes) for n in range(1000)])
     assert len(queries) < 100  # SQLite takes small batches

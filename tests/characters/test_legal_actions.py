@@ -8,11 +8,11 @@ import pytest
 
 from characters.services import corrections, levels
 from characters.services.creation import create_at_random
-from characters.services.journal import open_journal
-from rules.dice import RandomDice
-from rules.errors import RuleError
-from rules.facts import Kind, Tally
-from rules.goals import quotes, succeed
+from characters.services.recorder import open_recorder
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
+from rules.character.facts import Kind, Tally
+from rules.downtime.goals import quotes, succeed
 
 OPTIONS = {
     "advancement": ["training", "levels", "experience"],
@@ -29,7 +29,7 @@ ACTIONS = ("level", "level", "lose", "spend", "spend", "train", "die", "xp", "sc
 def act(table, character, action, chance):
     """Tries one thing through its service. The rules may refuse it."""
     sheet, seat, dice = table.sheet(character), table.seat(), RandomDice(chance.random())
-    book, on = sheet.book, {"seat": seat, "character_id": character.pk}
+    book, on = sheet.rulebook, {"seat": seat, "character_id": character.pk}
     path = chance.choice([*book.paths, *[held.key for held in sheet.levels] * 4, *["specialist"] * 3])
     if action == "level":
         levels.level_up(**on, path=path, seen=sheet.level, dice=dice, trained=True)
@@ -41,8 +41,8 @@ def act(table, character, action, chance):
         levels.spend_points(**on, skills=skills, saves=saves, seen=sheet.unspent_points)
     elif action == "train":
         goals = [q.goal for q in quotes(sheet) if not q.closed and (q.goal.kind == "class" or q.goal.key in SKILLS)]
-        with open_journal(seat) as journal:
-            journal.record(character, succeed(sheet, chance.choice(goals), dice) if goals else [], "Training")
+        with open_recorder(seat) as recorder:
+            recorder.record(character, succeed(sheet, chance.choice(goals), dice) if goals else [], "Training")
     elif action == "die":
         levels.award_hit_die(**on, seen=sheet.owed_hit_dice, dice=dice)
     elif action == "xp":
@@ -62,18 +62,18 @@ def act(table, character, action, chance):
 
 def check(table, character):
     sheet = table.sheet(character)
-    tally, numbers = sheet.tally, sheet.book.numbers
+    tally, numbers = sheet.tally, sheet.rulebook.numbers
     history = [fact.change for fact in character.facts.filter(voided=False)]
     assert tally.totals == Tally().plus(history).totals
 
     peak = tally.get(Kind.PEAK)
     assert sheet.level <= peak <= 20
-    assert len(sheet.levels) <= 1 or sheet.book.ruleset.mixes_classes
+    assert len(sheet.levels) <= 1 or sheet.rulebook.ruleset.mixes_classes
     dice = sum(change.kind is Kind.HIT_POINTS for change in history) + sheet.owed_hit_dice
     assert dice in (peak, peak + 1)  # one for each highest level, and perhaps that of level 0
     assert sheet.hit_points <= sheet.max_hit_points >= 1
     assert sheet.xp >= 0
-    assert all(-10 <= sheet.score(key) <= 99 for key in sheet.book.ruleset.attributes)
+    assert all(-10 <= sheet.score(key) <= 99 for key in sheet.rulebook.ruleset.attributes)
     assert all(0 < thirds <= 15 for thirds in tally.of(Kind.SKILL).values())
     assert all(save.value >= 2 for save in sheet.saves.values())
 

@@ -1,8 +1,8 @@
 import pytest
 
 from characters.models import Fact, Roll
-from characters.services.journal import open_journal
-from rules.goals import Goal, succeed
+from characters.services.recorder import open_recorder
+from rules.downtime.goals import Goal, succeed
 
 
 @pytest.fixture
@@ -11,9 +11,9 @@ def osric(table):
 
 
 def train(table, character, kind, key):
-    with open_journal(table.seat()) as journal:
-        fresh = journal.character(character.pk)
-        journal.record(fresh, succeed(journal.sheet(fresh), Goal(kind, key), None), "Training")
+    with open_recorder(table.seat()) as recorder:
+        fresh = recorder.character(character.pk)
+        recorder.record(fresh, succeed(recorder.sheet(fresh), Goal(kind, key), None), "Training")
 
 
 def award(table, xp, characters, **values):

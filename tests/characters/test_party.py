@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Secrecy, Turn
 from characters.models import Character, HouseSkill, Item, Roll
-from characters.services.journal import open_journal
-from rules.dice import Throw
-from rules.rolls import Rolled
+from characters.services.recorder import open_recorder
+from rules.basics.dice import Throw
+from rules.basics.rolls import Rolled
 
 
 def listed(table, user=None, **query):
@@ -123,10 +123,10 @@ def test_a_stale_edit_is_refused_with_the_typing_kept(table):
 
 def test_a_mistake_is_removed_but_its_dice_stay_as_secret_as_they_were(table):
     spy, osric = table.add("Spy", hidden=True), table.add(owner=table.player)
-    with open_journal(table.seat()) as journal:
-        journal.log(spy, Rolled("free", "Luck", "1d6", Throw((3,), 3)))
-        journal.turn = Turn.objects.create(campaign=table.campaign, from_day=0, days=7, revision=0)
-        journal.log(osric, Rolled("training", "Stealth", "1d6", Throw((3,), 3)))
+    with open_recorder(table.seat()) as recorder:
+        recorder.log(spy, Rolled("free", "Luck", "1d6", Throw((3,), 3)))
+        recorder.turn = Turn.objects.create(campaign=table.campaign, from_day=0, days=7, revision=0)
+        recorder.log(osric, Rolled("training", "Stealth", "1d6", Throw((3,), 3)))
     assert table.client(table.player).post(for_chosen(table, "remove_characters", osric)).status_code == 403
     assert "Retire the character" in table.client().post(for_chosen(table, "remove_characters", spy, osric)).text
     table.client().post(for_chosen(table, "remove_characters", spy))

@@ -5,8 +5,8 @@ from django.urls import reverse
 
 from campaigns.services.accounts import issue_token
 from characters.forms.procedures import ROLLS
-from characters.services.journal import open_journal
-from rules.facts import Change, Kind
+from characters.services.recorder import open_recorder
+from rules.character.facts import Change, Kind
 from tests.access.world import address, all_routes, furnish
 from tests.hostile.reading import body_of
 from training.services import pursuits
@@ -21,7 +21,7 @@ class World:
         table.referee.is_staff = table.referee.is_superuser = True
         table.referee.save()
         seat, osric = table.seat(), table.osric.pk
-        with open_journal(seat) as journal:
+        with open_recorder(seat) as recorder:
             gifts = [
                 *(Change(Kind.LEVEL, path, 3) for path in ("warrior", "mage.wizard")),
                 *(Change(Kind.PEAK, path, 3) for path in ("warrior", "mage.wizard")),
@@ -33,7 +33,7 @@ class World:
                 Change(Kind.SKILL, "scholarship", 6),
                 Change(Kind.SKILL, "medicine", 6),
             ]
-            journal.record(journal.character(osric), gifts, "A varied life")
+            recorder.record(recorder.character(osric), gifts, "A varied life")
         pursuits.shelve_books(seat=seat, character_id=osric, topic="Heraldry", foreign=False, kept="home")
         pursuits.move_investment(seat=seat, character_id=osric, name="A ship", risk="risky", copper=100)
         self.clients, self._pages = {}, {}

@@ -8,7 +8,7 @@ from django.db import models
 from campaigns.models import Announcement, Campaign, Secrecy, Webhook
 from campaigns.services.locking import renew_all_rules
 from characters.models import Character
-from rules.calendar import Calendar, Date
+from rules.basics.calendar import Calendar, Date
 from tests.hostile.reading import AS_TEXT, HOSTILE, body_of, harm_in
 from whetstone.discord.messages import message_for
 

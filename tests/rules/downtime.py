@@ -1,11 +1,11 @@
 """Plans, and turns over them, without a database."""
 
-from rules.dice import RandomDice, ScriptedDice
+from rules.basics.dice import RandomDice, ScriptedDice
 from rules.downtime.asking import answer_from
 from rules.downtime.events import Changed, Ended, Thrown
+from rules.downtime.goals import Aid, Goal
 from rules.downtime.plans import Absence, Order, Plan, Stops
 from rules.downtime.turn import pass_time
-from rules.goals import Aid, Goal
 from tests.rules.sheets import make_sheet
 
 AGNES = Aid("Mother Agnes", 2, 500)

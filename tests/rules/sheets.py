@@ -1,10 +1,10 @@
 """Sheets for tests of the rules, without a database."""
 
-from rules.facts import THIRDS, Change, Kind, Tally
-from rules.money import SILVER
-from rules.options import Options
-from rules.rulebook import build_rulebook
-from rules.sheet import Sheet
+from rules.basics.money import SILVER
+from rules.book.options import Options
+from rules.book.rulebook import build_rulebook
+from rules.character.facts import THIRDS, Change, Kind, Tally
+from rules.character.sheet import Sheet
 
 
 def opening_changes(book, levels=None, scores=None, skills=None, silver=0, hit_points=6):

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.abilities import find_ability
+from rules.character.abilities import find_ability
 from tests.rules.sheets import make_sheet
 
 WREN = make_sheet({"warrior": 1, "mage.wizard": 1, "mage.priest": 2}, skills={"tinker": 4})
@@ -20,10 +20,10 @@ WREN = make_sheet({"warrior": 1, "mage.wizard": 1, "mage.priest": 2}, skills={"t
     ],
 )
 def test_a_question_names_an_ability(question, understood, held):
-    ability = find_ability(WREN.book, question)
+    ability = find_ability(WREN.rulebook, question)
     assert (str(ability), ability.held_by(WREN)) == (understood, held)
 
 
 @pytest.mark.parametrize("question", ["", "4", "Osric"])
 def test_other_words_name_none(question):
-    assert find_ability(WREN.book, question) is None
+    assert find_ability(WREN.rulebook, question) is None

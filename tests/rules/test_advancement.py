@@ -2,23 +2,23 @@ from fractions import Fraction
 
 import pytest
 
-from rules.advancement import award_hit_die, award_xp, gain_level, lose_level, mark_save, take_level
-from rules.attributes import change_for_a_time, change_for_good, end_change
-from rules.corrections import correct, correctables
-from rules.dice import ScriptedDice
-from rules.errors import RuleError
-from rules.gear import armour_figures
-from rules.points import room_for, spend_points
-from rules.shares import divide
+from rules.basics.dice import ScriptedDice
+from rules.basics.errors import RuleError
+from rules.basics.shares import divide
+from rules.character.advancement import award_hit_die, award_xp, gain_level, lose_level, mark_save, take_level
+from rules.character.attributes import change_for_a_time, change_for_good, end_change
+from rules.character.corrections import correct, correctables
+from rules.character.gear import armour_figures
+from rules.character.points import room_for, spend_points
 from tests.rules.sheets import make_sheet
 
 
 def gain(sheet, key, *faces, source="given"):
-    return sheet.after(gain_level(sheet, sheet.book.paths[key], ScriptedDice(faces) if faces else None, source))
+    return sheet.after(gain_level(sheet, sheet.rulebook.paths[key], ScriptedDice(faces) if faces else None, source))
 
 
 def lose(sheet, key):
-    return sheet.after(lose_level(sheet, sheet.book.paths[key]))
+    return sheet.after(lose_level(sheet, sheet.rulebook.paths[key]))
 
 
 def spend(sheet, saves=None, **skills):
@@ -104,7 +104,7 @@ def test_xp_cannot_be_taken_back_below_the_level_held():
 
 def test_a_new_class_needs_both_xp_and_training():
     sheet = make_sheet(advancement="experience")
-    warrior = sheet.book.paths["warrior"]
+    warrior = sheet.rulebook.paths["warrior"]
     with pytest.raises(RuleError, match="No level is due"):
         take_level(sheet, warrior, None, granted=False, trained=True)
     sheet = sheet.after(award_xp(sheet, 2000))

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.calendar import Calendar, Date
-from rules.errors import RuleError
+from rules.basics.calendar import Calendar, Date
+from rules.basics.errors import RuleError
 
 APRIL = Calendar(Date(1632, 4, 1))
 OWN = Calendar(Date(7, 2, 9), (("Thaw", 30), ("High Sun", 10), ("Rot", 20)), ("Oneday", "Twoday", "Market"))

@@ -2,7 +2,9 @@ from itertools import product
 
 import pytest
 
-from rules.checks import (
+from rules.basics.dice import ScriptedDice
+from rules.basics.errors import RuleError
+from rules.character.checks import (
     FEATS,
     Observer,
     book_check,
@@ -13,10 +15,8 @@ from rules.checks import (
     skill_check,
     sneak_past,
 )
-from rules.dice import ScriptedDice
-from rules.errors import RuleError
-from rules.facts import Change, Kind
-from rules.trials import check_then_save
+from rules.character.facts import Change, Kind
+from rules.character.trials import check_then_save
 from tests.rules.enumeration import mean_of
 from tests.rules.sheets import make_sheet
 

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.combat import Attack, Defence, attack_odds, mean_damage, sneak_attack, strike
-from rules.dice import ScriptedDice, parse_expression
-from rules.errors import RuleError
-from rules.figures import figure
-from rules.rulebook import build_rulebook
-from rules.trials import blind_attack, grapple_trial, known_target
+from rules.basics.combat import Attack, Defence, attack_odds, mean_damage, sneak_attack, strike
+from rules.basics.dice import ScriptedDice, parse_expression
+from rules.basics.errors import RuleError
+from rules.basics.figures import figure
+from rules.book.rulebook import build_rulebook
+from rules.character.trials import blind_attack, grapple_trial, known_target
 from tests.rules.enumeration import mean_of
 
 SWORD = Attack("Sword", 3, parse_expression("1d8"))

@@ -1,14 +1,14 @@
 import pytest
 
-from rules.creation import Plan, carry_out, random_character, spell_allowance, starting_mixes
-from rules.dice import RandomDice, ScriptedDice
-from rules.errors import RuleError
-from rules.facts import Kind, Tally
-from rules.goals import Goal, succeed
-from rules.opening import Opening, opening_balance
-from rules.options import Options
-from rules.rulebook import build_rulebook
-from rules.sheet import Sheet
+from rules.basics.dice import RandomDice, ScriptedDice
+from rules.basics.errors import RuleError
+from rules.book.options import Options
+from rules.book.rulebook import build_rulebook
+from rules.character.creation import Blueprint, carry_out, random_character, spell_allowance, starting_mixes
+from rules.character.facts import Kind, Tally
+from rules.character.opening import Opening, opening_balance
+from rules.character.sheet import Sheet
+from rules.downtime.goals import Goal, succeed
 
 BOOK = build_rulebook("empress")
 SCORES = dict.fromkeys(BOOK.ruleset.attributes, 13)
@@ -20,7 +20,9 @@ def sheet_from(changes, book=BOOK):
 
 def test_what_a_plan_leaves_open_is_rolled_and_kept_for_the_log():
     scores = {key: 13 for key in SCORES if key != "nerve"}
-    changes, rolls = carry_out(BOOK, Plan(scores, {BOOK.paths["warrior"]: 2}), ScriptedDice([1, 2, 3, 8, 5, 6, 6, 6]))
+    changes, rolls = carry_out(
+        BOOK, Blueprint(scores, {BOOK.paths["warrior"]: 2}), ScriptedDice([1, 2, 3, 8, 5, 6, 6, 6])
+    )
     sheet = sheet_from(changes)
     assert (sheet.score("nerve"), sheet.max_hit_points, sheet.purse) == (6, 15, 1800)
     assert [rolled.throw.total for rolled in rolls] == [6, 8, 5, 18]
@@ -28,7 +30,7 @@ def test_what_a_plan_leaves_open_is_rolled_and_kept_for_the_log():
 
 def test_starting_spells_are_picked_and_the_rest_drawn():
     def known(*spells):
-        plan = Plan(SCORES, {BOOK.paths["mage.wizard"]: 3}, spells=spells)
+        plan = Blueprint(SCORES, {BOOK.paths["mage.wizard"]: 3}, spells=spells)
         return sheet_from(carry_out(BOOK, plan, RandomDice(1))[0]).known_spells
 
     assert [spell.level for spell in known()] == [1, 1, 1, 1, 1, 2]

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.dice import ScriptedDice, Throw, parse_expression, read_table_dice, read_table_throw
-from rules.errors import RuleError
-from rules.odds import chance_at_most, percent
+from rules.basics.dice import ScriptedDice, Throw, parse_expression, read_table_dice, read_table_throw
+from rules.basics.errors import RuleError
+from rules.basics.odds import chance_at_most, percent
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@ from math import prod, sqrt
 
 import pytest
 
-from rules.dice import RandomDice
+from rules.basics.dice import RandomDice
+from rules.basics.odds import chance_at_most
+from rules.character.facts import Change, Kind
 from rules.downtime.events import Ended, Paid
 from rules.downtime.forecast import chances_by, forecast, weekly_skill_odds
+from rules.downtime.goals import Aid
 from rules.downtime.outlook import Leave, outlook
 from rules.downtime.plans import Progress
-from rules.facts import Change, Kind
-from rules.goals import Aid
-from rules.odds import chance_at_most
 from tests.rules.downtime import AGNES, away, events, order, plan, run
 from tests.rules.sheets import make_sheet
 

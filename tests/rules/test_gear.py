@@ -1,7 +1,17 @@
 import pytest
 
-from rules.combat import Defence
-from rules.gear import FISTS, Gear, armour_figures, attack_with, defence_of, from_hiding, load_of, to_hit, weapons_in
+from rules.basics.combat import Defence
+from rules.character.gear import (
+    FISTS,
+    Gear,
+    armour_figures,
+    attack_with,
+    defence_of,
+    from_hiding,
+    load_of,
+    to_hit,
+    weapons_in,
+)
 from tests.rules.sheets import make_sheet
 
 CHAIN = Gear("Chain shirt", kind="armour", armour="chain")

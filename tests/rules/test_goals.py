@@ -1,19 +1,19 @@
 import pytest
 
-from rules.dice import ScriptedDice, Throw
-from rules.errors import RuleError
-from rules.facts import Change, Kind
-from rules.goals import Aid, Goal, attempt_rolled, parse_goal, quote, quotes, succeed
+from rules.basics.dice import ScriptedDice, Throw
+from rules.basics.errors import RuleError
+from rules.character.facts import Change, Kind
+from rules.downtime.goals import Aid, Goal, attempt_rolled, parse_goal, quote, quotes, succeed
 from tests.rules.sheets import make_sheet
 
 
 def attempt(sheet, goal, **terms):
-    return quote(sheet, parse_goal(sheet.book, goal), **terms)
+    return quote(sheet, parse_goal(sheet.rulebook, goal), **terms)
 
 
 def train(sheet, goal, times=1, dice=None):
     for _ in range(times):
-        sheet = sheet.after(succeed(sheet, parse_goal(sheet.book, goal), dice))
+        sheet = sheet.after(succeed(sheet, parse_goal(sheet.rulebook, goal), dice))
     return sheet
 
 
@@ -109,7 +109,7 @@ def test_only_spells_within_reach_are_listed():
 
 def test_an_unknown_goal_is_refused():
     with pytest.raises(RuleError, match="not a class, skill or spell"):
-        parse_goal(make_sheet().book, "skill:flying")
+        parse_goal(make_sheet().rulebook, "skill:flying")
 
 
 def test_a_skill_that_a_modifier_holds_at_0_is_never_told_as_less():

@@ -2,19 +2,19 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from rules.advancement import gain_level, level_0_hit_points
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
+from rules.book.listcheck import check_lists
+from rules.book.rulebook import build_rulebook
+from rules.book.rulesets import RULESETS
+from rules.character.advancement import gain_level, level_0_hit_points
+from rules.character.facts import Tally
+from rules.character.gear import armour_figures, load_of
+from rules.character.sheet import Sheet
 from rules.data import shipped_lists
-from rules.dice import RandomDice
 from rules.downtime.investments import risks
-from rules.errors import RuleError
-from rules.facts import Tally
-from rules.gear import armour_figures, load_of
-from rules.listcheck import check_lists
+from rules.downtime.summary import sheet_summary
 from rules.monsters.averages import averages_of
-from rules.rulebook import build_rulebook
-from rules.rulesets import RULESETS
-from rules.sheet import Sheet
-from rules.summary import sheet_summary
 from tests.rules.sheets import opening_changes
 
 CELLS = ["", " ", "0", "1", "-1", "7", "999", "1.5", "1e3", "d6", "x", "level", "mage", "nerve", "1,1", '"', "٣"]

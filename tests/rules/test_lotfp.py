@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from rules.creation import build
-from rules.dice import ScriptedDice
-from rules.facts import Tally
-from rules.rulebook import build_rulebook
-from rules.sheet import Sheet
+from rules.basics.dice import ScriptedDice
+from rules.book.rulebook import build_rulebook
+from rules.character.creation import build
+from rules.character.facts import Tally
+from rules.character.sheet import Sheet
 from tests.rules.sheets import make_sheet
 
 TABLES = {

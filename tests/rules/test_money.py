@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.errors import RuleError
-from rules.money import parse_money, show_money
+from rules.basics.errors import RuleError
+from rules.basics.money import parse_money, show_money
 
 
 @pytest.mark.parametrize(

@@ -2,16 +2,16 @@ from itertools import product
 
 import pytest
 
-from rules.combat import grapple_chance
-from rules.dice import ScriptedDice
-from rules.errors import RuleError
-from rules.gear import Gear
+from rules.basics.combat import grapple_chance
+from rules.basics.dice import ScriptedDice
+from rules.basics.errors import RuleError
+from rules.book.rulebook import build_rulebook
+from rules.character.gear import Gear
+from rules.fights.fight import Squad, morale_check, side_odds
+from rules.fights.fighters import Adventurer, Creature, Manner
 from rules.monsters.averages import Averages
-from rules.monsters.fight import Squad, morale_check, side_odds
-from rules.monsters.fighters import Adventurer, Creature, Manner
 from rules.monsters.in_play import stat_rows
-from rules.monsters.listing import Attack, Monster
-from rules.rulebook import build_rulebook
+from rules.monsters.listing import ListedAttack, Monster
 from tests.bestiary.cast import AVERAGES, ogre
 from tests.rules.sheets import make_sheet
 
@@ -40,7 +40,9 @@ def test_a_broken_table_names_its_row():
 
 
 def test_offsets_move_the_row_and_unsigned_damage_is_fixed():
-    creature = ogre(attacks=(Attack("Club", "+1"), Attack("Rock", "2d6"), Attack("Nip", "1"))).at(5, AVERAGES)
+    creature = ogre(attacks=(ListedAttack("Club", "+1"), ListedAttack("Rock", "2d6"), ListedAttack("Nip", "1"))).at(
+        5, AVERAGES
+    )
     assert [attack.damage for attack in creature.attacks] == ["1d10", "2d6", "1"]
     assert (creature.attack, creature.power, creature.morale, creature.ac) == (4, 6, 9, 14)
     assert ogre().at(-1, AVERAGES).attack == -1
@@ -73,7 +75,11 @@ def test_in_lotfp_a_monster_has_one_armour_class_and_a_fighters_saves():
 
 
 def test_a_creature_makes_all_its_attacks_but_those_made_instead():
-    attacks = Attack("2 × claw", "1d4"), Attack("bite", "1d8 + poison"), Attack("or spit", "1d6", "10 / 20 / 30")
+    attacks = (
+        ListedAttack("2 × claw", "1d4"),
+        ListedAttack("bite", "1d8 + poison"),
+        ListedAttack("or spit", "1d6", "10 / 20 / 30"),
+    )
     routines = Creature(ogre(attacks=attacks).at(4, AVERAGES), EMPRESS).routines(Manner(with_power=True))
     assert [[(blow.name, blow.bonus) for blow in routine.attacks] for routine in routines] == [
         [("claw", 5), ("claw", 5), ("bite", 5)],

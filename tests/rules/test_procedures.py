@@ -1,9 +1,9 @@
 import pytest
 
-from rules import procedures
-from rules.checks import d6_check, plain_save
-from rules.dice import ScriptedDice
-from rules.errors import RuleError
+from rules.basics.dice import ScriptedDice
+from rules.basics.errors import RuleError
+from rules.character import procedures
+from rules.character.checks import d6_check, plain_save
 from tests.rules.enumeration import mean_of
 from tests.rules.sheets import make_sheet
 

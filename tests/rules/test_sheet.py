@@ -1,8 +1,8 @@
 import pytest
 
-from rules.facts import Change, Kind
-from rules.health import die, set_hit_points, take_back_death, wound
-from rules.rulebook import build_rulebook
+from rules.book.rulebook import build_rulebook
+from rules.character.facts import Change, Kind
+from rules.character.health import die, set_hit_points, take_back_death, wound
 from tests.rules.sheets import make_sheet
 
 AVERAGE = dict.fromkeys(build_rulebook("empress").ruleset.attributes, 10)

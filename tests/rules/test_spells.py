@@ -1,9 +1,9 @@
 import pytest
 
-from rules.errors import Conflict, RuleError
-from rules.facts import Change, Kind
-from rules.gear import Gear, load_of
-from rules.spells import Prepared, prepare, slots_of, spend
+from rules.basics.errors import Conflict, RuleError
+from rules.character.facts import Change, Kind
+from rules.character.gear import Gear, load_of
+from rules.character.spells import Prepared, prepare, slots_of, spend
 from tests.rules.sheets import make_sheet
 
 SLOT = "magic_user:1:1"

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rules.dice import RandomDice, ScriptedDice, Throw
+from rules.basics.dice import RandomDice, ScriptedDice, Throw
+from rules.basics.errors import RuleError
+from rules.character.facts import Change, Kind
 from rules.downtime.asking import answer_from
 from rules.downtime.events import Ended, News, Thrown
 from rules.downtime.plans import Book, Care, Investment, Progress
 from rules.downtime.turn import days_until, pass_time
-from rules.errors import RuleError
-from rules.facts import Change, Kind
 from tests.rules.downtime import AGNES, after, away, events, order, plan, rolls, run
 from tests.rules.sheets import make_sheet
 

@@ -7,11 +7,11 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy
 from characters.models import Item
 from characters.queries.sheets import visible_characters, with_sheets
-from characters.services.journal import open_journal
 from characters.services.lists import add_house_skill
-from rules.dice import RandomDice
-from rules.facts import Change, Kind
-from rules.summary import sheet_summary
+from characters.services.recorder import open_recorder
+from rules.basics.dice import RandomDice
+from rules.character.facts import Change, Kind
+from rules.downtime.summary import sheet_summary
 from training.models import HeldThrow
 from training.queries.drafts import Terms
 from training.services import pursuits, setting
@@ -50,10 +50,10 @@ def play(table):
     press = {"seat": seat, "encounter_id": fight.pk, "dice": dice}
     rounds.start_fight(**press)
     fighting.roll_saves(**press, numbers=[Combatant.objects.get(character=osric).number], save="will")
-    with open_journal(seat) as journal:
-        journal.record(journal.character(ysolde.pk), [Change(Kind.WOUNDS, "", 7, "Gored")], "The ogre")
+    with open_recorder(seat) as recorder:
+        recorder.record(recorder.character(ysolde.pk), [Change(Kind.WOUNDS, "", 7, "Gored")], "The ogre")
         curse = [Change(Kind.BOOST, "nerve:30", -2, f"Cursed by {SECRET}")]
-        journal.record(journal.character(osric.pk), curse, SECRET, secrecy=Secrecy.SECRET)
+        recorder.record(recorder.character(osric.pk), curse, SECRET, secrecy=Secrecy.SECRET)
     pursuits.start_care(seat=seat, patient_id=ysolde.pk, healer_id=osric.pk, dice=dice)
     held = {"kind": "training", "subject": "class:warrior", "dice": "3d6", "faces": [1, 2, 3], "total": 6}
     HeldThrow.objects.create(character=maud, day=27, typed=True, **held)

@@ -5,8 +5,8 @@ from django.forms import model_to_dict
 
 from characters.models import Armour, CharacterClass, Fact, Skill, Spell, Table
 from characters.queries.rulebook import LISTS, site_lists
-from rules.dice import ScriptedDice
-from rules.errors import RuleError
+from rules.basics.dice import ScriptedDice
+from rules.basics.errors import RuleError
 from training.queries.drafts import Terms
 from training.services.orders import book_orders
 from training.services.turns import advance_clock

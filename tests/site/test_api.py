@@ -10,7 +10,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
 
 from campaigns.services.accounts import issue_token
-from rules.dice import ScriptedDice
+from rules.basics.dice import ScriptedDice
 from tests.site.played import play
 
 

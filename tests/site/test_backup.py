@@ -9,7 +9,7 @@ from django.db import connection
 
 from campaigns.models import Campaign, User
 from campaigns.services.accounts import issue_token, token_user
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from tests.cast import PASSWORD, Table
 from tests.site.played import next_month, play, sheets
 from tests.site.servers import Site

@@ -5,8 +5,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from campaigns.models import Secrecy, Webhook
-from rules.dice import RandomDice, ScriptedDice, Throw
-from rules.errors import RuleError
+from rules.basics.dice import RandomDice, ScriptedDice, Throw
+from rules.basics.errors import RuleError
 from tests.cast import Table
 from training.queries.drafts import Terms
 from training.services.corrections import correct_roll

@@ -10,7 +10,7 @@ from campaigns.models import Campaign
 from characters.models import Character, Fact, Skill, Table
 from characters.queries.rulebook import site_lists
 from characters.services.lists import editing_site_lists, use_site_rules
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from tests.site.played import SECRET, next_month, play, referee_of, sheets
 from training.models import Order
 from training.services.turns import undo_turn

@@ -7,9 +7,9 @@ from django.db.models import F
 
 from campaigns.models import Campaign
 from characters.models import Character, Fact, Roll
-from characters.services.journal import open_journal
-from rules.dice import RandomDice
-from rules.facts import Change, Kind
+from characters.services.recorder import open_recorder
+from rules.basics.dice import RandomDice
+from rules.character.facts import Change, Kind
 from tests.site.played import play
 from training.models import Care, HeldThrow, Notice, Order, OrderBefore
 from training.services.turns import advance_clock
@@ -40,8 +40,8 @@ def test_each_kind_of_damage_is_named(table):
     totals = sheet.get().totals
 
     def record(*changes):
-        with open_journal(table.seat()) as journal:
-            journal.record(journal.character(osric.pk), [Change(*change) for change in changes], "Damage")
+        with open_recorder(table.seat()) as recorder:
+            recorder.record(recorder.character(osric.pk), [Change(*change) for change in changes], "Damage")
 
     def hold_dice():
         HeldThrow.objects.create(character=osric, day=3, kind="training", dice="1d6", total=1, typed=True)

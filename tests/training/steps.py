@@ -1,9 +1,9 @@
 """What a referee does, in one line each."""
 
 from characters.models import Fact
-from characters.services.journal import open_journal
-from rules.dice import RandomDice, ScriptedDice
-from rules.money import SILVER
+from characters.services.recorder import open_recorder
+from rules.basics.dice import RandomDice, ScriptedDice
+from rules.basics.money import SILVER
 from training.models import Care, Order
 from training.queries.drafts import Terms
 from training.services.absences import book_absence
@@ -43,9 +43,9 @@ def roll(table, days=7, *faces, **more):
 
 def change(table, character, rule, *args):
     """Apply a rule outside any turn."""
-    with open_journal(table.seat()) as journal:
-        fresh = journal.character(character.pk)
-        journal.record(fresh, rule(journal.sheet(fresh), *args), "By hand")
+    with open_recorder(table.seat()) as recorder:
+        fresh = recorder.character(character.pk)
+        recorder.record(fresh, rule(recorder.sheet(fresh), *args), "By hand")
 
 
 def stealth(table, character):

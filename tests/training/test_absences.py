@@ -1,8 +1,8 @@
 import pytest
 
-from rules.errors import RuleError
-from rules.facts import Kind
-from rules.health import wound
+from rules.basics.errors import RuleError
+from rules.character.facts import Kind
+from rules.character.health import wound
 from tests.training.steps import PASS, book, change, come_back, osric, roll, send_away, standing
 from training.models import Absence
 from training.services.absences import change_absence, end_absence

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from tests.training.steps import osric, send_away
 from training.queries.companies import companies
 from training.queries.drafts import Terms

@@ -2,8 +2,8 @@ import pytest
 
 from campaigns.models import Secrecy
 from characters.models import Roll
-from rules.errors import RuleError
-from rules.purse import payment
+from rules.basics.errors import RuleError
+from rules.character.purse import payment
 from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, osric, roll, stealth
 from training.models import Order
 from training.services.setting import save_tutor

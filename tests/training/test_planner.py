@@ -9,7 +9,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from rules.health import wound
+from rules.character.health import wound
 from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away
 from training.models import Pace
 from training.services.setting import save_entry

@@ -1,9 +1,9 @@
 import pytest
 
-from rules.dice import ScriptedDice
-from rules.errors import RuleError
-from rules.facts import Kind
-from rules.health import wound
+from rules.basics.dice import ScriptedDice
+from rules.basics.errors import RuleError
+from rules.character.facts import Kind
+from rules.character.health import wound
 from tests.training.steps import change, osric, roll, send_away, stealth
 from training.services.pursuits import start_care
 

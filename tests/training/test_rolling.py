@@ -6,9 +6,9 @@ from django.db import connection
 
 from campaigns.models import Turn
 from characters.models import Roll
-from rules.dice import RandomDice
-from rules.errors import Conflict
-from rules.health import die, take_back_death
+from rules.basics.dice import RandomDice
+from rules.basics.errors import Conflict
+from rules.character.health import die, take_back_death
 from tests.cast import Table
 from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, osric, roll, standing, stealth
 from training.services.turns import advance_clock, undo_turn

@@ -1,10 +1,10 @@
 import pytest
 
 from characters.models import Roll
-from rules.dice import ScriptedDice, Throw
-from rules.errors import Conflict, RuleError
-from rules.facts import Kind
-from rules.purse import payment
+from rules.basics.dice import ScriptedDice, Throw
+from rules.basics.errors import Conflict, RuleError
+from rules.character.facts import Kind
+from rules.character.purse import payment
 from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, standing, stealth
 from training.models import HeldThrow
 from training.services.corrections import correct_roll

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rules.advancement import gain_level, mark_save
-from rules.health import wound
-from rules.purse import payment
+from rules.character.advancement import gain_level, mark_save
+from rules.character.health import wound
+from rules.character.purse import payment
 from tests.training.steps import change, come_back, osric, roll, send_away, standing
 from training.services.turns import undo_turn
 from whetstone.verification import faults_in

@@ -5,11 +5,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from characters.models import Roll
-from rules.dice import RandomDice
-from rules.errors import Conflict, RuleError
-from rules.health import wound
-from rules.points import spend_on_skill
-from rules.purse import payment
+from rules.basics.dice import RandomDice
+from rules.basics.errors import Conflict, RuleError
+from rules.character.health import wound
+from rules.character.points import spend_on_skill
+from rules.character.purse import payment
 from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away, standing, stealth
 from training.services.orders import cancel_order
 from training.services.pursuits import move_investment, shelve_books, start_care

@@ -6,11 +6,11 @@ from django import forms
 from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField, set_choices
 from characters.models import Character
+from rules.basics.errors import RuleError
+from rules.character.health import LOWEST_HIT_POINTS
+from rules.character.sheet import Sheet
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.errors import RuleError
-from rules.health import LOWEST_HIT_POINTS
-from rules.sheet import Sheet
 from training.forms.choices import CharactersField, DayNumber, field_goal_choices, living
 from training.models import Absence
 
@@ -68,10 +68,12 @@ class ReturnerForm(forms.Form):
         self.fields["went"].widget.attrs["value"] = character.pk
         self.fields["hit_points"].widget.attrs["placeholder"] = f"{sheet.hit_points} of {sheet.max_hit_points}"
         set_choices(self, "field_goal", [("", "None"), *field_goal_choices(sheet)])
-        if sheet.book.options.field_experience:
+        if sheet.rulebook.options.field_experience:
             for name in ("saves_made", "saves_failed"):
                 self.fields[name] = forms.MultipleChoiceField(
-                    choices=list(sheet.book.ruleset.saves.items()), required=False, widget=forms.CheckboxSelectMultiple
+                    choices=list(sheet.rulebook.ruleset.saves.items()),
+                    required=False,
+                    widget=forms.CheckboxSelectMultiple,
                 )
 
     def returner(self) -> Returner:

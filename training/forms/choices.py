@@ -10,11 +10,11 @@ from campaigns.models import Campaign
 from campaigns.parameters import number_in
 from characters.models import Character
 from characters.queries.sheets import with_sheets
+from rules.basics.odds import percent
+from rules.book.rulebook import Rulebook
+from rules.character.sheet import Sheet
 from rules.downtime.homecoming import field_quotes
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.odds import percent
-from rules.rulebook import Rulebook
-from rules.sheet import Sheet
 from training.queries.plans import in_play
 
 Choices = list[tuple[str, Any]]

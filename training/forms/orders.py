@@ -8,11 +8,11 @@ from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField, set_choices
 from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
+from rules.basics.errors import RuleError
+from rules.basics.money import show_money
+from rules.character.facts import HIGHEST_SCORE, MAX_LEVEL
+from rules.character.sheet import Sheet
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.errors import RuleError
-from rules.facts import HIGHEST_SCORE, MAX_LEVEL
-from rules.money import show_money
-from rules.sheet import Sheet
 from training.forms.choices import DayNumber, goal_choices
 from training.models import Order, Tutor
 from training.queries.drafts import Terms

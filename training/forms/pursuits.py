@@ -4,10 +4,10 @@ from django import forms
 
 from campaigns.access import Seat
 from campaigns.fields import MoneyField, VersionField, set_choices
+from rules.basics.odds import percent
+from rules.character.sheet import Sheet
 from rules.downtime.care import care_check
 from rules.downtime.investments import risks
-from rules.odds import percent
-from rules.sheet import Sheet
 from training.forms.choices import field_goal_choices, living
 from training.models import Book
 
@@ -42,7 +42,7 @@ class InvestmentForm(forms.Form):
 
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [(risk, f"{risk.capitalize()}: {dice}% a year") for risk, dice in risks(sheet.book).items()]
+        choices = [(risk, f"{risk.capitalize()}: {dice}% a year") for risk, dice in risks(sheet.rulebook).items()]
         set_choices(self, "risk", choices)
 
 

@@ -6,8 +6,8 @@ from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, NoteField, VersionField, set_choices
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
+from rules.character.facts import HIGHEST_SCORE
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.facts import HIGHEST_SCORE
 from training.forms.choices import goal_choices
 from training.models import Tutor
 

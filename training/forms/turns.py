@@ -7,12 +7,12 @@ from django import forms
 from campaigns.fields import DayField, VersionField, refill, validated
 from campaigns.models import Campaign
 from characters.models import Character
-from rules.calendar import WEEK
-from rules.dice import Expression, Throw, read_table_throw
-from rules.downtime.asking import Ask, Slot
+from rules.basics.calendar import WEEK
+from rules.basics.dice import Expression, Throw, read_table_throw
+from rules.basics.errors import Conflict, RuleError
+from rules.downtime.asking import Ask, RollKey
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.turn import MILESTONES, check_days
-from rules.errors import Conflict, RuleError
 from training.forms.choices import DayNumber
 
 DEFAULT_LOOKAHEAD = 12 * WEEK
@@ -82,7 +82,7 @@ class TableDiceForm(TurnForm):
     def lines(self) -> list[tuple[Character, Ask, forms.BoundField]]:
         return [(character, ask, self[name]) for name, (character, ask) in self.asks.items()]
 
-    def throws(self) -> dict[Slot, Throw | None]:
+    def throws(self) -> dict[RollKey, Throw | None]:
         if self.cleaned_data["asked"] != self.initial["asked"]:
             refill(self, "asked", self.initial["asked"])
             raise Conflict("The rolls that are due have changed since you opened this. Check the list again.")

@@ -6,8 +6,8 @@ from django.db import models
 
 from campaigns.models import Campaign, Secrecy, Turn
 from characters.models import Character
-from rules.dice import Throw
-from rules.downtime.asking import Slot
+from rules.basics.dice import Throw
+from rules.downtime.asking import RollKey
 
 
 class Notice(models.Model):
@@ -48,14 +48,14 @@ class HeldThrow(models.Model):
         return f"{self.dice}: {self.total}"
 
     @classmethod
-    def of(cls, slot: Slot, throw: Throw) -> "HeldThrow":
+    def of(cls, slot: RollKey, throw: Throw) -> "HeldThrow":
         place = slot._asdict()
         place["character_id"] = place.pop("character")
         return cls(**place, faces=list(throw.faces), total=throw.total, typed=throw.typed)
 
     @property
-    def slot(self) -> Slot:
-        return Slot(self.character_id, self.day, self.kind, self.subject, self.dice)
+    def slot(self) -> RollKey:
+        return RollKey(self.character_id, self.day, self.kind, self.subject, self.dice)
 
     @property
     def throw(self) -> Throw:

@@ -3,7 +3,7 @@ from django.db import models
 from campaigns.models import Campaign, Secrecy, Turn
 from characters.models import Character
 from rules.downtime import booking, plans
-from rules.goals import Aid, Goal, Quote
+from rules.downtime.goals import Aid, Goal, Quote
 
 
 class Tutor(models.Model):

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
+from rules.basics.money import SILVER, show_money
+from rules.basics.odds import percent
 from rules.downtime.forecast import Forecast
-from rules.money import SILVER, show_money
-from rules.odds import percent
 from training.models import JournalEntry
 from training.queries.forecasts import Prospect
 from training.queries.history import Luck

@@ -6,11 +6,11 @@ from django.db.models import Max
 
 from campaigns.access import Seat
 from campaigns.models import Secrecy
+from rules.basics.errors import RuleError
+from rules.book.rulesets import RULESETS
 from rules.downtime.booking import TUTOR, check_order, place_in_queue
+from rules.downtime.goals import Quote, parse_goal
 from rules.downtime.plans import Progress
-from rules.errors import RuleError
-from rules.goals import Quote, parse_goal
-from rules.rulesets import RULESETS
 from training.models import Order, Tutor
 from training.models.orders import State
 from training.queries.plans import Schedule
@@ -47,7 +47,7 @@ def terms_of(order: Order, today: int) -> Terms:
 def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None) -> tuple[Order, Quote]:
     """The order as it would be stored, and its next attempt. Nothing is written."""
     plan = schedule.plan
-    parse_goal(plan.sheet.book, terms.goal)
+    parse_goal(plan.sheet.rulebook, terms.goal)
     if order is None:
         order = Order(character=schedule.character, position=_position(schedule, terms.first_day))
     elif order.goal != terms.goal:
@@ -64,7 +64,7 @@ def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | Non
     needs_word = order.needs_word(attempt)
     if needs_word and seat.is_referee:
         raise RuleError(f"To learn {attempt.name}, {plan.name} needs a tutor, or your word that training is at hand.")
-    goes_through = seat.is_referee or (plan.sheet.book.options.approve_requests and not needs_word)
+    goes_through = seat.is_referee or (plan.sheet.rulebook.options.approve_requests and not needs_word)
     order.state, order.reason = State.ACTIVE if goes_through else State.REQUESTED, ""
     return order, attempt
 

@@ -5,8 +5,8 @@ from django.db.models import Count, Min, QuerySet
 
 from campaigns.access import Seat
 from characters.models import Fact
+from rules.basics.errors import RuleError
 from rules.downtime.homecoming import rests_on_aftermath
-from rules.errors import RuleError
 from training.models import Absence
 from training.queries.undo import dependents
 

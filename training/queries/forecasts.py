@@ -10,8 +10,8 @@ from campaigns.access import Seat
 from characters.models import Character
 from rules.downtime.booking import describe, sheet_for
 from rules.downtime.forecast import Forecast, chances_by, forecast
+from rules.downtime.goals import Quote, quote
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.goals import Quote, quote
 from training.models import JournalEntry, Order, Tutor
 from training.models.orders import State
 from training.queries.plans import Schedule
@@ -70,7 +70,7 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int
     return [*alone, booked, *swapped]
 
 
-class Race(NamedTuple):
+class DeadlineChance(NamedTuple):
     """One order against a deadline."""
 
     character: Character
@@ -81,7 +81,7 @@ class Race(NamedTuple):
     stand_ins: list[Character] | None  # NPCs who have the ability; None unless the chance is poor
 
 
-def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> list[Race]:
+def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> list[DeadlineChance]:
     """An attempt counts if it is rolled before the deadline's day begins. `schedules` also supply the NPCs."""
     living = [each for each in schedules if each.plan.sheet.condition != "dead"]
     npcs, calendar, races = [each for each in living if each.character.npc], seat.campaign.calendar, []
@@ -93,6 +93,6 @@ def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> l
             if chance < POOR_CHANCE:
                 wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
                 stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
-            what = describe(plan.sheet.book, planned.goal, planned.stops, calendar)
-            races.append(Race(character, order, what, chance, exact, stand_ins))
+            what = describe(plan.sheet.rulebook, planned.goal, planned.stops, calendar)
+            races.append(DeadlineChance(character, order, what, chance, exact, stand_ins))
     return races

@@ -11,8 +11,8 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
 from campaigns.text import escape_markdown
 from characters.models import Fact, Roll
-from rules.calendar import Calendar
-from rules.facts import Kind
+from rules.basics.calendar import Calendar
+from rules.character.facts import Kind
 from training.models import Notice
 
 MOST_NEWS = 15
@@ -102,14 +102,14 @@ def luck(rolls: QuerySet[Roll]) -> list[Luck]:
     return sorted(lucks, key=lambda each: (-each.surplus, each.name))
 
 
-class Tiding(NamedTuple):
+class NewsItem(NamedTuple):
     revision: int
     day: int
     text: str
     roll: Roll | None = None
 
 
-def since_last_look(seat: Seat) -> list[Tiding]:
+def since_last_look(seat: Seat) -> list[NewsItem]:
     """The latest of what others did to the seat's own characters, newest first."""
     names = dict(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", "name"))
     if not names:
@@ -122,10 +122,10 @@ def since_last_look(seat: Seat) -> list[Tiding]:
     # A character's making, which sets every score at once, is no news.
     scores = Counter((fact.character_id, fact.revision) for fact in facts if fact.kind == Kind.SCORE)
     tidings = [
-        *(Tiding(each.revision, each.day, f"{'⚠ ' * each.warns}{each.text}") for each in notices),
-        *(Tiding(each.revision, each.day, each.who, each) for each in rolls if each.revision > seat.seen_revision),
+        *(NewsItem(each.revision, each.day, f"{'⚠ ' * each.warns}{each.text}") for each in notices),
+        *(NewsItem(each.revision, each.day, each.who, each) for each in rolls if each.revision > seat.seen_revision),
         *(
-            Tiding(each.revision, each.day, f"{names[each.character_id]}: {each.note} ({each.reason})")
+            NewsItem(each.revision, each.day, f"{names[each.character_id]}: {each.note} ({each.reason})")
             for each in facts
             if each.note and each.by_id != seat.user.pk and scores[each.character_id, each.revision] < 3
         ),

@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from rules.goals import Quote, quotes
-from rules.sheet import Sheet
+from rules.character.sheet import Sheet
+from rules.downtime.goals import Quote, quotes
 from training.models import Tutor
 
 FOLD_OVER = 8
@@ -16,14 +16,14 @@ class Offer(NamedTuple):
     helped: list[tuple[Tutor, Quote]]
 
 
-class Shelf(NamedTuple):
+class GoalGroup(NamedTuple):
     name: str
     offers: list[Offer]
     closed: list[tuple[str, str]]  # names, and the reason that they share
     folded: bool
 
 
-def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[Shelf]:
+def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[GoalGroup]:
     """A goal that is out of reach alone is still offered if a tutor brings it within reach."""
     shelves: dict[str, tuple[list[Offer], defaultdict[str, list[str]]]] = {}
     for attempt in quotes(sheet):
@@ -39,7 +39,7 @@ def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[Shelf]:
             open_goals.append(Offer(attempt, helped))
     ordered = sorted(shelves.items(), key=lambda shelf: (not shelf[1][0], _SHELVES.index(shelf[0])))
     return [
-        Shelf(
+        GoalGroup(
             name,
             open_goals,
             [(", ".join(names) if len(names) <= FOLD_OVER else name, reason) for reason, names in closed.items()],
@@ -54,5 +54,5 @@ _SHELVES = ("Classes", "Skills", "Spells", "New classes", "Hobbies")
 
 def _shelf_name(sheet: Sheet, attempt: Quote) -> str:
     if attempt.step == "skill":
-        return "Hobbies" if sheet.book.skills[attempt.goal.key].hobby else "Skills"
+        return "Hobbies" if sheet.rulebook.skills[attempt.goal.key].hobby else "Skills"
     return {"spell": "Spells", "new_class": "New classes"}.get(attempt.step, "Classes")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from campaigns.access import Seat
 from characters.models import Character
 from rules.downtime.booking import describe, sheet_for
-from rules.goals import Quote, quote
+from rules.downtime.goals import Quote, quote
 from training.models import Order
 from training.queries.plans import Schedule
 
@@ -24,5 +24,5 @@ class OrderLine(NamedTuple):
 def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:
     planned = order.as_planned()
     sheet = sheet_for(schedule.with_order(order), planned)
-    what = describe(sheet.book, planned.goal, planned.stops, seat.campaign.calendar)
+    what = describe(sheet.rulebook, planned.goal, planned.stops, seat.campaign.calendar)
     return OrderLine(schedule.character, order, what, quote(sheet, planned.goal, planned.aids, planned.attribute))

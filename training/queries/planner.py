@@ -8,13 +8,13 @@ from django.urls import reverse
 from campaigns.access import Seat
 from characters.access import may_play
 from characters.models import Character
-from rules.calendar import WEEK, Calendar
+from rules.basics.calendar import WEEK, Calendar
+from rules.basics.money import show_money
+from rules.basics.odds import percent
 from rules.downtime.events import Ended
+from rules.downtime.goals import quote
 from rules.downtime.outlook import Leave, Stint, outlook
 from rules.downtime.plans import ADVENTURE, REST, Plan
-from rules.goals import quote
-from rules.money import show_money
-from rules.odds import percent
 from training.models import Order
 from training.models.orders import State
 from training.queries.plans import Schedule
@@ -97,7 +97,7 @@ class Grid:
         if before != after and (absence is None or absence.kind == REST):
             detail = f"{before} → {after} hp"
         elif leave.interrupts:
-            detail = "training starts over" if plan.sheet.book.options.restart_interrupted else "training paused"
+            detail = "training starts over" if plan.sheet.rulebook.options.restart_interrupted else "training paused"
         if absence is None:
             return self._clipped(Cell(leave.first_day, leave.days, "bar away", "", "Incapacitated", detail))
         may_change = self.seat.is_referee or (playable and absence.kind != ADVENTURE)

@@ -9,8 +9,8 @@ from django.db.models import Q, QuerySet
 from campaigns.access import Seat
 from characters.models import Character
 from characters.queries.sheets import visible_characters, with_sheets
+from rules.character.sheet import Sheet
 from rules.downtime import plans
-from rules.sheet import Sheet
 from training.models import Absence, Book, Care, Investment, Order
 from training.models.orders import QUEUED, State
 

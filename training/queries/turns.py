@@ -5,13 +5,13 @@ from django.db.models import Max
 from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
 from characters.models import Character
-from rules.calendar import WEEK
-from rules.dice import Throw
-from rules.downtime.asking import Ask, Slot, answer_from
+from rules.basics.calendar import WEEK
+from rules.basics.dice import Throw
+from rules.downtime.asking import Ask, RollKey, answer_from
 from rules.downtime.events import Away, Ended, News, Paid, Worked
+from rules.downtime.goals import Quote
 from rules.downtime.outlook import if_all_fail
 from rules.downtime.turn import check_days, pass_time
-from rules.goals import Quote
 from training.models import HeldThrow
 from training.models.orders import State
 from training.queries.plans import Schedule, in_play, load_schedules
@@ -26,7 +26,7 @@ def turn_marker(campaign: Campaign) -> int:
     return int(Turn.objects.filter(campaign=campaign).aggregate(newest=Max("pk"))["newest"] or 0)
 
 
-def held_throws(campaign: Campaign) -> dict[Slot, Throw]:
+def held_throws(campaign: Campaign) -> dict[RollKey, Throw]:
     return {held.slot: held.throw for held in HeldThrow.objects.filter(character__campaign=campaign)}
 
 

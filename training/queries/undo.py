@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Turn
 from characters.models import Fact
-from rules.facts import Change, rests_on
+from rules.character.facts import Change, rests_on
 
 
 def dependents_of(turn: Turn) -> list[Fact]:

@@ -6,9 +6,9 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
 from campaigns.services.locking import next_version
-from characters.services.journal import Journal, open_journal
+from characters.services.recorder import Recorder, open_recorder
+from rules.basics.errors import RuleError
 from rules.downtime.booking import check_absence
-from rules.errors import RuleError
 from training.models import Absence
 from training.queries.expeditions import company_of
 from training.queries.plans import load_schedules
@@ -18,12 +18,12 @@ def book_absence(
     *, seat: Seat, character_ids: Sequence[int], kind: str, title: str, first_day: int, last_day: int | None
 ) -> list[Absence]:
     """For all of them or, if one has a clash, for none. Without a last day it is open-ended."""
-    with open_journal(seat) as journal:
+    with open_recorder(seat) as recorder:
         _check_right(seat, kind)
-        check_not_past(journal, first_day)
+        check_not_past(recorder, first_day)
         absences = [
             Absence(
-                character=journal.character(key),
+                character=recorder.character(key),
                 kind=kind,
                 title=title or Absence.Kind(kind).label,
                 first_day=first_day,
@@ -31,7 +31,7 @@ def book_absence(
             )
             for key in dict.fromkeys(character_ids)
         ]
-        check_clashes(journal, absences)
+        check_clashes(recorder, absences)
         return Absence.objects.bulk_create(absences)
 
 
@@ -46,28 +46,28 @@ def change_absence(
     version: int | None = None,
 ) -> None:
     """With `together`, for everyone who is booked for the same thing. Days already spent stay as they were."""
-    with open_journal(seat) as journal:
-        chosen = _load(journal, absence_id)
+    with open_recorder(seat) as recorder:
+        chosen = _load(recorder, absence_id)
         next_version(chosen, version)
         if first_day != chosen.first_day:
-            check_not_past(journal, min(first_day, chosen.first_day))
+            check_not_past(recorder, min(first_day, chosen.first_day))
         if last_day != chosen.last_day:
-            check_not_past(journal, min(day for day in (last_day, chosen.last_day) if day is not None) + 1)
-        absences = _company(journal, chosen, together)
+            check_not_past(recorder, min(day for day in (last_day, chosen.last_day) if day is not None) + 1)
+        absences = _company(recorder, chosen, together)
         for absence in absences:
-            if not absence.as_planned().ended_before(journal.campaign.day, chosen.last_day):
+            if not absence.as_planned().ended_before(recorder.campaign.day, chosen.last_day):
                 absence.last_day = last_day
             absence.title, absence.first_day = title or absence.title, first_day
             absence.version += 1
-        check_clashes(journal, absences)
+        check_clashes(recorder, absences)
         Absence.objects.bulk_update(absences, ["title", "first_day", "last_day", "version"])
 
 
 def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
     """Cancel it or, if it has begun, make yesterday its last day."""
-    with open_journal(seat) as journal:
-        today = journal.campaign.day
-        for absence in _company(journal, _load(journal, absence_id), together):
+    with open_recorder(seat) as recorder:
+        today = recorder.campaign.day
+        for absence in _company(recorder, _load(recorder, absence_id), together):
             if absence.first_day >= today:
                 absence.delete()
             elif absence.last_day is None or absence.last_day >= today:
@@ -76,34 +76,34 @@ def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
                 absence.save()
 
 
-def check_clashes(journal: Journal, absences: Sequence[Absence]) -> None:
-    schedules = load_schedules(journal.seat, [absence.character for absence in absences], pursuits=True)
+def check_clashes(recorder: Recorder, absences: Sequence[Absence]) -> None:
+    schedules = load_schedules(recorder.seat, [absence.character for absence in absences], pursuits=True)
     refusals = []
     for absence, schedule in zip(absences, schedules, strict=True):
         try:
-            check_absence(schedule.plan, absence.as_planned(), journal.campaign.calendar)
+            check_absence(schedule.plan, absence.as_planned(), recorder.campaign.calendar)
         except RuleError as error:
             refusals.append(str(error))
     if refusals:
         raise RuleError(" ".join(dict.fromkeys(refusals)))
 
 
-def check_not_past(journal: Journal, day: int) -> None:
-    if day < journal.campaign.day:
-        today = journal.campaign.calendar.full(journal.campaign.day)
+def check_not_past(recorder: Recorder, day: int) -> None:
+    if day < recorder.campaign.day:
+        today = recorder.campaign.calendar.full(recorder.campaign.day)
         raise RuleError(f"The days before {today} have been spent. To change them, undo the turn first.")
 
 
-def _load(journal: Journal, absence_id: int) -> Absence:
-    absence = get_object_or_404(Absence, pk=absence_id, character__campaign=journal.campaign)
-    journal.character(absence.character_id)
-    _check_right(journal.seat, absence.kind)
+def _load(recorder: Recorder, absence_id: int) -> Absence:
+    absence = get_object_or_404(Absence, pk=absence_id, character__campaign=recorder.campaign)
+    recorder.character(absence.character_id)
+    _check_right(recorder.seat, absence.kind)
     return absence
 
 
-def _company(journal: Journal, absence: Absence, together: bool) -> list[Absence]:
+def _company(recorder: Recorder, absence: Absence, together: bool) -> list[Absence]:
     company = company_of(absence)
-    return list(company if together and journal.seat.is_referee else company.filter(pk=absence.pk))
+    return list(company if together and recorder.seat.is_referee else company.filter(pk=absence.pk))
 
 
 def _check_right(seat: Seat, kind: str) -> None:

@@ -12,18 +12,18 @@ from campaigns.models import Secrecy, Turn
 from campaigns.signals import turn_changed
 from characters.models import Character, Fact, Roll
 from characters.queries.sheets import sum_facts
-from characters.services.journal import Journal, open_journal
-from rules.caps import broken_caps
-from rules.dice import Dice, Throw
-from rules.downtime.asking import Slot, answer_from
+from characters.services.recorder import Recorder, open_recorder
+from rules.basics.dice import Dice, Throw
+from rules.basics.errors import Conflict, RuleError
+from rules.basics.money import show_money
+from rules.character.caps import broken_caps
+from rules.character.facts import Tally
+from rules.character.purse import can_pay
+from rules.character.sheet import Sheet
+from rules.downtime.asking import RollKey, answer_from
 from rules.downtime.events import Changed, Event, Paid, Thrown
 from rules.downtime.plans import Plan
 from rules.downtime.turn import Passage, pass_time
-from rules.errors import Conflict, RuleError
-from rules.facts import Tally
-from rules.money import show_money
-from rules.purse import can_pay
-from rules.sheet import Sheet
 from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
 from training.queries.plans import absences_from, make_plan
@@ -38,20 +38,20 @@ def correct_roll(
 ) -> None:
     """Their other dice stand where they still fit. Any that the new result calls for are rolled."""
     seat.require_referee()
-    with open_journal(seat) as journal:
-        wrong = get_object_or_404(Roll, pk=roll_id, campaign=journal.campaign)
-        turn = journal.turn = latest_turn(journal.campaign)
+    with open_recorder(seat) as recorder:
+        wrong = get_object_or_404(Roll, pk=roll_id, campaign=recorder.campaign)
+        turn = recorder.turn = latest_turn(recorder.campaign)
         if turn is None or wrong.turn_id != turn.pk or wrong.voided or wrong.character_id is None:
             raise Conflict("Only a standing roll of the latest turn can be corrected.")
-        character = journal.character(wrong.character_id)
-        purse = journal.sheet(character).purse
-        plan, orders = _rewind(journal, turn, character)
+        character = recorder.character(wrong.character_id)
+        purse = recorder.sheet(character).purse
+        plan, orders = _rewind(recorder, turn, character)
         rolls = Roll.objects.filter(turn=turn, character=character)
         facts = Fact.objects.filter(turn=turn, character=character, voided=False)
         # Voided dice count too, so that correcting to and fro never rolls a die twice.
         known = {_slot(roll): _throw(roll) for roll in rolls.order_by("-voided", "pk")}
         stored: list[Fact | Roll] = [*facts, *rolls.filter(voided=False)]
-        year_days = journal.campaign.calendar.year_days
+        year_days = recorder.campaign.calendar.year_days
 
         again = pass_time([plan], turn.days, answer_from(None, known), year_days)
         outdated, news = _compare(stored, again)
@@ -61,10 +61,10 @@ def correct_roll(
         passage = pass_time([plan], turn.days, answer_from(dice, known | {_slot(wrong): throw}), year_days)
         outdated, news = _compare([row for row in stored if row != wrong], passage)
         gone = facts.filter(pk__in=[row.pk for row in outdated if isinstance(row, Fact)])
-        void_with_dependents(journal, gone, dependents(turn.campaign_id, turn.revision, gone), void_dependents)
+        void_with_dependents(recorder, gone, dependents(turn.campaign_id, turn.revision, gone), void_dependents)
         rolls.filter(pk__in=[wrong.pk, *(row.pk for row in outdated if isinstance(row, Roll))]).update(voided=True)
         told = [(character.pk, _with_reason(event, wrong, reason)) for event in news]
-        record_history(journal, {character.pk: character}, orders, told)
+        record_history(recorder, {character.pk: character}, orders, told)
         record_orders(turn, orders, passage)
         record_care(turn, [character.pk] if plan.care else [], passage)
         _check_result(character, purse, _fees_in(passage) - _fees_in(again))
@@ -87,7 +87,7 @@ def _fees_in(passage: Passage) -> int:
     return sum(event.attempt.fee for _, event in passage.events if isinstance(event, Paid))
 
 
-def _rewind(journal: Journal, turn: Turn, character: Character) -> tuple[Plan, dict[int, Order]]:
+def _rewind(recorder: Recorder, turn: Turn, character: Character) -> tuple[Plan, dict[int, Order]]:
     """Put the character's orders, care and notices back, and give their plan as the turn found it."""
     kept = OrderBefore.objects.filter(turn=turn, order__character=character)
     touched = list(kept.values_list("order", flat=True))
@@ -96,7 +96,7 @@ def _rewind(journal: Journal, turn: Turn, character: Character) -> tuple[Plan, d
     Notice.objects.filter(character=character, turn=turn).delete()
     waited = Q(state=State.ACTIVE, revision__lt=turn.revision)
     orders = character.orders.filter(waited | Q(pk__in=touched)).order_by("position", "pk")
-    sheet = Sheet(journal.book, Tally(sum_facts([character.pk], turn.revision)[character.pk]), turn.from_day)
+    sheet = Sheet(recorder.rulebook, Tally(sum_facts([character.pk], turn.revision)[character.pk]), turn.from_day)
     plan = make_plan(
         character,
         sheet,
@@ -140,8 +140,8 @@ def _with_reason(event: Event, wrong: Roll, reason: str) -> Event:
     return event
 
 
-def _slot(roll: Roll) -> Slot:
-    return Slot(roll.character_id or 0, roll.day, roll.kind, roll.subject, roll.dice)
+def _slot(roll: Roll) -> RollKey:
+    return RollKey(roll.character_id or 0, roll.day, roll.kind, roll.subject, roll.dice)
 
 
 def _throw(roll: Roll) -> Throw:

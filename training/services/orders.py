@@ -10,12 +10,12 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import next_version
 from characters.models import Character
-from characters.services.journal import Journal, open_journal
+from characters.services.recorder import Recorder, open_recorder
+from rules.basics.errors import Conflict, RuleError
 from rules.downtime.booking import check_room, describe
+from rules.downtime.goals import Quote
 from rules.downtime.plans import Progress
 from rules.downtime.trainee import check_fee, fees
-from rules.errors import Conflict, RuleError
-from rules.goals import Quote
 from training.models import Order, OrderBefore, Tutor
 from training.models.orders import State
 from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
@@ -27,10 +27,10 @@ REFUSALS_TOLD = 3
 
 def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: bool = False) -> list[Order]:
     """The same order for each character, or for none if one cannot take it. A player's is a request."""
-    with open_journal(seat) as journal:
+    with open_recorder(seat) as recorder:
         orders, refusals = [], []
         for character_id in character_ids:
-            schedule = _schedule(journal, character_id)
+            schedule = _schedule(recorder, character_id)
             try:
                 check_room(schedule.plan.name, len(schedule.orders))
                 order, _ = draft_order(seat, schedule, terms)
@@ -40,7 +40,7 @@ def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: 
             schedule.character.orders.filter(position__gte=order.position).update(position=F("position") + 1)
             if now:
                 _put_first(schedule, order)
-            order.revision = journal.campaign.revision
+            order.revision = recorder.campaign.revision
             order.save()
             orders.append(order)
         if refusals:
@@ -53,13 +53,13 @@ def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: 
 
 def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None = None) -> Order:
     """A player's change is a request, and until it is approved the order runs on as it was."""
-    with open_journal(seat) as journal:
-        schedule, old = _queued(journal, order_id)
+    with open_recorder(seat) as recorder:
+        schedule, old = _queued(recorder, order_id)
         next_version(old, version)
         asked, _ = draft_order(seat, schedule, terms, copy(old))
         if asked.state != State.REQUESTED or old.state == State.REQUESTED:
-            _drop_amendments(journal, schedule.character, old)
-            return _change(journal, schedule, old, terms)
+            _drop_amendments(recorder, schedule.character, old)
+            return _change(recorder, schedule, old, terms)
         old.amendments.filter(state=State.REQUESTED).update(state=State.CANCELLED)
         asked.pk, asked.amends, asked.progress = None, old, Progress()
         asked.save()
@@ -68,28 +68,28 @@ def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None
 
 def cancel_order(*, seat: Seat, order_id: int) -> None:
     """A fee already paid is not refunded."""
-    with open_journal(seat) as journal:
-        character, order = _queued_order(journal, order_id)
-        _drop_amendments(journal, character, order)
+    with open_recorder(seat) as recorder:
+        character, order = _queued_order(recorder, order_id)
+        _drop_amendments(recorder, character, order)
         _set_state(order, State.CANCELLED)
 
 
 def resume_order(*, seat: Seat, order_id: int) -> None:
-    with open_journal(seat) as journal:
-        schedule, order = _queued(journal, order_id)
+    with open_recorder(seat) as recorder:
+        schedule, order = _queued(recorder, order_id)
         if order.state != State.HALTED:
             raise Conflict("That order is no longer halted.")
         attempt = next_attempt(seat, schedule, order)
         if not order.paid:
             check_fee(schedule.plan.name, schedule.plan.sheet.purse, attempt)
-        order.revision = journal.campaign.revision
+        order.revision = recorder.campaign.revision
         _set_state(order, State.ACTIVE)
 
 
 def move_order(*, seat: Seat, order_id: int, where: str) -> None:
     """`earlier` or `later` by one place in the queue, or `now`, which puts it first and drops its first day."""
-    with open_journal(seat) as journal:
-        schedule, order = _queued(journal, order_id)
+    with open_recorder(seat) as recorder:
+        schedule, order = _queued(recorder, order_id)
         if where == "now":
             _put_first(schedule, order)
         else:
@@ -111,15 +111,15 @@ def move_order(*, seat: Seat, order_id: int, where: str) -> None:
 def approve_requests(*, seat: Seat, versions: dict[int, int]) -> tuple[int, list[str]]:
     """Requests by id, each as the referee saw it. Gives how many went through, and why any others still wait."""
     seat.require_referee()
-    with open_journal(seat) as journal:
+    with open_recorder(seat) as recorder:
         approved, refusals = 0, []
         for asked in queued_orders(seat).filter(pk__in=versions, state=State.REQUESTED):
             try:
-                schedule, order = _queued(journal, asked.pk)
+                schedule, order = _queued(recorder, asked.pk)
                 if order.version != versions[order.pk]:
                     raise RuleError(f"{schedule.plan.name}'s request has changed. Look at it again.")
                 with transaction.atomic():
-                    _approve(journal, schedule, order)
+                    _approve(recorder, schedule, order)
             except RuleError as error:
                 refusals.append(str(error))
                 continue
@@ -129,43 +129,43 @@ def approve_requests(*, seat: Seat, versions: dict[int, int]) -> tuple[int, list
 
 def decline_request(*, seat: Seat, order_id: int, word: str) -> None:
     seat.require_referee()
-    with open_journal(seat) as journal:
-        character, order = _queued_order(journal, order_id)
+    with open_recorder(seat) as recorder:
+        character, order = _queued_order(recorder, order_id)
         if order.state != State.REQUESTED:
             raise Conflict("That request has been answered already.")
         _set_state(order, State.CANCELLED)
-        _tell(journal, character, order, "declined", f"is declined{': ' + word if word else '.'}")
+        _tell(recorder, character, order, "declined", f"is declined{': ' + word if word else '.'}")
 
 
-def _approve(journal: Journal, schedule: Schedule, order: Order) -> None:
-    attempt = next_attempt(journal.seat, schedule, order)
+def _approve(recorder: Recorder, schedule: Schedule, order: Order) -> None:
+    attempt = next_attempt(recorder.seat, schedule, order)
     order.at_hand = order.at_hand or order.needs_word(attempt)
     amended = next((each for each in schedule.orders if each.pk == order.amends_id), None)
     if amended:
         next_version(amended, None)
-        _change(journal, schedule, amended, terms_of(order, journal.campaign.day))
-    order.revision, order.amends = journal.campaign.revision, None
+        _change(recorder, schedule, amended, terms_of(order, recorder.campaign.day))
+    order.revision, order.amends = recorder.campaign.revision, None
     _set_state(order, State.CANCELLED if amended else State.ACTIVE)
-    _tell(journal, schedule.character, order, "approved", "is approved.")
+    _tell(recorder, schedule.character, order, "approved", "is approved.")
 
 
-def _change(journal: Journal, schedule: Schedule, old: Order, terms: Terms) -> Order:
+def _change(recorder: Recorder, schedule: Schedule, old: Order, terms: Terms) -> Order:
     """A new goal makes a new order in the old one's place."""
     engaged, paid = old.teachers, old.paid
-    order, attempt = draft_order(journal.seat, schedule, terms, old)
+    order, attempt = draft_order(recorder.seat, schedule, terms, old)
     if order is not old:
         _set_state(old, State.CANCELLED)
     elif paid and order.paid:
-        _pay_newcomers(journal, schedule, order, attempt, [each for each in order.teachers if each not in engaged])
-    order.revision = journal.campaign.revision
+        _pay_newcomers(recorder, schedule, order, attempt, [each for each in order.teachers if each not in engaged])
+    order.revision = recorder.campaign.revision
     order.save()
     if order.amends and order.state == State.ACTIVE:
         # The referee has edited a request, which approves it.
-        _approve(journal, schedule, order)
+        _approve(recorder, schedule, order)
     return order
 
 
-def _pay_newcomers(journal: Journal, schedule: Schedule, order: Order, attempt: Quote, joining: list[Tutor]) -> None:
+def _pay_newcomers(recorder: Recorder, schedule: Schedule, order: Order, attempt: Quote, joining: list[Tutor]) -> None:
     """A tutor or tome that joins an attempt under way is paid at once.
 
     The fee belongs to the turn in which the attempt began. Undoing that turn has the attempt begin, and pay, afresh.
@@ -175,18 +175,18 @@ def _pay_newcomers(journal: Journal, schedule: Schedule, order: Order, attempt: 
     unbegun = OrderBefore.objects.filter(Q(paid=False) | Q(attempts__lt=order.attempts), order=order)
     began_in = Turn.objects.filter(pk__in=unbegun.values("turn")).order_by("pk").last()
     day = began_in.to_day - 1 if began_in else None
-    journal.turn = began_in
+    recorder.turn = began_in
     for fee, reason in fees(owed):
-        journal.record(schedule.character, [fee], reason, day=day, secrecy=order.secrecy)
-    journal.turn = None
+        recorder.record(schedule.character, [fee], reason, day=day, secrecy=order.secrecy)
+    recorder.turn = None
 
 
-def _drop_amendments(journal: Journal, character: Character, order: Order) -> None:
+def _drop_amendments(recorder: Recorder, character: Character, order: Order) -> None:
     """Approving them later would bring back what has just been changed or cancelled."""
     for asked in order.amendments.filter(state=State.REQUESTED):
         _set_state(asked, State.CANCELLED)
-        if journal.seat.is_referee:
-            _tell(journal, character, asked, "declined", "has lapsed, as the referee has changed that order.")
+        if recorder.seat.is_referee:
+            _tell(recorder, character, asked, "declined", "has lapsed, as the referee has changed that order.")
 
 
 def _put_first(schedule: Schedule, order: Order) -> None:
@@ -194,25 +194,25 @@ def _put_first(schedule: Schedule, order: Order) -> None:
     order.first_day = None
 
 
-def _schedule(journal: Journal, character_id: int) -> Schedule:
-    character = journal.character(character_id)
+def _schedule(recorder: Recorder, character_id: int) -> Schedule:
+    character = recorder.character(character_id)
     if not character.approved or character.status == Character.Status.RETIRED:
         raise RuleError(
             f"{character} is {'retired' if character.approved else 'not yet approved'}, and does not train."
         )
-    return load_schedule(journal.seat, character)
+    return load_schedule(recorder.seat, character)
 
 
-def _queued(journal: Journal, order_id: int) -> tuple[Schedule, Order]:
-    schedule = _schedule(journal, _queued_order(journal, order_id)[0].pk)
+def _queued(recorder: Recorder, order_id: int) -> tuple[Schedule, Order]:
+    schedule = _schedule(recorder, _queued_order(recorder, order_id)[0].pk)
     return schedule, next(order for order in schedule.orders if order.pk == order_id)
 
 
-def _queued_order(journal: Journal, order_id: int) -> tuple[Character, Order]:
-    order = queued_orders(journal.seat).filter(pk=order_id).first()
+def _queued_order(recorder: Recorder, order_id: int) -> tuple[Character, Order]:
+    order = queued_orders(recorder.seat).filter(pk=order_id).first()
     if order is None:
         raise Conflict("That order has ended or been cancelled since you opened it.")
-    return journal.character(order.character_id), order
+    return recorder.character(order.character_id), order
 
 
 def _set_state(order: Order, state: State) -> None:
@@ -221,8 +221,8 @@ def _set_state(order: Order, state: State) -> None:
     order.save()
 
 
-def _tell(journal: Journal, character: Character, order: Order, kind: str, ending: str) -> None:
+def _tell(recorder: Recorder, character: Character, order: Order, kind: str, ending: str) -> None:
     planned = order.as_planned()
-    what = describe(journal.book, planned.goal, planned.stops, journal.campaign.calendar)
+    what = describe(recorder.rulebook, planned.goal, planned.stops, recorder.campaign.calendar)
     text, secrecy = f"{character}'s request “{what}” {ending}", max(Secrecy.PRIVATE, order.secrecy)
-    notice(journal, character, kind, text, secrecy=secrecy).save()
+    notice(recorder, character, kind, text, secrecy=secrecy).save()

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from campaigns.models import Secrecy, Turn
 from characters.models import Character
-from characters.services.journal import BATCH, Journal
+from characters.services.recorder import BATCH, Recorder
 from rules.downtime.booking import describe
 from rules.downtime.events import Changed, Ended, Event, News, Thrown
 from rules.downtime.turn import Passage
@@ -15,7 +15,7 @@ from training.models.orders import State
 
 
 def record_history(
-    journal: Journal,
+    recorder: Recorder,
     characters: Mapping[int, Character],
     orders: Mapping[int, Order],
     events: Iterable[tuple[int, Event]],
@@ -29,28 +29,33 @@ def record_history(
         order = None if isinstance(event, News) else event.order
         secrecy = orders[order.id].secrecy if order else Secrecy.PUBLIC
         if isinstance(event, Changed):
-            journal.record(character, event.changes, event.reason, day=event.day, secrecy=secrecy)
+            recorder.record(character, event.changes, event.reason, day=event.day, secrecy=secrecy)
         elif isinstance(event, Thrown):
-            journal.log(character, event.rolled, day=event.day, secrecy=secrecy)
+            recorder.log(character, event.rolled, day=event.day, secrecy=secrecy)
         elif isinstance(event, News):
-            notices.append(notice(journal, character, event.kind, event.text, day=event.day))
+            notices.append(notice(recorder, character, event.kind, event.text, day=event.day))
         elif event.outcome == "halted" or event.order.stops.attempts != event.progress.attempts:
             # An order that simply made its booked attempts is no news.
-            what = describe(journal.book, event.order.goal, event.order.stops, journal.campaign.calendar)
+            what = describe(recorder.rulebook, event.order.goal, event.order.stops, recorder.campaign.calendar)
             text = f"{character}'s order “{what}” {'halts' if event.outcome == 'halted' else 'ends'}. {event.reason}"
-            notices.append(notice(journal, character, event.outcome, text, day=event.day, secrecy=secrecy))
+            notices.append(notice(recorder, character, event.outcome, text, day=event.day, secrecy=secrecy))
     Notice.objects.bulk_create(notices, BATCH)
-    journal.flush()
+    recorder.flush()
 
 
 def notice(
-    journal: Journal, character: Character, kind: str, text: str, day: int | None = None, secrecy: int = Secrecy.PUBLIC
+    recorder: Recorder,
+    character: Character,
+    kind: str,
+    text: str,
+    day: int | None = None,
+    secrecy: int = Secrecy.PUBLIC,
 ) -> Notice:
     return Notice(
         character_id=character.pk,
-        turn=journal.turn,
-        day=journal.campaign.day if day is None else day,
-        revision=journal.campaign.revision,
+        turn=recorder.turn,
+        day=recorder.campaign.day if day is None else day,
+        revision=recorder.campaign.revision,
         kind=kind,
         text=text,
         secrecy=secrecy,

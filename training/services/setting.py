@@ -10,7 +10,7 @@ from django.utils import timezone
 from campaigns.access import Seat
 from campaigns.models import Membership
 from campaigns.services.locking import lock_campaign, next_version
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from training.models import JournalEntry, Pace, Tutor
 from training.queries.plans import queued_orders
 

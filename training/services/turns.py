@@ -10,11 +10,11 @@ from campaigns.models import Campaign, Turn
 from campaigns.services.locking import lock_campaign
 from campaigns.signals import turn_changed
 from characters.models import Fact, Roll
-from characters.services.journal import open_journal
-from rules.dice import Dice, Throw
-from rules.downtime.asking import Slot, answer_from
+from characters.services.recorder import open_recorder
+from rules.basics.dice import Dice, Throw
+from rules.basics.errors import Conflict, RuleError
+from rules.downtime.asking import RollKey, answer_from
 from rules.downtime.turn import check_days, days_until, pass_time
-from rules.errors import Conflict, RuleError
 from training.models import Care, HeldThrow, Notice, OrderBefore
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import dice_needed, held_throws, latest_turn, turn_marker
@@ -28,8 +28,8 @@ def advance_clock(
 ) -> Turn:
     """Roll all that falls due. With `until`, one of `MILESTONES`, stop there and look at most `days` ahead."""
     seat.require_referee()
-    with open_journal(seat) as journal:
-        campaign = journal.campaign
+    with open_recorder(seat) as recorder:
+        campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
         schedules = load_schedules(seat, in_play(seat), pursuits=True)
         party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
@@ -39,12 +39,12 @@ def advance_clock(
             days = days_until(party, until, days, answer, year_days) or days
         check_days(days)
 
-        turn = journal.turn = Turn.objects.create(
+        turn = recorder.turn = Turn.objects.create(
             campaign=campaign, from_day=from_day, days=days, revision=campaign.revision, by=seat.user
         )
         orders = {order.pk: order for each in schedules for order in each.orders}
         characters = {each.character.pk: each.character for each in schedules}
-        passage = pass_time(party, days, answer, year_days, partial(record_history, journal, characters, orders))
+        passage = pass_time(party, days, answer, year_days, partial(record_history, recorder, characters, orders))
         record_orders(turn, orders, passage)
         record_care(turn, (plan.id for plan in party if plan.care), passage)
         if held:
@@ -59,7 +59,7 @@ def enter_table_dice(
     seat: Seat,
     from_day: int,
     days: int,
-    throws: Mapping[Slot, Throw | None],
+    throws: Mapping[RollKey, Throw | None],
     dice: Dice,
     roll_the_rest: bool = False,
     marker: int | None = None,
@@ -87,21 +87,21 @@ def discard_table_dice(*, seat: Seat) -> None:
 def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool = False) -> Turn:
     """Take back the latest turn, if that is `turn_id`. Raises `HasDependents` unless they may go too."""
     seat.require_referee()
-    with open_journal(seat) as journal:
-        turn = latest_turn(journal.campaign)
+    with open_recorder(seat) as recorder:
+        turn = latest_turn(recorder.campaign)
         if turn_id is not None and (turn is None or turn.pk != turn_id):
             raise Conflict("That is no longer the latest turn, so nothing was undone.")
         if turn is None:
             raise RuleError("No turn has been rolled, so there is nothing to undo.")
         facts = Fact.objects.filter(turn=turn, voided=False)
-        void_with_dependents(journal, facts, dependents_of(turn), void_dependents)
+        void_with_dependents(recorder, facts, dependents_of(turn), void_dependents)
         Roll.objects.filter(turn=turn).update(voided=True)
         Notice.objects.filter(turn=turn).delete()
         Care.objects.filter(ended_in=turn).update(ended=False, ended_in=None)
         restore_orders(OrderBefore.objects.filter(turn=turn))
         turn.voided = True
         turn.save(update_fields=["voided"])
-        _set_clock(journal.campaign, turn)
+        _set_clock(recorder.campaign, turn)
     return turn
 
 

@@ -3,8 +3,8 @@
 from django.db.models import Q, QuerySet
 
 from characters.models import Fact, Roll
-from characters.services.journal import Journal
-from rules.errors import Conflict
+from characters.services.recorder import Recorder
+from rules.basics.errors import Conflict
 from training.queries.undo import describe_dependents
 
 
@@ -14,11 +14,11 @@ class HasDependents(Conflict):
         super().__init__(f"Later changes rest on these gains, and would be taken back too: {'; '.join(lines)}.")
 
 
-def void_with_dependents(journal: Journal, facts: QuerySet[Fact], later: list[Fact], allowed: bool) -> None:
+def void_with_dependents(recorder: Recorder, facts: QuerySet[Fact], later: list[Fact], allowed: bool) -> None:
     if later and not allowed:
         raise HasDependents(later)
     for character_id, revision in {(fact.character_id, fact.revision) for fact in later}:
         gained_by = Q(kind="hit_die") | Q(kind="training", success=True)
         Roll.objects.filter(gained_by, character=character_id, revision=revision).update(voided=True)
-    journal.void(Fact.objects.filter(pk__in=[fact.pk for fact in later]))
-    journal.void(facts)
+    recorder.void(Fact.objects.filter(pk__in=[fact.pk for fact in later]))
+    recorder.void(facts)

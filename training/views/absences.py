@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat
 from campaigns.pages import changed, form_page, posted
 from characters.access import played_character
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
 from training.forms.absences import AbsenceForm, ChangeAbsenceForm
 from training.forms.choices import day_in
 from training.models import Absence

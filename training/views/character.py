@@ -13,12 +13,12 @@ from campaigns.parameters import id_in
 from characters.access import may_play, played_character, visible_character
 from characters.models import Character
 from characters.queries.sheets import sheet_of
-from rules.dice import RandomDice
+from rules.basics.dice import RandomDice
+from rules.basics.money import show_money
+from rules.character.facts import Kind
 from rules.downtime.care import HELPS, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
-from rules.facts import Kind
-from rules.money import show_money
 from training.forms.pursuits import BookForm, CareForm, FieldTrainingForm, InvestmentForm
 from training.models import Care
 from training.queries.forecasts import tutors_at_hand
@@ -53,7 +53,7 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "rolls": attempts(seat, character=character.pk)[:HISTORY],
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
         "care_helps": HELPS,
-        "needs_care": "medicine" in sheet.book.skills and needs_care(sheet),
+        "needs_care": "medicine" in sheet.rulebook.skills and needs_care(sheet),
         "books": [(book, sheet.tally.get(Kind.BOOK, book.topic), study_limit(sheet, book)) for book in plan.books],
         "investments": [
             (each, sum_, next_return(each, sheet.day, year_days) - 1) for each, sum_ in investments if sum_

@@ -8,8 +8,8 @@ from campaigns.access import Seat, referee_seat
 from campaigns.pages import form_page, go_to, posted
 from campaigns.parameters import id_in
 from characters.queries.sheets import with_sheets
-from rules.dice import RandomDice
-from rules.errors import RuleError
+from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
 from training.forms.absences import HomecomingForm, ReturnerForm, TakeBackForm
 from training.forms.choices import living
 from training.models import Absence

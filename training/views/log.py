@@ -10,8 +10,8 @@ from campaigns.downloads import csv_download
 from campaigns.parameters import id_in
 from characters.models import Roll
 from characters.queries.history import page_of
-from rules.calendar import Calendar
-from rules.errors import RuleError
+from rules.basics.calendar import Calendar
+from rules.basics.errors import RuleError
 from training.forms.setting import LogForm
 from training.queries.charts import luck_chart
 from training.queries.history import attempts, luck

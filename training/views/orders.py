@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
 from characters.access import may_play, played_character, visible_character
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from training.forms.choices import CharactersField, day_in, living
 from training.forms.orders import ApproveForm, DeclineForm, OrderForm, PickForm
 from training.models import Order

@@ -8,11 +8,11 @@ from django.utils import timezone
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
 from campaigns.parameters import number_in
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
+from rules.basics.odds import percent
+from rules.basics.words import counted
+from rules.downtime.goals import quote
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.goals import quote
-from rules.odds import percent
-from rules.words import counted
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
 from training.queries.charts import forecast_chart

@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from campaigns.access import member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
 from characters.queries.rulebook import rulebook_of
+from rules.basics.errors import RuleError
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.errors import RuleError
 from training.forms.choices import goal_choices
 from training.forms.setting import WHOLE_KINDS, BoardForm, EntryForm, PaceForm, TutorForm
 from training.models import Pace

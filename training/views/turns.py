@@ -12,12 +12,12 @@ from campaigns.models import Turn
 from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import number_in
 from characters.models import Roll
-from rules.calendar import WEEK
-from rules.dice import RandomDice, parse_expression
+from rules.basics.calendar import WEEK
+from rules.basics.dice import RandomDice, parse_expression
+from rules.basics.errors import Conflict, RuleError
+from rules.basics.words import counted
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.turn import MILESTONES
-from rules.errors import Conflict, RuleError
-from rules.words import counted
 from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnForm, UndoForm
 from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules

@@ -6,7 +6,7 @@ from campaigns.fields import validated
 from characters.models import RuleRow, Table
 from characters.queries.rulebook import list_name, site_lists, with_rows
 from characters.services.lists import new_key
-from rules.listcheck import check_lists, is_chart
+from rules.book.listcheck import check_lists, is_chart
 
 # Sheets and orders name a row by these, and store a class's levels by its traditions or not.
 FIXED_FIELDS = ("key", "ruleset", "by_tradition")

@@ -14,8 +14,8 @@ from characters.rosters.cells import read_number, read_yes
 from characters.rosters.files import HEADING_WITHIN, MAX_BYTES, Row, decode, is_spreadsheet, text_rows
 from characters.rosters.names import fold, quoted
 from characters.services.lists import editing_site_lists
-from rules.errors import RuleError
-from rules.listcheck import LARGEST_CELL
+from rules.basics.errors import RuleError
+from rules.book.listcheck import LARGEST_CELL
 from whetstone.admin.forms import FIXED_FIELDS, RowForm
 from whetstone.archive.columns import Field
 from whetstone.archive.parts import rule_fields

@@ -16,7 +16,7 @@ from campaigns.downloads import csv_download
 from characters.models import Armour, Character, CharacterClass, RuleRow, Skill, Spell, Table, Tradition
 from characters.rosters.files import MAX_BYTES
 from characters.services.lists import editing_site_lists
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from whetstone.admin.forms import FIXED_FIELDS, AdminRowForm, ImportForm
 from whetstone.admin.list_files import BadRows, import_list, list_cells
 from whetstone.archive.parts import rule_fields

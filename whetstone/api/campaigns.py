@@ -13,9 +13,9 @@ from characters.access import visible_character
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
+from rules.character.sheet import Sheet
+from rules.downtime.summary import sheet_summary
 from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, averages_of
-from rules.sheet import Sheet
-from rules.summary import sheet_summary
 from whetstone.api.access import seat_from
 from whetstone.api.schemas import REFUSALS, CampaignOut, ListingOut, SheetOut
 

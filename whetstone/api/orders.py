@@ -7,12 +7,12 @@ from campaigns.access import Seat
 from characters.access import visible_character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
-from rules.calendar import WEEK
+from rules.basics.calendar import WEEK
+from rules.basics.errors import Conflict, RuleError
 from rules.downtime.booking import describe
 from rules.downtime.forecast import forecast
+from rules.downtime.goals import quotes
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.errors import Conflict, RuleError
-from rules.goals import quotes
 from training.models import Order, Tutor
 from training.models.orders import State
 from training.queries.drafts import Terms

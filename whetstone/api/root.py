@@ -9,7 +9,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 
 from campaigns.pages import status_for
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from whetstone.api import campaigns, orders, turns
 from whetstone.api.access import Token
 

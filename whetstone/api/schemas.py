@@ -6,10 +6,10 @@ from ninja import Field, Schema
 from pydantic import BaseModel, ConfigDict
 
 from campaigns.models import Secrecy
-from rules.calendar import LAST_DAY
+from rules.basics.calendar import LAST_DAY
+from rules.basics.money import MAX_SUM
+from rules.character.facts import MAX_LEVEL
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.facts import MAX_LEVEL
-from rules.money import MAX_SUM
 
 LAST_ID = 2**63 - 1
 PRINTABLE = r"^[^\x00]*$"

@@ -12,7 +12,7 @@ from campaigns.access import Seat
 from campaigns.models import Turn
 from characters.models import Roll
 from characters.queries.history import page_of
-from rules.dice import RandomDice
+from rules.basics.dice import RandomDice
 from training.queries.history import attempts
 from training.services import turns
 from whetstone.api.access import AS_REFEREE, seat_from

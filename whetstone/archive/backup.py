@@ -17,7 +17,7 @@ from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Installation, User
 from campaigns.services.installation import open_installation
 from campaigns.services.locking import renew_all_rules
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from whetstone.archive.columns import read_rows, to_json
 from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress

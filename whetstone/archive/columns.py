@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.backends.base.operations import BaseDatabaseOperations
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from whetstone.archive.shapes import SHAPES, check_shape
 
 Field = models.Field[Any, Any]

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import IO, Any, NoReturn
 
 from characters.queries.rulebook import LISTS
+from rules.basics.errors import RuleError
 from rules.data import Lists
-from rules.errors import RuleError
 from whetstone.archive.columns import Field, Row, read_rows, to_json
 from whetstone.archive.parts import CAMPAIGN_FORMAT, CHARACTER_FORMAT, VERSION, Part, rule_fields
 

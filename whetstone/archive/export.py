@@ -11,8 +11,8 @@ from campaigns.models import Campaign
 from characters.access import played_character
 from characters.models import Character, Fact, Roll
 from characters.queries.rulebook import LISTS, campaign_lists, rulebook_of
+from rules.character.facts import Change, Kind, Tally
 from rules.data import Lists
-from rules.facts import Change, Kind, Tally
 from whetstone.archive.columns import to_json
 from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 # Told each part's name, and how many of its rows are done.
 Progress = Callable[[str, int], None]

@@ -14,10 +14,10 @@ from characters.queries.rulebook import campaign_lists, row_identity, rulebook_o
 from characters.queries.sheets import sum_facts
 from characters.services.creation import check_room
 from characters.services.lists import renew_rules
+from rules.basics.errors import Conflict, RuleError
+from rules.book.listcheck import check_lists
+from rules.character.facts import Kind
 from rules.data import Lists, Row
-from rules.errors import Conflict, RuleError
-from rules.facts import Kind
-from rules.listcheck import check_lists
 from whetstone.archive import soundness
 from whetstone.archive.database import reserve_ids
 from whetstone.archive.document import Document

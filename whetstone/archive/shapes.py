@@ -10,7 +10,7 @@ from pydantic import ValidationError as Misshapen
 from bestiary.models import Act, Band, Combatant, Listing
 from campaigns.models import Campaign
 from characters.models import Character, Roll
-from rules.dice import MAX_SIDES
+from rules.basics.dice import MAX_SIDES
 from rules.monsters.listing import Monster
 from training.models import HeldThrow, Pace, Tutor
 

@@ -15,16 +15,16 @@ from characters.models import Character, Fact
 from characters.queries.gear import gear_by_character, prepared_by
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
-from rules.advancement import award_hit_die
-from rules.calendar import LAST_DAY, WEEK
-from rules.errors import RuleError
-from rules.facts import MAX_LEVEL, Kind
-from rules.gear import armour_figures, load_of
-from rules.goals import parse_goal
-from rules.money import MAX_SUM
-from rules.rulebook import Rulebook
-from rules.spells import slots_of
-from rules.summary import sheet_summary
+from rules.basics.calendar import LAST_DAY, WEEK
+from rules.basics.errors import RuleError
+from rules.basics.money import MAX_SUM
+from rules.book.rulebook import Rulebook
+from rules.character.advancement import award_hit_die
+from rules.character.facts import MAX_LEVEL, Kind
+from rules.character.gear import armour_figures, load_of
+from rules.character.spells import slots_of
+from rules.downtime.goals import parse_goal
+from rules.downtime.summary import sheet_summary
 from training.models import Order
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
@@ -69,11 +69,11 @@ def check_characters(campaign: Campaign, characters: Sequence[Character]) -> Non
         with _reading(f"the sheet of {character}"):
             for kind, word in ((Kind.LEVEL, "class"), (Kind.SKILL, "skill"), (Kind.SPELL, "spell")):
                 for key in sheet.tally.of(kind):
-                    parse_goal(sheet.book, f"{word}:{key}")
+                    parse_goal(sheet.rulebook, f"{word}:{key}")
             if sheet.level > MAX_LEVEL:
                 raise RuleError(f"Level {MAX_LEVEL} is the highest.")
             for boost in sheet.boosts:
-                _check_attribute(sheet.book, boost.attribute)
+                _check_attribute(sheet.rulebook, boost.attribute)
             if sheet.owed_hit_dice:
                 award_hit_die(sheet, None)
             sheet_summary(character.name, sheet)

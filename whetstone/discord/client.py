@@ -7,7 +7,7 @@ from typing import Any
 import httpx
 from django.conf import settings
 
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 
 TIMEOUT_SECONDS = 10
 TRIES = 3

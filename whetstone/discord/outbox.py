@@ -12,7 +12,7 @@ from django.utils import timezone
 from campaigns.access import Seat
 from campaigns.models import Announcement, Campaign, Turn, Webhook
 from campaigns.services.locking import lock_campaign
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
 from whetstone.discord.client import NotSent, parse_address, post
 from whetstone.discord.messages import message_for
 

@@ -3,9 +3,9 @@ from itertools import islice
 
 from campaigns.models import Campaign
 from characters.queries.sheets import sum_facts
-from rules.caps import broken_caps, figure_name
-from rules.facts import Kind, Totals
-from rules.money import show_money
+from rules.basics.money import show_money
+from rules.character.caps import broken_caps, figure_name
+from rules.character.facts import Kind, Totals
 
 BATCH = 100
 

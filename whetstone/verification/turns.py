@@ -5,8 +5,8 @@ from django.db.models import Count, F, Max, Q, QuerySet, Sum, Value
 
 from campaigns.models import Campaign
 from characters.models import Fact, Roll
+from rules.character.facts import Kind
 from rules.downtime.plans import MAX_TURN_DAYS
-from rules.facts import Kind
 from training.models import Care, HeldThrow, Notice, Order, OrderBefore
 
 # Every success in training gives one of these, and nothing else in a turn does.

@@ -14,7 +14,7 @@ from campaigns.access import member_seat, referee_seat, signed_in
 from campaigns.downloads import attachment
 from campaigns.pages import form_page, go_to, posted
 from characters.access import played_character
-from rules.errors import Conflict, RuleError
+from rules.basics.errors import Conflict, RuleError
 from whetstone.archive import export, importing
 from whetstone.archive.document import MAX_BYTES, MAX_MEGABYTES, TOO_BIG
 

@@ -8,9 +8,9 @@ from bestiary.statblocks.armour import SYSTEMS
 from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, Reading, decode, read_text
 from bestiary.statblocks.writer import as_json, write_block
 from campaigns.text import read_input
-from rules.errors import RuleError
+from rules.basics.errors import RuleError
+from rules.book.rulebook import build_rulebook
 from rules.monsters.averages import averages_of, check_hd
-from rules.rulebook import build_rulebook
 
 
 class Command(BaseCommand):

@@ -9,13 +9,13 @@ from campaigns.text import read_input
 from characters.rosters.entries import Entry
 from characters.rosters.files import MAX_BYTES
 from characters.rosters.reader import read_file
-from rules.errors import RuleError
-from rules.gear import armour_figures
-from rules.money import show_money
-from rules.rulebook import build_rulebook
-from rules.rulesets import RULESETS
-from rules.sheet import Sheet
-from rules.summary import sheet_summary
+from rules.basics.errors import RuleError
+from rules.basics.money import show_money
+from rules.book.rulebook import build_rulebook
+from rules.book.rulesets import RULESETS
+from rules.character.gear import armour_figures
+from rules.character.sheet import Sheet
+from rules.downtime.summary import sheet_summary
 
 
 class Command(BaseCommand):
@@ -62,7 +62,7 @@ def _as_json(entry: Entry, sheet: Sheet) -> dict[str, Any]:
 
 
 def _as_text(entry: Entry, sheet: Sheet) -> str:
-    summary, attributes = sheet_summary(entry.name, sheet), sheet.book.ruleset.attributes
+    summary, attributes = sheet_summary(entry.name, sheet), sheet.rulebook.ruleset.attributes
     figures = [*sheet.combat.values(), *armour_figures(sheet, entry.gear).values()]
     hit_points = f"{sheet.hit_points}/{sheet.max_hit_points} hp{' (half of each die)' * entry.flat}"
     lines = {

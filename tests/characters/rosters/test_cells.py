@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from characters.rosters.gear import read_gear, write_gear
 from characters.rosters.names import Names
 from characters.rosters.reader import read_text
-from rules.gear import Gear
-from rules.rulebook import build_rulebook
-from rules.sheet import Sheet
-from rules.summary import sheet_summary
+from rules.book.rulebook import build_rulebook
+from rules.character.gear import Gear
+from rules.character.sheet import Sheet
+from rules.downtime.summary import sheet_summary
 
 BOOKS = {key: build_rulebook(key) for key in ("empress", "lotfp")}
 NAMES = Names(BOOKS["empress"])

@@ -9,8 +9,8 @@ from django.core.management import CommandError, call_command
 
 from characters.rosters.files import MAX_BYTES, MAX_UNPACKED
 from characters.rosters.reader import read_file
-from rules.errors import RuleError
-from rules.rulebook import build_rulebook
+from rules.basics.errors import RuleError
+from rules.book.rulebook import build_rulebook
 from tests.characters.rosters.spreadsheets import ods, xlsx, zipped
 
 SAMPLES = Path(__file__).with_name("samples")

@@ -7,14 +7,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from characters.models import Character, Roll
 from characters.rosters.reader import read_file
 from characters.services.creation import add_characters, items_from, newcomer
-from characters.services.journal import open_journal
-from rules.advancement import gain_level
-from rules.creation import random_character
-from rules.dice import RandomDice
-from rules.facts import Change, Kind
-from rules.gear import Gear
-from rules.sheet import Sheet
-from rules.summary import sheet_summary
+from characters.services.recorder import open_recorder
+from rules.basics.dice import RandomDice
+from rules.character.advancement import gain_level
+from rules.character.creation import random_character
+from rules.character.facts import Change, Kind
+from rules.character.gear import Gear
+from rules.character.sheet import Sheet
+from rules.downtime.summary import sheet_summary
 from tests.characters.rosters.spreadsheets import xlsx
 from tests.characters.rosters.test_files import HEADINGS, MAUD, ROWS, TEXT
 
@@ -72,7 +72,7 @@ def test_more_than_a_campaign_holds_is_refused_with_the_typing_kept(table):
 @pytest.mark.parametrize("which", ["table", "lotfp_table"])
 def test_the_template_reads_without_a_remark(db, request, which):
     table = request.getfixturevalue(which)
-    roster = read_file(table.client().get(table.url("roster_template")).content, table.book)
+    roster = read_file(table.client().get(table.url("roster_template")).content, table.rulebook)
     assert (len(roster.entries), roster.problems, roster.remarks) == (1, [], [])
 
 
@@ -86,22 +86,23 @@ def test_an_export_reads_back_the_same(db, request, which, options):
     gear = [Gear("=Blade; of (Doom)", 2, "melee", damage="1d8"), Gear("Coat", kind="armour", armour="chain")]
     fields = {"notes": '=1+1\n"Two", lines', "referee_notes": "'@x", "group": "-A", "status": "benched", "hidden": True}
     made = [
-        newcomer(f"=A{n:02}", random_character(table.book, dice, n)[0], items_from(gear), **fields) for n in range(14)
+        newcomer(f"=A{n:02}", random_character(table.rulebook, dice, n)[0], items_from(gear), **fields)
+        for n in range(14)
     ]
     characters = add_characters(seat=table.seat(), newcomers=made)
-    with open_journal(table.seat()) as journal:
+    with open_recorder(table.seat()) as recorder:
         for character in characters[1:]:
-            sheet = journal.sheet(character)
+            sheet = recorder.sheet(character)
             changes = [Change(Kind.WOUNDS, "", 9), Change(Kind.COIN, "", -1235), Change(Kind.ADJUST, "attack", -1)]
-            journal.record(character, changes + gain_level(sheet, next(iter(sheet.levels)), dice, "training"), "")
+            recorder.record(character, changes + gain_level(sheet, next(iter(sheet.levels)), dice, "training"), "")
 
     content = table.client().get(table.url("export_roster")).content
     rows = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
     assert not [cell for row in rows for cell in row if cell.startswith(("=", "@"))]
-    roster = read_file(content, table.book)
+    roster = read_file(content, table.rulebook)
     assert (roster.problems, roster.remarks) == ([], [])
     for entry, character in zip(roster.entries, characters, strict=True):
-        read_back = sheet_summary(entry.name, Sheet(table.book, entry.totals))
+        read_back = sheet_summary(entry.name, Sheet(table.rulebook, entry.totals))
         assert read_back == sheet_summary(character.name, table.sheet(character))
         assert (entry.gear, entry.fields["notes"], entry.fields["referee_notes"]) == (gear, fields["notes"], "'@x")
         assert (entry.fields["group"], entry.fields["hidden"]) == ("-A", True)

@@ -1,6 +1,6 @@
 import pytest
 
-from rules.dice import ScriptedDice
+from rules.basics.dice import ScriptedDice
 
 
 @pytest.fixture

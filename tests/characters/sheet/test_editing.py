@@ -5,9 +5,9 @@ from campaigns.models import MAX_NOTE
 from characters.models import Item
 from characters.services import purse
 from characters.services.gear import MAX_ITEMS
-from characters.services.journal import open_journal
+from characters.services.recorder import open_recorder
 from characters.services.writing import version_of
-from rules.facts import THIRDS, Change, Kind
+from rules.character.facts import THIRDS, Change, Kind
 
 TORCHES = {"name": "Torches", "quantity": 10, "kind": "gear", "bulk": "normal", "carried": "on"}
 BLANK = version_of("")
@@ -71,8 +71,8 @@ def test_another_characters_item_is_out_of_reach(table, osric, player):
 
 def test_notes_opened_at_stealth_3_leave_stealth_4_alone(table, osric, player):
     version = player.get(table.url("sheet", osric)).context["notes_version"]
-    with open_journal(table.seat()) as journal:
-        journal.record(journal.character(osric.pk), [Change(Kind.SKILL, "stealth", THIRDS)], "Training")
+    with open_recorder(table.seat()) as recorder:
+        recorder.record(recorder.character(osric.pk), [Change(Kind.SKILL, "stealth", THIRDS)], "Training")
     player.post(table.url("notes", osric), {"text": "**Bold** plans", "version": version})
     assert table.sheet(osric).skill("stealth").level == 4
     assert "<strong>Bold</strong> plans" in player.get(table.url("sheet", osric)).text

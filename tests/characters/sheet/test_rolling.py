@@ -5,10 +5,10 @@ from characters.forms.procedures import ROLLS
 from characters.models import Item, Roll
 from characters.queries.history import PAGE
 from characters.services.danger import take_damage
-from characters.services.journal import open_journal
-from rules.dice import RandomDice, parse_expression
-from rules.facts import Change, Kind
-from rules.trials import free_roll
+from characters.services.recorder import open_recorder
+from rules.basics.dice import RandomDice, parse_expression
+from rules.character.facts import Change, Kind
+from rules.character.trials import free_roll
 from tests.cast import Table
 
 
@@ -23,8 +23,8 @@ def test_every_roll_on_offer_shows_its_dice_first_and_then_joins_the_log(db, rul
     table = Table(ruleset)
     table.set_options(d20_skills=d20)
     osric, player = table.add(owner=table.player), table.client(table.player)
-    with open_journal(table.seat()) as journal:
-        journal.record(osric, [Change(Kind.BOOK, "Heraldry", 2)], "Study")
+    with open_recorder(table.seat()) as recorder:
+        recorder.record(osric, [Change(Kind.BOOK, "Heraldry", 2)], "Study")
     rolled = 0
     for what in ROLLS:
         url, before = table.url("roll", osric, what), Roll.objects.count()
@@ -136,9 +136,9 @@ def test_the_free_roller_keeps_to_the_limits(table, player, dice, refusal):
 
 
 def test_the_log_pages_back_without_gaps_while_new_rolls_arrive(table, player):
-    with open_journal(table.seat()) as journal:
+    with open_recorder(table.seat()) as recorder:
         for number in range(PAGE + 2):
-            journal.log("Fate", free_roll(parse_expression("d6"), str(number), RandomDice(1)))
+            recorder.log("Fate", free_roll(parse_expression("d6"), str(number), RandomDice(1)))
     first = player.get(table.url("dice_log")).context
     player.post(table.url("dice_log"), {"quick": "d20"})
     second = player.get(table.url("dice_log"), {"before": first["older"]}).context

@@ -6,15 +6,15 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.models import Secrecy
 from characters.models import Item
 from characters.queries.history import PAGE
-from characters.services.journal import open_journal
 from characters.services.levels import level_up
-from rules.dice import ScriptedDice
-from rules.facts import Change, Kind
+from characters.services.recorder import open_recorder
+from rules.basics.dice import ScriptedDice
+from rules.character.facts import Change, Kind
 
 
 def record(table, character, changes, reason="Training", **options):
-    with open_journal(table.seat()) as journal:
-        journal.record(journal.character(character.pk), changes, reason, **options)
+    with open_recorder(table.seat()) as recorder:
+        recorder.record(recorder.character(character.pk), changes, reason, **options)
 
 
 def test_every_number_opens_to_its_working(table):
@@ -39,9 +39,9 @@ def test_every_lotfp_class_has_a_sheet_without_empress_procedures(lotfp_table, p
 def test_maximum_hit_points_open_to_each_die_that_the_viewer_may_see(table):
     osric = table.add(hit_points=6)
     level_up(seat=table.seat(), character_id=osric.pk, path="specialist", seen=1, dice=ScriptedDice([4]))
-    with open_journal(table.seat()) as journal:
+    with open_recorder(table.seat()) as recorder:
         gift = [Change(Kind.HIT_POINTS, "", 2, "A troll's blood")]
-        journal.record(journal.character(osric.pk), gift, "Secret", secrecy=Secrecy.SECRET)
+        recorder.record(recorder.character(osric.pk), gift, "Secret", secrecy=Secrecy.SECRET)
     address = table.url("max_hit_points", osric)
     assert f'href="{address}"' in table.client(table.fellow).get(table.url("sheet", osric)).text
     for user, amounts, unlisted in ((table.referee, [6, 5, 2], 0), (table.fellow, [6, 5], 2)):

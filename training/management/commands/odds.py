@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
+from rules.basics.odds import chance_at_most
+from rules.character.facts import MAX_SKILL
 from rules.downtime.forecast import weekly_skill_odds
-from rules.facts import MAX_SKILL
-from rules.odds import chance_at_most
 
 MAX_WEEKS = 10_000
 

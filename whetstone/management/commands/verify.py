@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from campaigns.models import Campaign
-from rules.words import counted
+from rules.basics.words import counted
 from whetstone.startup import require_current
 from whetstone.verification import faults_in
 

@@ -1,0 +1,1 @@
+"""Dice, odds, money and days: what any game is counted in."""

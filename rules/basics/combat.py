@@ -1,0 +1,128 @@
+"""Attacks, in plain numbers, so that they serve characters and monsters alike."""
+
+from functools import lru_cache
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from rules.basics.dice import Dice, Expression, Pool
+from rules.basics.odds import chance_on_d20
+from rules.basics.rolls import Rolled
+
+Result = Literal["miss", "armour", "full"]
+
+RESULTS: dict[Result, str] = {"miss": "Miss", "armour": "Hits armour", "full": "Hit"}
+INITIATIVE_DIE = Expression((Pool(1, 6),))
+
+
+class Defence(NamedTuple):
+    hit_class: int
+    armour_class: int
+    protection: int = 0
+
+    @classmethod
+    def plain(cls, armour_class: int) -> "Defence":
+        """As in LotFP, where an attack reaches AC or misses."""
+        return cls(armour_class, armour_class)
+
+    def against(self, total: int) -> Result:
+        if total < self.hit_class:
+            return "miss"
+        return "armour" if total < self.armour_class else "full"
+
+
+class Attack(NamedTuple):
+    name: str
+    bonus: int
+    damage: Expression
+    multiplier: int = 1  # the Sneak Attack level
+    working: str = ""  # of the bonus
+
+
+class AttackOdds(NamedTuple):
+    armour: float  # the chance to hit armour only
+    full: float
+    mean_damage: float  # of one attack, misses included
+
+    @property
+    def hit(self) -> float:
+        return self.armour + self.full
+
+
+class Strike(NamedTuple):
+    result: Result
+    damage: int
+    rolls: list[Rolled]  # the attack and, unless it missed, the damage
+
+
+def d20_plus(bonus: int) -> Expression:
+    return Expression((Pool(1, 20),), bonus)
+
+
+def attack_odds(attack: Attack, defence: Defence) -> AttackOdds:
+    hit = chance_on_d20(defence.hit_class - attack.bonus)
+    full = min(hit, chance_on_d20(defence.armour_class - attack.bonus))
+    mean = full * mean_damage(attack.damage) + (hit - full) * mean_damage(attack.damage, defence.protection)
+    return AttackOdds(hit - full, full, mean * attack.multiplier)
+
+
+@lru_cache(maxsize=1024)
+def mean_damage(damage: Expression, protection: int = 0) -> float:
+    """Exact, with no result under 0. Only the totals that fall short are counted out, so large dice stay cheap."""
+    lowest = damage.bonus + sum(pool.count * (1 if pool.sign > 0 else -pool.sides) for pool in damage.pools)
+    spread = sum(pool.count * (pool.sides - 1) for pool in damage.pools)
+    short = protection - lowest
+    if short >= spread:
+        return 0.0
+    if short <= 0:
+        return damage.mean - protection
+    chances = [1.0] + [0.0] * (short - 1)  # of each total, from the lowest
+    for pool in damage.pools:
+        for _ in range(pool.count):
+            sums = [0.0] * pool.sides + list(accumulate(chances))
+            chances = [(high - low) / pool.sides for low, high in zip(sums, sums[pool.sides :], strict=False)]
+    forgiven = sum(chance * (short - above) for above, chance in enumerate(chances))
+    return max(0.0, damage.mean - protection + forgiven)
+
+
+def roll_damage(attack: Attack, dice: Dice, protection: int = 0) -> tuple[int, Rolled]:
+    """Protection comes off first, and what is left is multiplied."""
+    throw = attack.damage.roll(dice)
+    dealt = max(0, throw.total - protection) * attack.multiplier
+    steps = [f"less {protection} Protection"] if protection else []
+    if attack.multiplier != 1:
+        steps.append(f"× {attack.multiplier} Sneak Attack")
+    label, working = f"{attack.name}: damage", ", then ".join(steps)
+    return dealt, Rolled("damage", label, str(attack.damage), throw, working=working, outcome=f"{dealt} damage")
+
+
+def strike(attack: Attack, defence: Defence, dice: Dice) -> Strike:
+    """No face hits or misses by itself. The attack's roll shows the Hit Class as its target."""
+    to_hit = d20_plus(attack.bonus)
+    throw = to_hit.roll(dice)
+    result = defence.against(throw.total)
+    rolled = Rolled(
+        "attack",
+        attack.name,
+        str(to_hit),
+        throw,
+        target=defence.hit_class,
+        success=result != "miss",
+        chance=chance_on_d20(defence.hit_class - attack.bonus),
+        working=attack.working,
+        outcome=RESULTS[result],
+    )
+    if result == "miss":
+        return Strike(result, 0, [rolled])
+    dealt, damage = roll_damage(attack, dice, defence.protection if result == "armour" else 0)
+    return Strike(result, dealt, [rolled, damage])
+
+
+def sneak_attack(attack: Attack, *, to_hit: int, multiplier: int, skill: str) -> Attack:
+    """`to_hit` is the level of `skill`: Stealth from behind, or Deception for a sucker punch."""
+    working = f"{attack.working or f'{attack.bonus:+}'}, {to_hit:+} {skill}" if to_hit else attack.working
+    return attack._replace(bonus=attack.bonus + to_hit, multiplier=max(1, multiplier), working=working)
+
+
+def grapple_chance(power: int, against: int) -> float:
+    """Both roll a d20 and add Power. A tie changes nothing."""
+    return sum(chance_on_d20(face + against - power + 1) for face in range(1, 21)) / 20

@@ -1,0 +1,1 @@
+"""A character's facts, the sheet that follows from them, and all that changes it."""

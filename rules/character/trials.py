@@ -1,0 +1,148 @@
+"""What can be pressed on a sheet. A trial states its odds first, and is rolled afterwards."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from rules.basics.combat import (
+    INITIATIVE_DIE,
+    Attack,
+    Defence,
+    attack_odds,
+    d20_plus,
+    grapple_chance,
+    mean_damage,
+    roll_damage,
+    strike,
+)
+from rules.basics.dice import Dice, Expression
+from rules.basics.errors import RuleError
+from rules.basics.figures import Figure
+from rules.basics.odds import chance_on_d20
+from rules.basics.rolls import Rolled
+from rules.book.rulebook import Rulebook
+from rules.character.checks import Check
+
+
+class TrialRolls(NamedTuple):
+    own: Sequence[Rolled]
+    other: Rolled | None = None  # the save of an observer or a patient
+
+
+class Trial(NamedTuple):
+    title: str
+    needs: str  # the dice, and what they must show
+    odds: Sequence[tuple[str, float]]  # the outcome that matters most comes first
+    notes: Sequence[str]
+    roll: Callable[[Dice], TrialRolls]
+
+
+def check_trial(check: Check, *notes: str, made: str = "", failed: str = "") -> Trial:
+    def roll(dice: Dice) -> TrialRolls:
+        return TrialRolls([check.roll(dice, made, failed)])
+
+    return Trial(check.label, check.needs, [(made or "Success", check.chance)], [check.working, *notes], roll)
+
+
+def check_then_save(check: Check, save: Check, *notes: str, rescue: bool) -> Trial:
+    """A harder task needs the save as well. With `rescue`, the save is a second chance after a failure."""
+
+    def roll(dice: Dice) -> TrialRolls:
+        first = check.roll(dice)
+        if first.success == rescue:
+            return TrialRolls([first])
+        first = first._replace(outcome="Failure, but a save follows" if rescue else "Success, if the save is made")
+        return TrialRolls([first, save.roll(dice, f"{check.label} succeeds", f"{check.label} fails")])
+
+    chance = check.chance + (1 - check.chance) * save.chance if rescue else check.chance * save.chance
+    odds = [("Success", chance), (f"{check.label} alone", check.chance), (f"{save.label} alone", save.chance)]
+    needs = f"{check.needs}, {'or else' if rescue else 'and then'} {save.needs}"
+    return Trial(check.label, needs, odds, [check.working, save.working, *notes], roll)
+
+
+def known_target(
+    book: Rulebook, armour_class: int | None, hit_class: int | None = None, protection: int | None = None
+) -> Defence | None:
+    """A target from as much as is known of it. Its Hit Class is a human's unless given."""
+    if armour_class is None:
+        if protection:
+            raise RuleError("Protection counts only on a hit that is under the target's AC, so give the AC too.")
+        return None if hit_class is None else Defence.plain(hit_class)
+    if not book.ruleset.armour_protects:
+        return Defence.plain(armour_class)
+    hit_class = book.numbers["hit_class"] if hit_class is None else hit_class
+    if armour_class < hit_class:
+        raise RuleError(f"AC is Hit Class plus Coverage, so with AC {armour_class} give a Hit Class under {hit_class}.")
+    return Defence(hit_class, armour_class, protection or 0)
+
+
+def attack_trial(attack: Attack, defence: Defence) -> Trial:
+    odds = attack_odds(attack, defence)
+    chances = [("Hit", odds.hit)]
+    if defence.armour_class > defence.hit_class:
+        chances += [("Full damage", odds.full), ("On the armour", odds.armour)]
+    notes = [attack.working, f"Damage {_damage(attack)}: {odds.mean_damage:.1f} an attack on average, counting misses."]
+    needs = f"{d20_plus(attack.bonus)} ≥ {defence.hit_class}"
+    return Trial(attack.name, needs, chances, notes, lambda dice: TrialRolls(strike(attack, defence, dice).rolls))
+
+
+def blind_attack(book: Rulebook, attack: Attack) -> Trial:
+    """Against a target whose figures only the referee knows. The odds are those against the usual armour."""
+    to_hit = d20_plus(attack.bonus)
+
+    def roll(dice: Dice) -> TrialRolls:
+        throw = to_hit.roll(dice)
+        outcome = f"Reaches AC {throw.total}"
+        dealt, damage = roll_damage(attack, dice)
+        unless = f", less {attack.multiplier} for each point of Protection" if attack.multiplier > 1 else ""
+        worded = f"{dealt} damage if it hits{unless if book.ruleset.armour_protects else ''}"
+        rolled = Rolled("attack", attack.name, str(to_hit), throw, working=attack.working, outcome=outcome)
+        return TrialRolls([rolled, damage._replace(outcome=worded)])
+
+    bare = book.numbers["hit_class"]
+    suits = [("Unarmoured", bare)]
+    suits += [(suit.name, bare + suit.coverage) for suit in book.armour.values() if not suit.retired]
+    odds = [(f"{name}, AC {ac}", chance_on_d20(ac - attack.bonus)) for name, ac in suits]
+    return Trial(attack.name, str(to_hit), odds, [attack.working, f"Damage {_damage(attack)}."], roll)
+
+
+def damage_trial(attack: Attack, protection: int = 0) -> Trial:
+    mean = mean_damage(attack.damage, protection) * attack.multiplier
+
+    def roll(dice: Dice) -> TrialRolls:
+        return TrialRolls([roll_damage(attack, dice, protection)[1]])
+
+    return Trial(f"{attack.name}: damage", _damage(attack), [], [f"{mean:.1f} on average."], roll)
+
+
+def _damage(attack: Attack) -> str:
+    return f"{attack.damage} × {attack.multiplier}" if attack.multiplier != 1 else str(attack.damage)
+
+
+def initiative_trial(initiative: Figure, modifier: int = 0) -> Trial:
+    die = Expression(INITIATIVE_DIE.pools, initiative.value + modifier)
+
+    def roll(dice: Dice) -> TrialRolls:
+        return TrialRolls([Rolled("initiative", initiative.name, str(die), die.roll(dice), working=initiative.working)])
+
+    return Trial(initiative.name, str(die), [], [initiative.working], roll)
+
+
+def grapple_trial(power: Figure, modifier: int, opposing: int) -> Trial:
+    """Both sides roll a d20 and add their Power. The higher total wins, and a tie changes nothing."""
+    own, theirs = d20_plus(power.value + modifier), d20_plus(opposing)
+    wins, losses = grapple_chance(own.bonus, opposing), grapple_chance(opposing, own.bonus)
+
+    def roll(dice: Dice) -> TrialRolls:
+        throw, against = own.roll(dice), theirs.roll(dice)
+        outcome = "Wins" if throw.total > against.total else "A tie" if throw.total == against.total else "Loses"
+        contest = Rolled("attack", "Grapple", str(own), throw, chance=wins, working=power.working, outcome=outcome)
+        return TrialRolls([contest, Rolled("attack", "Grapple: the opponent's Power", str(theirs), against)])
+
+    odds = [("Wins", wins), ("A tie", 1 - wins - losses), ("Loses", losses)]
+    return Trial("Grapple", f"{own} > {theirs}", odds, [power.working], roll)
+
+
+def free_roll(expression: Expression, label: str, dice: Dice) -> Rolled:
+    if not expression.pools:
+        raise RuleError("That has no dice in it. Write it like 2d6+1.")
+    return Rolled("free", label or "Free roll", str(expression), expression.roll(dice))

@@ -1,0 +1,1 @@
+"""The rules of a fight, for characters and creatures alike."""

@@ -1,0 +1,95 @@
+"""Keeps released import paths and names working after they have moved. The project itself uses none of them."""
+
+import sys
+from collections.abc import Callable, Sequence
+from functools import wraps
+from importlib import import_module
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec, PathFinder
+from inspect import signature
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import Any
+
+_FOLDERS = {
+    "basics": "calendar combat dice errors figures money odds rolls shares words",
+    "book": "listcheck options rulebook rulesets",
+    "character": "abilities advancement attributes caps checks corrections creation facts gear health opening points "
+    "procedures purse sheet spells trials",
+    "downtime": "goals summary",
+}
+
+# A released module, and the modules that now hold its names.
+MODULES = {
+    **{f"rules.{name}": f"rules.{folder}.{name}" for folder, names in _FOLDERS.items() for name in names.split()},
+    "rules.rulesets.empress": "rules.book.rulesets.empress",
+    "rules.rulesets.interface": "rules.book.rulesets.interface",
+    "rules.rulesets.lotfp": "rules.book.rulesets.lotfp",
+    "rules.monsters.fight": "rules.fights.fight",
+    "rules.monsters.fighters": "rules.fights.fighters",
+    "characters.services.journal": "characters.services.recorder",
+}
+
+# A released name, and what it is now.
+NAMES = {
+    "rules.creation:Plan": "rules.character.creation:Blueprint",
+    "rules.spells:Slot": "rules.character.spells:SpellSlot",
+    "rules.trials:Thrown": "rules.character.trials:TrialRolls",
+    "rules.downtime.asking:Slot": "rules.downtime.asking:RollKey",
+    "rules.monsters.listing:Attack": "rules.monsters.listing:ListedAttack",
+    "characters.services.journal:Journal": "characters.services.recorder:Recorder",
+    "characters.services.journal:open_journal": "characters.services.recorder:open_recorder",
+}
+
+# Released functions whose argument `journal` is now `recorder`.
+TOOK_A_JOURNAL = {
+    "characters.services.creation": "admit",
+    "characters.services.purse": "purse_holder",
+    "training.services.absences": "check_clashes check_not_past",
+    "training.services.recording": "notice record_history",
+    "training.services.voiding": "void_with_dependents",
+}
+
+_CHANGED = {*MODULES, *TOOK_A_JOURNAL, *(name.partition(":")[0] for name in NAMES)}
+
+
+class ReleasedNames(MetaPathFinder, Loader):
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if name in MODULES:
+            return ModuleSpec(name, self, is_package=True)
+        spec = PathFinder.find_spec(name, path) if name in _CHANGED else None
+        if spec:
+            spec.loader_state, spec.loader = spec.loader, self
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        name, held = module.__name__, vars(module)
+        if name in MODULES:
+            for new in MODULES[name].split():
+                held.update({key: each for key, each in vars(import_module(new)).items() if not key.startswith("__")})
+        elif module.__spec__:
+            module.__loader__ = module.__spec__.loader = module.__spec__.loader_state
+            module.__spec__.loader_state.exec_module(module)
+        for function in TOOK_A_JOURNAL.get(name, "").split():
+            held[function] = _taking_a_journal(held[function])
+
+        def renamed(old: str) -> Any:
+            if f"{name}:{old}" not in NAMES:
+                raise AttributeError(f"module {name!r} has no attribute {old!r}")
+            return resolve_name(NAMES[f"{name}:{old}"])
+
+        held["__getattr__"] = renamed
+
+
+def _taking_a_journal(function: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(function)
+    def call(journal: Any, *args: Any, **kwargs: Any) -> Any:
+        return function(journal, *args, **kwargs)
+
+    first, *others = signature(function).parameters.values()
+    vars(call)["__signature__"] = signature(function).replace(parameters=[first.replace(name="journal"), *others])
+    return call
+
+
+def install() -> None:
+    sys.meta_path.insert(0, ReleasedNames())
