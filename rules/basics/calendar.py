@@ -2,6 +2,7 @@
 
 import datetime
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ _MONTHS = (
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 # The Gregorian calendar repeats, weekdays included, which carries `datetime` past its years 1 to 9999.
 _CYCLE_YEARS, _CYCLE_DAYS = 400, 146_097
+_LEAP_GAP = 8  # years, at most
 
 
 class Date(NamedTuple):
@@ -78,8 +80,23 @@ class Calendar:
         opening = self.full(first)
         return f"{opening.rpartition(' ')[0] if start.year == end.year else opening} – {self.full(last)}"
 
-    def parse(self, text: str, today: int = 0, *, past: bool = False) -> int:
-        """Read `3 June 1632`, `June 3rd` or `1632-06-03`. Without a year, the next such date, or the last."""
+    def relabel(self, text: str, new: "Calendar") -> str:
+        """`text`, with each date that `full` wrote put into the `new` calendar."""
+        names = "|".join(map(re.escape, sorted(self.month_names, key=len, reverse=True)))
+
+        def relabelled(found: re.Match[str]) -> str:
+            try:
+                return new.full(self.day_of(Date(int(found[3]), self.month_names.index(found[2]) + 1, int(found[1]))))
+            except RuleError:
+                return found[0]
+
+        return re.sub(rf"\b([0-9]{{1,4}}) ({names}) (-?[0-9]{{1,6}})\b", relabelled, text)
+
+    def parse(self, text: str, today: int = 0, *, past: bool = False, nearest: bool = False) -> int:
+        """Read `3 June 1632`, `June 3rd` or `1632-06-03`.
+
+        Without a year it is the next such date from `today` on, the last (`past`), or the `nearest` on either side.
+        """
         plain = " ".join(text.casefold().replace(",", " ").split())
         if iso := re.fullmatch(r"(-?[0-9]{3,6})[-/.]([0-9]{1,2})[-/.]([0-9]{1,2})", plain):
             return self.day_of(Date(int(iso[1]), int(iso[2]), int(iso[3])))
@@ -89,11 +106,17 @@ class Calendar:
             raise RuleError(f"“{text[:40]}” is not a date that can be read. Write it like {self.full(today)}.")
         if len(numbers) == 2:
             return self.day_of(Date(numbers[1], month, numbers[0]))
-        year = self.date(today).year
-        wanted, now = (month, numbers[0]), self.date(today)[1:]
-        if wanted > now if past else wanted < now:
-            year += -1 if past else 1
-        return self.day_of(Date(year, month, numbers[0]))
+        days = self._days_around(today, month, numbers[0])
+        sensible = days if nearest else [day for day in days if (day <= today if past else day >= today)]
+        return min(sensible or days, key=lambda day: (abs(day - today), -day))
+
+    def _days_around(self, today: int, month: int, day: int) -> list[int]:
+        """That day of the month in the years around `today`, as far as it takes to meet a leap day."""
+        year, days = self.date(today).year, []
+        for each in range(year - _LEAP_GAP, year + _LEAP_GAP + 1):
+            with suppress(RuleError):
+                days.append(self.day_of(Date(each, month, day)))
+        return days or [self.day_of(Date(year, month, day))]
 
     def _find_month(self, plain: str) -> tuple[int, str]:
         names = [name.casefold() for name in self.month_names]

@@ -4,16 +4,24 @@ import datetime
 
 from django.db import models
 
-from campaigns.models import Campaign, Secrecy, Turn
+from campaigns.models import Campaign, Secrecy, Turn, User
 from characters.models import Character
 from rules.basics.dice import Throw
 from rules.downtime.asking import RollKey
 
 
 class Notice(models.Model):
-    """News that is not a roll: a halt, a return, a declined request."""
+    """News that is not a roll: a halt, a return, a declined request.
 
-    character = models.ForeignKey(Character, models.CASCADE, related_name="notices", db_index=False)
+    It is about a `character`, or else addressed to one `player` of a `campaign`. Dates in its text are written by
+    `Calendar.full`, so that a change of calendar can find them.
+    """
+
+    character = models.ForeignKey(
+        Character, models.CASCADE, null=True, blank=True, related_name="notices", db_index=False
+    )
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, blank=True, related_name="notices")
+    player = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
     turn = models.ForeignKey(Turn, models.CASCADE, null=True, blank=True, related_name="notices")
     day = models.IntegerField()
     revision = models.BigIntegerField()
@@ -29,7 +37,7 @@ class Notice(models.Model):
 
     @property
     def warns(self) -> bool:
-        return self.kind in ("halted", "debt", "care", "declined")
+        return self.kind in ("halted", "debt", "care", "declined", "cancelled", "warning")
 
 
 class HeldThrow(models.Model):

@@ -82,7 +82,8 @@ class Luck(NamedTuple):
     def verdict(self) -> str:
         if abs(self.surplus) <= self.spread + 1e-9:
             return "as the odds say"
-        return "very " * (abs(self.surplus) > 2 * self.spread) + ("lucky" if self.surplus > 0 else "unlucky")
+        word = "lucky" if self.surplus > 0 else "unlucky"
+        return f"very {word}" if abs(self.surplus) > 2 * self.spread else word
 
 
 def luck(rolls: QuerySet[Roll]) -> list[Luck]:
@@ -110,19 +111,18 @@ class NewsItem(NamedTuple):
 
 
 def since_last_look(seat: Seat) -> list[NewsItem]:
-    """The latest of what others did to the seat's own characters, newest first."""
+    """The latest of what the seat was told, and what others did to its characters, newest first."""
     names = dict(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", "name"))
-    if not names:
-        return []
     shown = Q(character__in=names, secrecy__lt=Secrecy.SECRET)
     unseen = shown & Q(revision__gt=seat.seen_revision)
     rolls = Roll.objects.filter(shown, kind="training").order_by("-pk")[:MOST_NEWS]
-    notices = Notice.objects.filter(unseen).order_by("-revision", "-pk")[:MOST_NEWS]
+    addressed = Q(campaign=seat.campaign, player=seat.user, revision__gt=seat.seen_revision)
+    notices = Notice.objects.filter(unseen | addressed).order_by("-revision", "-pk")[:MOST_NEWS]
     facts = list(Fact.objects.filter(unseen, turn=None, voided=False).order_by("-revision", "pk")[: 2 * MOST_NEWS])
     # A character's making, which sets every score at once, is no news.
     scores = Counter((fact.character_id, fact.revision) for fact in facts if fact.kind == Kind.SCORE)
-    tidings = [
-        *(NewsItem(each.revision, each.day, f"{'⚠ ' * each.warns}{each.text}") for each in notices),
+    news = [
+        *(NewsItem(each.revision, each.day, f"⚠ {each.text}" if each.warns else each.text) for each in notices),
         *(NewsItem(each.revision, each.day, each.who, each) for each in rolls if each.revision > seat.seen_revision),
         *(
             NewsItem(each.revision, each.day, f"{names[each.character_id]}: {each.note} ({each.reason})")
@@ -130,4 +130,4 @@ def since_last_look(seat: Seat) -> list[NewsItem]:
             if each.note and each.by_id != seat.user.pk and scores[each.character_id, each.revision] < 3
         ),
     ]
-    return sorted(tidings, key=lambda each: each[:2], reverse=True)[:MOST_NEWS]
+    return sorted(news, key=lambda each: each[:2], reverse=True)[:MOST_NEWS]

@@ -34,8 +34,8 @@ def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, An
 
 @register.inclusion_tag("training/news.html")
 def since_you_last_looked(seat: Seat) -> dict[str, Any]:
-    tidings = None if seat.is_referee else since_last_look(seat)
-    return {"campaign": seat.campaign, "calendar": seat.campaign.calendar, "tidings": tidings}
+    news = None if seat.is_referee else since_last_look(seat)
+    return {"campaign": seat.campaign, "calendar": seat.campaign.calendar, "news": news}
 
 
 @register.inclusion_tag("training/ticks.html")
