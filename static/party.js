@@ -26,3 +26,24 @@ document.addEventListener("change", ({ target }) => {
 });
 document.addEventListener("refreshed", showChosen);
 showChosen();
+
+// Hit points are sent a moment after they are typed, so whatever leaves the page sooner must send them first.
+const unsaved = () => [...document.querySelectorAll(".hp[data-typed]")];
+
+async function save(box) {
+  const request = { method: "POST", body: new FormData(box.form), headers: { "HX-Request": "true" }, keepalive: true };
+  const response = await fetch(box.form.action, request).catch(() => null);
+  if (response?.status === 204) delete box.dataset.typed;
+}
+
+document.addEventListener("click", async (event) => {
+  const exit = event.target.closest("a[href]:not([hx-get]), form:not([hx-post]) [type=submit]");
+  if (!exit || !unsaved().length || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (!unsaved().every((box) => box.reportValidity())) return;
+  await Promise.all(unsaved().map(save));
+  const [refused] = unsaved();
+  // Sent the usual way, it shows what went wrong.
+  if (refused) refused.form.requestSubmit(); else exit.click();
+});
+addEventListener("pagehide", () => unsaved().filter((box) => box.validity.valid).forEach(save));

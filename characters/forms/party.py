@@ -63,3 +63,7 @@ class OrganiseForm(forms.Form):
 class HitPointsForm(forms.Form):
     hit_points = forms.IntegerField()
     seen = forms.IntegerField()
+
+
+class VerdictForm(forms.Form):
+    word = forms.CharField(label="A word to the player", max_length=200, required=False)

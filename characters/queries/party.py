@@ -1,21 +1,22 @@
 """The party at a glance."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from campaigns.access import Seat
 from campaigns.models import Membership
 from characters.models import Character, Item
+from characters.queries.groups import gather_groups, group_key
 from characters.queries.sheets import visible_characters, with_sheets
-from rules.character.abilities import Ability, find_ability
+from rules.character.abilities import Ability, find_abilities, plain_words
 from rules.character.gear import Gear
 from rules.character.sheet import Sheet
 
 DEAD = "dead"
 STANDINGS = (*Character.Status.values, DEAD)
 OWN, UNGROUPED, NPCS = "Your characters", "Adventurers", "NPCs"
-_PLACES = {OWN: -2, UNGROUPED: -1, NPCS: 1}
+_PLACES = {group_key(OWN): -2, group_key(UNGROUPED): -1, group_key(NPCS): 1}
 
 _COLUMNS = (
     "campaign", "name", "search_name", "owner", "claimant", "player_name", "approved", "npc", "hidden", "status",
@@ -42,30 +43,45 @@ def standings(members: Iterable[Member]) -> Counter[str]:
 
 def by_group(members: Iterable[Member], first_of: int | None = None) -> dict[str, list[Member]]:
     """Named groups lie between the ungrouped adventurers and NPCs. The user `first_of` has their own at the top."""
-    groups = defaultdict(list)
-    for member in members:
+
+    def heading(member: Member) -> str:
         character = member.character
-        own = first_of and character.owner_id == first_of
-        groups[OWN if own else character.group or (NPCS if character.npc else UNGROUPED)].append(member)
-    return dict(sorted(groups.items(), key=lambda group: (_PLACES.get(group[0], 0), group[0].casefold())))
+        if first_of and character.owner_id == first_of:
+            return OWN
+        return character.group.strip() or (NPCS if character.npc else UNGROUPED)
+
+    groups = gather_groups(members, heading)
+    return dict(sorted(groups.items(), key=lambda group: _PLACES.get(group_key(group[0]), 0)))
 
 
-def search(members: Sequence[Member], question: str) -> tuple[dict[str, list[Member]], Ability | None]:
-    """The living who have an ability, best first; then anyone with those words in a name or group."""
+def search(
+    members: Sequence[Member], question: str, players: Mapping[int, str]
+) -> tuple[dict[str, list[Member]], dict[str, Ability]]:
+    """The living who have an ability, best first; then anyone so named. Also the abilities asked for, by heading."""
     if not members:
-        return {}, None
-    found = {}
-    if ability := find_ability(members[0].sheet.rulebook, question):
-        able = (member for member in members if member.standing != DEAD and ability.held_by(member.sheet))
-        found[str(ability)] = sorted(able, key=lambda member: -ability.rate(member.sheet))
-    words, listed = question.casefold(), {member.character.pk for each in found.values() for member in each}
-    found["By name, player or group"] = [
-        member
-        for member in members
-        if (character := member.character).pk not in listed
-        and any(words in text.casefold() for text in (character.name, character.group, character.player_name))
-    ]
-    return {heading: each for heading, each in found.items() if each}, ability
+        return {}, {}
+    words = plain_words(question)
+    named = [member for member in members if _goes_by(member.character, question, words, players)]
+    # A few letters of somebody's name are not also taken for the start of a skill's.
+    asked = find_abilities(members[0].sheet.rulebook, question, by_part=not named)
+    abilities = {str(ability): ability for ability in asked}
+    found: dict[str, list[Member]] = {}
+    listed: set[int] = set()
+    for heading, ability in abilities.items():
+        living = (member for member in members if member.standing != DEAD and member.character.pk not in listed)
+        able = (member for member in living if ability.held_by(member.sheet))
+        found[heading] = sorted(able, key=lambda member: -ability.rate(member.sheet))
+        listed.update(member.character.pk for member in found[heading])
+    found["By name, player or group"] = [member for member in named if member.character.pk not in listed]
+    return {heading: each for heading, each in found.items() if each}, abilities
+
+
+def _goes_by(character: Character, question: str, words: Sequence[str], players: Mapping[int, str]) -> bool:
+    names = " ".join((character.name, character.group, character.player_name, players.get(character.owner_id or 0, "")))
+    if not words:
+        return question in names
+    plain = " ".join(plain_words(names))
+    return all(word in plain for word in words)
 
 
 def player_names(seat: Seat) -> dict[int, str]:
@@ -83,4 +99,4 @@ def worn_by_character(seat: Seat) -> defaultdict[int, list[Gear]]:
 
 
 def group_names(seat: Seat) -> list[str]:
-    return list(visible_characters(seat).exclude(group="").order_by("group").values_list("group", flat=True).distinct())
+    return list(gather_groups(visible_characters(seat).values_list("group", flat=True), str))

@@ -11,8 +11,8 @@ from characters.models import Character
 from characters.queries.party import group_names
 from characters.queries.rulebook import rulebook_of
 from characters.services import creation
-from characters.views.glance import raised_skills
 from characters.views.levels import try_points
+from characters.views.summary import raised_skills
 from rules.basics.dice import RandomDice
 from rules.book.rulebook import Rulebook
 from rules.character.creation import starting_mixes

@@ -15,15 +15,15 @@ from campaigns.caching import cached_for_seat
 from campaigns.pages import changed, form_page, go_to, posted, previous_page
 from campaigns.parameters import ids_in
 from characters.access import played_character, visible_character
-from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm
+from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm, VerdictForm
 from characters.queries import party as queries
 from characters.queries.gear import gear_by_character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.services import corrections
 from characters.services import party as services
-from characters.views.glance import glance
 from characters.views.party_rows import party_row
+from characters.views.summary import summarise
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.words import counted
 from rules.character.gear import armour_figures, load_of
@@ -35,34 +35,37 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     book, members = rulebook_of(seat.campaign), queries.party_members(seat)
     question, standing = request.GET.get("q", "").strip(), request.GET.get("show", "active")
+    players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
     if question:
-        groups, ability = queries.search(members, question)
+        groups, abilities = queries.search(members, question, players)
     else:
         listed = (member for member in members if member.standing == standing)
-        groups, ability = queries.by_group(listed, first_of=None if seat.is_referee else seat.user.pk), None
-    players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
+        groups, abilities = queries.by_group(listed, first_of=None if seat.is_referee else seat.user.pk), {}
 
     shows_xp = book.options.advancement == "experience" or any(member.sheet.xp for member in members)
     token_field = str(csrf_input(request))
 
-    def row(member: queries.Member) -> str:
-        cells = glance(seat, member, worn[member.character.pk], players)
-        if ability and ability.least is not None:
-            cells.badges.insert(0, (f"{ability.name} {ability.rate(member.sheet)}", ""))
-        return party_row(cells, token_field=token_field, shows_xp=shows_xp)
+    def rows(heading: str) -> SafeString:
+        ability, drawn = abilities.get(heading), []
+        for member in groups[heading]:
+            summary = summarise(seat, member, worn[member.character.pk], players)
+            if ability and ability.least is not None:
+                summary.badges.insert(0, (ability.shown_for(member.sheet), ""))
+            drawn.append(party_row(summary, token_field=token_field, shows_xp=shows_xp))
+        return SafeString("".join(drawn))
 
     characters = [member.character for member in members] if seat.is_referee else []
     context = {
         "title": "The party",
         "section": "party",
         "anybody": bool(members),
-        "groups": [(heading, group, SafeString("".join(map(row, group)))) for heading, group in groups.items()],
+        "groups": [(heading, group, rows(heading)) for heading, group in groups.items()],
         "tabs": [
             (each, str(counts[each])) for each in queries.STANDINGS if counts[each] or each in ("active", standing)
         ],
         "standing": "" if question else standing,
         "question": question,
-        "ability": ability,
+        "abilities": list(abilities),
         "saves": book.ruleset.saves.values(),
         "shows_xp": shows_xp,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
@@ -89,7 +92,7 @@ def screen(request: HttpRequest, campaign_id: int) -> HttpResponse:
     def row(member: queries.Member) -> dict[str, object]:
         sheet, carried = member.sheet, gear[member.character.pk]
         armour = armour_figures(sheet, carried)
-        return glance(seat, member, carried, players)._asdict() | {
+        return summarise(seat, member, carried, players)._asdict() | {
             "scores": [sheet.score(key) for key in attributes],
             "combat": [*sheet.combat.values(), *armour.values()],
             "saves": sheet.saves.values(),
@@ -154,17 +157,21 @@ def organise(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def remove(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     chosen = _chosen_names(request, seat)
+    declining = seat.is_referee and not visible_characters(seat).filter(pk__in=chosen, approved=True).exists()
 
-    def save(_: dict[str, Any]) -> HttpResponse:
-        count = services.remove_characters(seat=seat, character_ids=chosen)
+    def save(data: dict[str, Any]) -> HttpResponse:
+        count = services.remove_characters(seat=seat, character_ids=chosen, word=data.get("word", ""))
         return go_to(request, reverse("party", args=[campaign_id]), f"Removed {counted(count, 'character')}.")
 
-    intro = (
-        f"{', '.join(chosen.values())}: this deletes the sheet and its history, and cannot be undone. "
-        "It is for characters made or imported by mistake; retire the others."
-    )
-    title = f"Remove {counted(len(chosen), 'character')}"
-    return form_page(request, forms.Form(posted(request)), save, title=title, submit="Remove", context={"intro": intro})
+    intro = f"{', '.join(chosen.values())}: this deletes the sheet and its history, and cannot be undone."
+    form: forms.Form
+    if declining:
+        form, submit = VerdictForm(posted(request)), "Decline"
+    else:
+        form, submit = forms.Form(posted(request)), "Remove"
+        intro += " It is for characters made or imported by mistake; retire the others."
+    title = f"{submit} {counted(len(chosen), 'character')}"
+    return form_page(request, form, save, title=title, submit=submit, context={"intro": intro})
 
 
 @require_POST
@@ -173,17 +180,30 @@ def claim(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     return changed(request, character.get_absolute_url(), f"You have asked for {character}. The referee will decide.")
 
 
-@require_POST
 def decline_claim(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    services.decline_claim(seat=seat, character_id=visible_character(seat, character_id).pk)
-    return changed(request, previous_page(request), "The claim is declined.")
+    character = visible_character(seat, character_id)
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        services.decline_claim(seat=seat, character_id=character.pk, word=data["word"])
+        return changed(request, reverse("party", args=[campaign_id]), "The claim is declined.")
+
+    title = f"Decline the claim to {character}"
+    return form_page(request, VerdictForm(posted(request)), save, title=title, submit="Decline")
 
 
-@require_POST
 def approve(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    count = services.approve(seat=referee_seat(request, campaign_id), character_ids=ids_in(request.GET, "character"))
-    return changed(request, previous_page(request), f"Approved {counted(count, 'character')}.")
+    """One press approves. The form is for a referee who has something to say."""
+    seat, chosen = referee_seat(request, campaign_id), ids_in(request.GET, "character")
+    form = VerdictForm(posted(request))
+
+    def save(data: dict[str, Any]) -> HttpResponse:
+        count = services.approve(seat=seat, character_ids=chosen, word=data["word"])
+        back = reverse("party", args=[campaign_id]) if "word" in request.POST else previous_page(request)
+        return changed(request, back, f"Approved {counted(count, 'character')}.")
+
+    names = ", ".join(visible_characters(seat).filter(pk__in=chosen).values_list("name", flat=True))
+    return form_page(request, form, save, title="Approve", submit="Approve", context={"intro": names})
 
 
 def _chosen_names(request: HttpRequest, seat: Seat) -> dict[int, str]:

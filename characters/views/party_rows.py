@@ -5,10 +5,10 @@ Names and other text from users are escaped as they go in; all else is numbers, 
 
 from html import escape
 
-from characters.views.glance import Glance
+from characters.views.summary import Summary
 
 
-def party_row(row: Glance, *, token_field: str, shows_xp: bool) -> str:
+def party_row(row: Summary, *, token_field: str, shows_xp: bool) -> str:
     name = escape(row.name)
     marks = [f'<span class="badge {style}">{escape(text)}</span>' for text, style in row.badges]
     marks += [f'<a class="badge warning" href="{to}" hx-get="{to}">{text}</a>' for text, to in row.waiting]
@@ -31,7 +31,7 @@ def party_row(row: Glance, *, token_field: str, shows_xp: bool) -> str:
     )
 
 
-def _hit_points(row: Glance, name: str, token_field: str) -> str:
+def _hit_points(row: Summary, name: str, token_field: str) -> str:
     if not row.plays:
         return f"{row.hit_points} / {row.max_hit_points}"
     return (

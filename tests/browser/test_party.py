@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from characters.models import Character
@@ -36,3 +38,21 @@ def test_hit_points_are_typed_in_place_and_ticks_outlive_a_refresh(live_table, v
     expect(page.get_by_label("Hit points of Maud")).to_have_value("2")
     page.get_by_role("button", name="Group check").click()
     assert page.url.endswith(f"?character={maud.pk}")
+
+
+def test_hit_points_typed_in_a_row_survive_leaving_the_page(live_table, visit):
+    osric = live_table.add()
+    page = visit(live_table.url("party"))
+    box = page.get_by_label("Hit points of Osric Vane")
+    box.fill("7")
+    page.get_by_role("link", name="Osric Vane").click()
+    expect(box).to_be_focused()
+    box.fill("3")
+    page.get_by_role("link", name="Osric Vane").click()
+    expect(page).to_have_url(re.compile(f"{osric.get_absolute_url()}$"))
+    expect(page.locator("#notices")).to_contain_text("6 → 3 hp")
+
+    page.goto(live_table.url("party"))
+    box.fill("2")
+    page.get_by_role("button", name="Referee’s screen").click()
+    expect(page.locator("#screen")).to_contain_text("2 / 6")

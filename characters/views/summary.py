@@ -1,0 +1,97 @@
+"""A character in one line, for the party page and the referee's screen."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from campaigns.access import Seat
+from characters.access import may_play
+from characters.queries.party import Member
+from rules.basics.money import show_money
+from rules.basics.words import counted
+from rules.character.gear import Gear, armour_figures
+from rules.character.sheet import ON_THEIR_FEET, Sheet
+
+Badge = tuple[str, str]  # text and style
+
+
+class Summary(NamedTuple):
+    id: int
+    address: str
+    name: str
+    line: str
+    badges: list[Badge]
+    waiting: list[tuple[str, str]]  # text and address
+    claimable: bool
+    plays: bool
+    hit_points: int
+    max_hit_points: int
+    armour_class: int
+    figures: list[str]  # attack, then the saves
+    skills: str
+    xp: int
+    purse: str
+
+
+def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> Summary:
+    character, sheet = member
+    address, plays = _sheet_address(seat.campaign.pk, character.pk), may_play(seat, character)
+    player = players.get(character.owner_id or 0, character.player_name)
+    return Summary(
+        id=character.pk,
+        address=address,
+        name=character.name,
+        line=f"{sheet.class_line} · {player}" if player else sheet.class_line,
+        badges=list(_badges(member)),
+        waiting=[(text, address + page) for text, page in _waiting(sheet, referee=seat.is_referee) if plays],
+        claimable=not seat.is_referee and character.claimable,
+        plays=plays,
+        hit_points=sheet.hit_points,
+        max_hit_points=sheet.max_hit_points,
+        armour_class=armour_figures(sheet, gear)["armour_class"].value,
+        figures=[sheet.combat["attack"].shown, *(save.shown for save in sheet.saves.values())],
+        skills=raised_skills(sheet),
+        xp=sheet.xp,
+        purse=show_money(sheet.purse),
+    )
+
+
+@lru_cache(maxsize=4096)
+def _sheet_address(campaign_id: int, character_id: int) -> str:
+    return reverse("sheet", args=[campaign_id, character_id])
+
+
+def raised_skills(sheet: Sheet) -> str:
+    """Those above everybody's 1 in 6, best first."""
+    raised = sorted(sheet.notable_skills, key=lambda held: (-held.level, held.skill.name))
+    return ", ".join(f"{held.skill.name} {sheet.shown_skill(held.skill.key)}" for held in raised)
+
+
+def _waiting(sheet: Sheet, *, referee: bool) -> Iterator[tuple[str, str]]:
+    """Gains that wait for someone's choice: what to say, and the last part of the address to go to."""
+    if due := sheet.levels_due:
+        yield "level due" if due == 1 else f"{due} levels due", "level-up"
+    if points := sheet.unspent_points:
+        yield counted(points, "skill point"), "points"
+    if referee and (owed := sheet.owed_hit_dice):
+        yield "hit die owed" if owed == 1 else f"{owed} hit dice owed", "hit-die"
+
+
+def _badges(member: Member) -> Iterator[Badge]:
+    character, sheet = member
+    if character.hidden:
+        yield "hidden", "secret"
+    if character.npc and character.group:
+        yield "NPC", ""
+    if not character.approved:
+        yield "awaits approval", "warning"
+    if character.claimant_id:
+        yield "claimed", ""
+    if character.status != character.Status.ACTIVE:
+        yield character.status, ""
+    if (condition := sheet.condition) not in ON_THEIR_FEET:
+        yield condition, "danger"
+    if sheet.purse < 0:
+        yield "in debt", "warning"
