@@ -19,7 +19,7 @@ class HtmxMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or any("\0" in value for _, values in request.GET.lists() for value in values):
             # PostgreSQL cannot even search for this character.
-            return self._refuse(request, RuleError("That address holds a null character."))
+            return refuse(request, RuleError("That address holds a null character."))
         response = self.get_response(request)
         if response.status_code == 302 and is_htmx(request):
             sign_in = resolve_url(settings.LOGIN_URL)
@@ -35,13 +35,14 @@ class HtmxMiddleware:
         if isinstance(error, OverflowError) and "SQLite INTEGER" in str(error):
             # PostgreSQL finds no row with such an id, while SQLite cannot even look for one.
             error = RuleError("That request holds a number too large to name anything.")
-        return self._refuse(request, error) if isinstance(error, RuleError) else None
+        return refuse(request, error) if isinstance(error, RuleError) else None
 
-    def _refuse(self, request: HttpRequest, error: RuleError) -> HttpResponse:
-        if is_api(request):
-            return JsonResponse({"detail": str(error)}, status=status_for(error))
-        shown = {"title": "That did not go through", "reason": str(error), "back": previous_page(request)}
-        response = render(request, "refused.html", shown, status=status_for(error))
-        response["HX-Retarget"] = "#dialog"
-        response["HX-Reswap"] = "innerHTML"
-        return response
+
+def refuse(request: HttpRequest, error: RuleError) -> HttpResponse:
+    if is_api(request):
+        return JsonResponse({"detail": str(error)}, status=status_for(error))
+    shown = {"title": "That did not go through", "reason": str(error), "back": previous_page(request)}
+    response = render(request, "refused.html", shown, status=status_for(error))
+    response["HX-Retarget"] = "#dialog"
+    response["HX-Reswap"] = "innerHTML"
+    return response

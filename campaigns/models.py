@@ -162,3 +162,15 @@ class Announcement(models.Model):
 
     def __str__(self) -> str:
         return f"Announcement of {self.turn or 'a greeting'}"
+
+
+class Press(models.Model):
+    """The answer to a write, kept for a while in case the write is sent again. Its key is never stored."""
+
+    digest = models.CharField(max_length=64, primary_key=True)  # of the key, and whose it is
+    fingerprint = models.CharField(max_length=64)  # of what was asked
+    sealed_answer = models.BinaryField()
+    created = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return f"Press of {self.created}"

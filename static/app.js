@@ -3,6 +3,7 @@ const POLL_MS = 3000;
 const dialog = document.getElementById("dialog");
 const notices = document.getElementById("notices");
 let latestRefresh = 0;
+let refreshAfterWrite;
 
 function warn(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
@@ -18,8 +19,12 @@ function warn(text) {
   notice.scrollIntoView({ block: "nearest" });
 }
 
+function withdrawWarning(text) {
+  for (const notice of document.querySelectorAll("[data-warning]")) if (notice.textContent === text) notice.remove();
+}
+
 const LOST = "The connection is lost. Your typing is kept. Check the Wi-Fi, and that the server is running.";
-const UNANSWERED = "That press got no answer, and your typing is kept. Check the connection, and press again.";
+const UNANSWERED = "That press got no answer, and your typing is kept. Check the connection, and press again: it counts only once.";
 const FAILURES = {
   401: "You have been signed out. Copy anything you were typing, then reload the page to sign in.",
   403: "You may not do that, or this page is too old. Reload it and try again.",
@@ -68,7 +73,7 @@ async function poll() {
   try {
     const response = await fetch(`${address}?seen=${revision}`, { headers: { "HX-Request": "true" } });
     if (!response.ok) return warn(FAILURES[response.status] ?? LOST);
-    for (const notice of document.querySelectorAll("[data-warning]")) if (notice.textContent === LOST) notice.remove();
+    withdrawWarning(LOST);
     if (response.status === 200) await refresh();
   } catch {
     warn(LOST);
@@ -90,12 +95,7 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("changed", ({ target }) => {
   for (const field of target.closest("form")?.querySelectorAll("[data-typed]") ?? []) delete field.dataset.typed;
   dialog.close();
-  refresh().catch(() => warn(LOST));
-});
-
-// One press makes one request.
-document.addEventListener("htmx:confirm", (event) => {
-  if (event.detail.verb !== "get" && event.detail.elt.matches(".htmx-request:not([data-preview])")) event.preventDefault();
+  refreshAfterWrite = refresh().catch(() => warn(LOST));
 });
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {

@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "campaigns.middleware.HtmxMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "axes.middleware.AxesMiddleware",
+    "campaigns.presses.PressMiddleware",
 ]
 
 ROOT_URLCONF = "whetstone.urls"

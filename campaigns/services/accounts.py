@@ -8,6 +8,7 @@ from campaigns.models import ApiToken, Campaign, User, new_token
 from rules.basics.errors import RuleError
 
 MAX_TOKENS = 50
+BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
 
 
 def find_user(name: str) -> User | None:

@@ -14,9 +14,7 @@ from campaigns.access import signed_in
 from campaigns.forms.accounts import NameForm, SignInForm, with_plain_help
 from campaigns.models import User
 from campaigns.pages import form_page, go_to, posted
-from campaigns.services.accounts import issue_token, show_new_name
-
-BY_PASSWORD = "django.contrib.auth.backends.ModelBackend"
+from campaigns.services.accounts import BY_PASSWORD, issue_token, show_new_name
 
 
 class SignIn(LoginView):

@@ -1,0 +1,64 @@
+import pytest
+from playwright.sync_api import expect
+
+from characters.models import Item
+from characters.services.recorder import open_recorder
+from rules.character.facts import Change, Kind
+from training.models import Order
+
+PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+
+
+@pytest.fixture
+def osric(live_table):
+    osric = live_table.add(levels={"specialist": 1, "mage.wizard": 1}, owner=live_table.player, hit_points=9)
+    with open_recorder(live_table.seat()) as recorder:
+        recorder.record(recorder.character(osric.pk), [Change(Kind.SPELL, "sleep", 1)], "Learnt")
+    Item.objects.create(character=osric, name="Torch", quantity=10)
+    return osric
+
+
+def slowed(page):
+    session = page.context.new_cdp_session(page)
+    session.send("Network.enable")
+    conditions = {"offline": False, "latency": 100, "downloadThroughput": -1, "uploadThroughput": -1}
+    session.send("Network.emulateNetworkConditions", conditions)
+    return page
+
+
+def double_tap(page, button, gap):
+    """The page's clock is told the gap, so that a busy machine cannot stretch it."""
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    page.clock.set_fixed_time(1000)
+    page.touchscreen.tap(*spot)
+    gap()
+    page.clock.set_fixed_time(1000.35)
+    page.touchscreen.tap(*spot)
+    page.wait_for_timeout(400)
+    page.clock.set_fixed_time(1060)
+
+
+def test_a_double_tap_is_one_press_even_when_the_page_has_changed_under_the_finger(live_table, osric, visit):
+    page = slowed(visit(osric.get_absolute_url(), live_table.player, **PHONE))
+    use = page.get_by_role("button", name="Use one")
+    double_tap(page, use, lambda: None)
+    expect(page.get_by_text("× 9")).to_be_visible()
+    page.goto(live_table.url("training", osric))
+    double_tap(page, page.locator(".offer:enabled").first, lambda: expect(page.locator("#notices p")).to_be_visible())
+    assert (osric.items.get().quantity, Order.objects.count()) == (9, 1)
+
+
+def test_a_lost_reply_is_pressed_again_and_counts_once_and_a_later_press_counts(live_table, osric, visit):
+    page = visit(osric.get_absolute_url(), live_table.player, **PHONE)
+    page.route("**/gear/use", lambda route: (route.fetch(), route.abort()), times=1)
+    use = page.get_by_role("button", name="Use one")
+    use.tap()
+    expect(page.get_by_text("got no answer")).to_be_visible()
+    expect(page.get_by_text("× 9")).to_be_visible(timeout=15_000)
+    for left in (9, 8):
+        page.wait_for_timeout(600)
+        with page.expect_response(lambda response: response.url == page.url):
+            use.tap()
+        assert osric.items.get().quantity == left
