@@ -9,6 +9,7 @@ from django.db import transaction
 from campaigns.access import Seat
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign, next_version
+from campaigns.services.news import relabel_notices
 from rules.basics.calendar import Calendar
 from rules.basics.errors import RuleError
 from rules.book.options import Options
@@ -45,8 +46,9 @@ def change_calendar(*, seat: Seat, calendar: Calendar, version: int | None = Non
     seat.require_referee()
     campaign = lock_campaign(seat)
     next_version(campaign, version)
-    campaign.calendar = calendar
+    old, campaign.calendar = campaign.calendar, calendar
     campaign.save()
+    relabel_notices(campaign, old)
 
 
 @transaction.atomic
