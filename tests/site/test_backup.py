@@ -7,7 +7,7 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
-from campaigns.models import Campaign, User
+from campaigns.models import Campaign, Press, User
 from campaigns.services.accounts import issue_token, token_user
 from rules.basics.errors import RuleError
 from tests.cast import PASSWORD, Table
@@ -87,3 +87,8 @@ def test_a_site_with_data_is_replaced_only_when_told_and_only_by_a_whole_backup(
     restore_backup(io.BytesIO(good), replace=True)
     assert (sheets(played.campaign), signed_in.get("/").status_code) == (as_it_was, 302)
     assert User.objects.create_user("newcomer").pk > played.stranger.pk
+
+
+def test_a_backup_holds_no_answers_to_presses(played):
+    played.client().post(played.url("invite"), {"press_key": "a key"})
+    assert (Press.objects.count(), "campaigns.press" in rows(backed_up())) == (1, False)

@@ -14,7 +14,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import IntegrityError, connection, models, transaction
 
 from campaigns.bulk import insert_rows
-from campaigns.models import Campaign, Installation, User
+from campaigns.models import Campaign, Installation, Press, User
 from campaigns.services.installation import open_installation
 from campaigns.services.locking import renew_all_rules
 from rules.basics.errors import RuleError
@@ -24,7 +24,7 @@ from whetstone.archive.files import Progress, no_progress
 
 FORMAT, VERSION = "whetstone-backup", 1
 BATCH = 2000
-# Who is signed in, and who mistyped a password, belong to the running site. So does its secret key.
+# Who is signed in, and who mistyped a password, belong to the running site. So do its secret key and its presses.
 PASSING_APPS = {"sessions", "axes"}
 NEWER = "This backup is from a newer Whetstone. Upgrade this one first."
 
@@ -77,7 +77,8 @@ def _site_models() -> list[type[models.Model]]:
 
 
 def _kept_models() -> dict[str, type[models.Model]]:
-    return {model._meta.label_lower: model for model in _site_models() if model._meta.app_label not in PASSING_APPS}
+    kept = [model for model in _site_models() if model._meta.app_label not in PASSING_APPS and model is not Press]
+    return {model._meta.label_lower: model for model in kept}
 
 
 def _lines(file: IO[bytes]) -> Iterator[dict[str, Any]]:

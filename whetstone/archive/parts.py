@@ -5,7 +5,18 @@ from typing import NamedTuple
 from django.db import models
 
 from bestiary.models import Act, Band, Combatant, Encounter, LibraryListing, Line, Listing
-from campaigns.models import Announcement, ApiToken, Campaign, Installation, Invitation, Membership, Turn, User, Webhook
+from campaigns.models import (
+    Announcement,
+    ApiToken,
+    Campaign,
+    Installation,
+    Invitation,
+    Membership,
+    Press,
+    Turn,
+    User,
+    Webhook,
+)
 from characters.models import Character, Fact, HouseSkill, ImportedRule, Item, Roll, RuleRow
 from training.models import (
     Absence,
@@ -76,6 +87,7 @@ CHARACTER_PARTS = tuple(part for part in CAMPAIGN_PARTS if part.character)
 LEFT_OUT = {
     (User, Membership, Invitation, ApiToken, Installation): "An import grants nobody access.",
     (Webhook, Announcement): "The address is a secret, and a copy must not post in the same channel.",
+    (Press,): "Answers are kept for a day, for the browser that asked.",
     (RuleRow, ImportedRule): "They travel as the file's `rules`.",
     (LibraryListing,): "The library is the site's. A campaign's listings are copies.",
 }
