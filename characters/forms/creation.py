@@ -39,18 +39,19 @@ class NewcomerForm(SectionedForm):
     def __init__(self, data: Any, seat: Seat, book: Rulebook, *, scores_required: bool) -> None:
         super().__init__(data)
         self.rulebook = book
+        self.unheeded = ""
         self.fields["name"].widget.attrs["autofocus"] = data is None
         for key, label in book.ruleset.attributes.items():
             self.fields[f"score.{key}"] = number(label, LOWEST_SCORE, HIGHEST_SCORE, required=scores_required)
         starting = book.options.starting_level
         if book.ruleset.mixes_classes:
             for path in book.offered_paths:
-                hint = f"d{path.die}" + f" · drawbacks: {path.drawbacks}" * bool(path.drawbacks)
+                hint = f"d{path.die} · drawbacks: {path.drawbacks}" if path.drawbacks else f"d{path.die}"
                 self.fields[f"class.{path.key}"] = number(path_label(path), 0, MAX_LEVEL, hint)
         else:
             choices = [*((path.key, path.name) for path in book.offered_paths), ("", "None: level 0")]
             self.fields["class"] = forms.ChoiceField(
-                choices=choices, required=False, initial=choices[0][0] * bool(starting)
+                choices=choices, required=False, initial=choices[0][0] if starting else ""
             )
             self.fields["class_level"] = number("Level", 0, MAX_LEVEL, initial=starting)
         if seat.is_referee:
@@ -58,6 +59,19 @@ class NewcomerForm(SectionedForm):
             self.fields["group"] = group_field()
             self.fields["npc"] = forms.BooleanField(label="NPC", required=False)
             self.fields["hidden"] = forms.BooleanField(label="Hidden", required=False)
+
+    def warnings(self) -> list[str]:
+        """What may be meant, but is more often a slip."""
+        starting = self.rulebook.options.starting_level
+        if starting and not self.levels() and not self.data.get("npc"):
+            return [f"With no class this is a character of level 0, and new characters here start at level {starting}."]
+        return []
+
+    def clean(self) -> None:
+        warned = " ".join(self.warnings())
+        if warned and not self.errors and self.data.get("anyway") != warned:
+            self.unheeded = warned
+            self.add_error(None, warned)
 
     def score_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in self.fields if name.startswith("score.")]
@@ -109,6 +123,7 @@ class BuildForm(NewcomerForm):
     def clean(self) -> None:
         if self.problem:
             self.add_error(None, self.problem)
+        super().clean()
 
     def plan(self) -> Blueprint:
         data = self.cleaned_data

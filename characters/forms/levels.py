@@ -28,6 +28,8 @@ def _table_die() -> forms.IntegerField:
 
 
 class LevelUpForm(forms.Form):
+    """It carries the level, or a referee would grant another just after the player took the one that was due."""
+
     version = VersionField()
     path = forms.ChoiceField(label="The new level", widget=forms.RadioSelect)
     trained = forms.BooleanField(label="Training in a new class is at hand", required=False)
@@ -50,11 +52,11 @@ class LevelUpForm(forms.Form):
 
     @staticmethod
     def _describe(sheet: Sheet, path: Path, *, new: bool) -> str:
-        return f"{path_label(path)} {sheet.levels.get(path, 0) + 1}{', a new class' * new}"
+        label = f"{path_label(path)} {sheet.levels.get(path, 0) + 1}"
+        return f"{label}, a new class" if new else label
 
 
 class HitDieForm(forms.Form):
-    version = VersionField()
     face = _table_die()
 
 
@@ -70,15 +72,12 @@ class LoseLevelForm(forms.Form):
 
 
 class PointsForm(SectionedForm):
-    version = VersionField()
-
     def __init__(self, data: Any, sheet: Sheet) -> None:
-        super().__init__(data, initial={"version": sheet.unspent_points})
+        super().__init__(data)
         self.add_points(sheet)
 
 
 class AttributeForm(forms.Form):
-    version = VersionField(required=False)
     attribute = forms.ChoiceField()
     amount = number("Change", -99, 99, "Like 2 or -3.", required=True)
     term = forms.ChoiceField(
@@ -90,8 +89,8 @@ class AttributeForm(forms.Form):
     days = number("Days, counting today", 1, MAX_DAYS, "Blank: until you end it.")
     reason = reason_field("Marsh fever")
 
-    def __init__(self, data: Any, sheet: Sheet, version: int) -> None:
-        super().__init__(data, initial={"version": version})
+    def __init__(self, data: Any, sheet: Sheet) -> None:
+        super().__init__(data)
         scores = [(key, f"{label} {sheet.score(key)}") for key, label in sheet.rulebook.ruleset.attributes.items()]
         set_choices(self, "attribute", scores)
 
@@ -163,7 +162,5 @@ class XPForm(SectionedForm):
         shares = [Fraction(data[f"share.{character.pk}"] or 0) for character, _ in self.members]
         parts = (for_each_share if data["split"] == "each" else divide)(data["xp"], shares)
         return [
-            Award(character.pk, sheet.xp, part)
-            for (character, sheet), part in zip(self.members, parts, strict=True)
-            if part
+            Award(character.pk, None, part) for (character, _), part in zip(self.members, parts, strict=True) if part
         ]

@@ -1,4 +1,4 @@
-"""Gains outside training. `seen` is the figure as the form showed it, so that a second press gains nothing."""
+"""Gains outside training. `seen` is a figure as the caller last saw it: if that has moved, nothing is done."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -16,12 +16,12 @@ from rules.character.sheet import Sheet
 
 class Award(NamedTuple):
     character_id: int
-    seen: int
+    seen: int | None
     xp: int
 
 
-def expect(character: Character, what: str, *, seen: int, now: int) -> None:
-    if seen != now:
+def expect(character: Character, what: str, *, seen: int | None, now: int) -> None:
+    if seen is not None and seen != now:
         raise Conflict(
             f"{character}’s {what} went from {seen:,} to {now:,} after you opened this. Check it, and try again."
         )
@@ -65,7 +65,9 @@ def level_up(
         return _record(recorder, character, changes, "Earned by XP" if sheet.levels_due else "Granted", kept)
 
 
-def award_hit_die(*, seat: Seat, character_id: int, seen: int, dice: Dice, face: int | None = None) -> str:
+def award_hit_die(
+    *, seat: Seat, character_id: int, dice: Dice, face: int | None = None, seen: int | None = None
+) -> str:
     seat.require_referee()
     with open_recorder(seat) as recorder:
         character = recorder.character(character_id)
@@ -85,7 +87,7 @@ def lose_level(*, seat: Seat, character_id: int, path: str, seen: int, reason: s
 
 
 def spend_points(
-    *, seat: Seat, character_id: int, skills: Mapping[str, int], saves: Mapping[str, int], seen: int
+    *, seat: Seat, character_id: int, skills: Mapping[str, int], saves: Mapping[str, int], seen: int | None = None
 ) -> str:
     with open_recorder(seat) as recorder:
         character = recorder.character(character_id)

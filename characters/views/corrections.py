@@ -8,7 +8,6 @@ from campaigns.pages import changed, form_page, posted
 from characters.access import played_character
 from characters.forms.levels import AttributeForm, CorrectionForm, DeathForm, DeathTakenBackForm
 from characters.queries.gear import gear_of
-from characters.queries.history import attribute_changes
 from characters.queries.sheets import sheet_of
 from characters.services import corrections
 from rules.basics.errors import Conflict
@@ -41,14 +40,14 @@ def change_attribute(request: HttpRequest, campaign_id: int, character_id: int) 
     sheet = sheet_of(seat.campaign, character)
 
     def save(data: dict[str, Any]) -> HttpResponse:
-        lasting, seen = data.pop("term") == "good", data.pop("version")
-        news = corrections.change_attribute(seat=seat, character_id=character_id, lasting=lasting, seen=seen, **data)
+        lasting = data.pop("term") == "good"
+        news = corrections.change_attribute(seat=seat, character_id=character_id, lasting=lasting, **data)
         return changed(request, character.get_absolute_url(), news)
 
     labels = sheet.rulebook.ruleset.attributes
     return form_page(
         request,
-        AttributeForm(posted(request), sheet, attribute_changes(character)),
+        AttributeForm(posted(request), sheet),
         save,
         title=f"Change an attribute of {character}",
         submit="Change",

@@ -33,6 +33,7 @@ def build(request: HttpRequest, campaign_id: int) -> HttpResponse:
         context |= tried | {"skills": raised_skills(tried["after"])}
     if redrawing:
         form.errors.clear()
+        form.unheeded = ""
         return render(request, "party/build.html", context | {"form": form, "title": "A new character"})
 
     def save(_: dict[str, Any]) -> HttpResponse:

@@ -16,6 +16,7 @@ from characters.queries.sheets import sheet_of
 from characters.services import levels
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
+from rules.character import advancement
 from rules.character.points import spend_points as point_changes
 from rules.character.sheet import Sheet
 
@@ -59,10 +60,22 @@ def lose_level(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
         )
         return changed(request, character.get_absolute_url(), news)
 
-    intro = "Hit points and skills stay, and winning the level back brings none. To mend a mistake, correct the level."
-    form = LoseLevelForm(posted(request), sheet_of(seat.campaign, character))
+    sheet = sheet_of(seat.campaign, character)
+    intro = (
+        f"{_xp_lost(sheet)} Hit points and skills stay, and winning the level back brings none. "
+        "To mend a mistake, correct the level."
+    )
+    form = LoseLevelForm(posted(request), sheet)
     title = f"{character} loses a level"
     return form_page(request, form, save, title=title, submit="Lose the level", context={"intro": intro})
+
+
+def _xp_lost(sheet: Sheet) -> str:
+    """The same whichever class the level is lost in."""
+    left = min((sheet.after(advancement.lose_level(sheet, path)).xp for path in sheet.levels), default=sheet.xp)
+    if left == sheet.xp:
+        return "No XP is lost."
+    return f"{sheet.xp - left:,} XP go with it, from {sheet.xp:,} down to {left:,}."
 
 
 def hit_die(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
@@ -71,13 +84,11 @@ def hit_die(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRe
     owed = sheet_of(seat.campaign, character).owed_hit_dice
 
     def save(data: dict[str, Any]) -> HttpResponse:
-        news = levels.award_hit_die(
-            seat=seat, character_id=character_id, seen=data["version"], dice=RandomDice(), face=data["face"]
-        )
+        news = levels.award_hit_die(seat=seat, character_id=character_id, dice=RandomDice(), face=data["face"])
         return changed(request, character.get_absolute_url(), news)
 
     intro = f"Levels gained by training that still wait for their die: {owed}. The lowest comes first."
-    form = HitDieForm(posted(request), initial={"version": owed})
+    form = HitDieForm(posted(request))
     title = f"A hit die for {character}"
     return form_page(request, form, save, title=title, submit="Award the die", context={"intro": intro})
 
@@ -91,13 +102,9 @@ def spend_points(request: HttpRequest, campaign_id: int, character_id: int) -> H
     if "preview" in request.POST:
         return render(request, "party/points_left.html", context)
 
-    def save(data: dict[str, Any]) -> HttpResponse:
+    def save(_: dict[str, Any]) -> HttpResponse:
         news = levels.spend_points(
-            seat=seat,
-            character_id=character_id,
-            skills=form.typed("skill"),
-            saves=form.typed("save"),
-            seen=data["version"],
+            seat=seat, character_id=character_id, skills=form.typed("skill"), saves=form.typed("save")
         )
         return changed(request, character.get_absolute_url(), news)
 
@@ -138,7 +145,7 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
         awards = form.awards()
         if not awards:
             raise RuleError("That gives nobody any XP.")
-        shown = " ".join(f"{award.character_id}:{award.seen}{award.xp:+}" for award in awards)
+        shown = " ".join(f"{award.character_id}:{award.xp}" for award in awards)
         if request.POST.get("shown") == shown:
             levels.award_xp(seat=seat, awards=awards, reason=data["reason"] or "Award")
             news = f"{sum(award.xp for award in awards):,} XP awarded."

@@ -31,7 +31,7 @@ def test_a_mixed_character_is_built_with_points_and_spells(table):
 
 def test_every_lotfp_class_and_level_0_can_be_built(lotfp_table):
     for key in (*lotfp_table.rulebook.paths, ""):
-        build(lotfp_table, {"class": key, "class_level": 2})
+        build(lotfp_table, {"class": key, "class_level": 2, "npc": "on"})
     lines = [lotfp_table.sheet(character).class_line for character in Character.objects.order_by("pk")]
     assert ", ".join(lines) == "Fighter 2, Specialist 2, Magic-User 2, Cleric 2, Dwarf 2, Elf 2, Halfling 2, Level 0"
 
@@ -45,6 +45,17 @@ def test_a_players_character_has_the_starting_level_and_waits_for_approval(table
     assert "Wren" not in table.client(table.fellow).get(table.url("party")).text
     table.client().post(f"{table.url('approve_characters')}?character={wren.pk}")
     assert "Wren" in table.client(table.fellow).get(table.url("party")).text
+
+
+@pytest.mark.parametrize("page", ["new_character", "type_in_character"])
+def test_level_0_is_made_only_after_a_warning(table, page):
+    player, values = table.client(table.player), {"name": "Wren", **scores(table)}
+    warned = player.post(table.url(page), values)
+    assert "level 0, and new characters here start at level 1" in warned.text and not Character.objects.exists()
+    player.post(table.url(page), values | {"anyway": warned.context["form"].unheeded})
+    table.set_options(starting_level=0)
+    player.post(table.url(page), values)
+    assert Character.objects.count() == 2
 
 
 def test_the_caps_are_shown_before_anything_is_stored(table):
