@@ -36,8 +36,10 @@ class ProcedureForm(RollForm):
     skill: ClassVar[str]
 
     @classmethod
-    def offered(cls, book: Rulebook) -> bool:
-        return book.ruleset.skill_variants and cls.skill in book.skills and not book.skills[cls.skill].retired
+    def offered(cls, rulebook: Rulebook) -> bool:
+        return (
+            rulebook.ruleset.skill_variants and cls.skill in rulebook.skills and not rulebook.skills[cls.skill].retired
+        )
 
     def check(self, sheet: Sheet) -> Check:
         return skill_check(sheet, self.skill, **difficulty(self.cleaned_data))

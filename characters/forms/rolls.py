@@ -42,17 +42,17 @@ class Pick(forms.ChoiceField):
         super().__init__(label=label, choices=choices, initial=first, required=first != "", **kwargs)
 
 
-def skill_choices(book: Rulebook) -> Choices:
-    return [(skill.key, skill.name) for skill in book.offered_skills]
+def skill_choices(rulebook: Rulebook) -> Choices:
+    return [(skill.key, skill.name) for skill in rulebook.offered_skills]
 
 
-def difficulty_fields(book: Rulebook) -> dict[str, forms.Field]:
+def difficulty_fields(rulebook: Rulebook) -> dict[str, forms.Field]:
     """How a skill check is made harder or easier under the campaign's options."""
-    if book.d20_skills:
-        attributes = [("", "The skill's own"), *book.ruleset.attributes.items()]
+    if rulebook.d20_skills:
+        attributes = [("", "The skill's own"), *rulebook.ruleset.attributes.items()]
         return {"modifier": Modifier(label="Modifier to the d20"), "attribute": Pick("Attribute", attributes)}
     modifier = Modifier(label="Modifier, in levels")
-    if not book.ruleset.skill_variants:
+    if not rulebook.ruleset.skill_variants:
         return {"modifier": modifier}
     feats = [(key, feat.name.capitalize()) for key, feat in FEATS.items()]
     return {"feat": Pick("Difficulty", sorted(feats, key=lambda feat: feat[0] != "ordinary")), "modifier": modifier}
@@ -80,7 +80,7 @@ class RollForm(forms.Form):
         self.data = {name: field.initial for name, field in self.fields.items()} | data
 
     @classmethod
-    def offered(cls, book: Rulebook) -> bool:
+    def offered(cls, rulebook: Rulebook) -> bool:
         return True
 
     def own_fields(self) -> dict[str, forms.Field]:
@@ -164,8 +164,8 @@ class HobbyForm(SkillForm):
     title = "Any hobby"
 
     @classmethod
-    def offered(cls, book: Rulebook) -> bool:
-        return any(skill.hobby for skill in book.offered_skills)
+    def offered(cls, rulebook: Rulebook) -> bool:
+        return any(skill.hobby for skill in rulebook.offered_skills)
 
     def subject_fields(self) -> dict[str, forms.Field]:
         hobbies = [(skill.key, skill.name) for skill in self.rulebook.offered_skills if skill.hobby]
@@ -176,8 +176,8 @@ class BookForm(SkillForm):
     title = "Book skill"
 
     @classmethod
-    def offered(cls, book: Rulebook) -> bool:
-        return book.ruleset.skill_variants
+    def offered(cls, rulebook: Rulebook) -> bool:
+        return rulebook.ruleset.skill_variants
 
     def subject_fields(self) -> dict[str, forms.Field]:
         return {"key": _key("Book skill", [(topic, topic) for topic in self.sheet.tally.of(Kind.BOOK)])}
@@ -251,8 +251,8 @@ class InitiativeForm(RollForm):
     title = "Initiative"
 
     @classmethod
-    def offered(cls, book: Rulebook) -> bool:
-        return book.ruleset.armour_protects
+    def offered(cls, rulebook: Rulebook) -> bool:
+        return rulebook.ruleset.armour_protects
 
     def own_fields(self) -> dict[str, forms.Field]:
         return {"modifier": Modifier()}

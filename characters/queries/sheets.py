@@ -23,8 +23,8 @@ def sheet_of(campaign: Campaign, character: Character) -> Sheet:
 
 
 def with_sheets(campaign: Campaign, characters: Iterable[Character]) -> list[tuple[Character, Sheet]]:
-    book = rulebook_of(campaign)
-    return [(character, Sheet(book, Tally(character.totals), campaign.day)) for character in characters]
+    rulebook = rulebook_of(campaign)
+    return [(character, Sheet(rulebook, Tally(character.totals), campaign.day)) for character in characters]
 
 
 def sum_facts(character_ids: Iterable[int], before_revision: int | None = None) -> dict[int, Totals]:

@@ -29,8 +29,8 @@ def write(*, seat: Seat, character_id: int, field: Text, text: str | Mapping[str
     current = getattr(character, field)
     if version != version_of(current) and text != current:
         raise Conflict(
-            "Someone changed this text after you opened it. Your typing is kept: "
-            "check it, and save again to replace theirs."
+            "Someone changed this text after you opened it, so yours is not saved yet. "
+            "Copy in what you want of theirs: saving again replaces it."
         )
     setattr(character, field, text)
     character.save(update_fields=[field])

@@ -97,6 +97,12 @@ def _drawn(shape: str, line: Hashable, base: str, live: bool) -> str:
 
 
 @register.simple_tag(takes_context=True)
+def region(context: template.Context, name: str) -> str:
+    """The attributes of a part that a live sheet refreshes."""
+    return format_html('id="{}" data-live', name) if context.get("live") else ""
+
+
+@register.simple_tag(takes_context=True)
 def rows(context: template.Context, shape: str, lines: Iterable[Hashable]) -> SafeString:
     base, live = context["base"] if context.get("plays") else "", bool(context.get("live"))
     return SafeString("\n".join([_drawn(shape, line, base, live) for line in lines]))

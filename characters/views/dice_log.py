@@ -1,37 +1,25 @@
 """The campaign's dice log, with the free roller and the group check."""
 
-from typing import Any
-
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import urlencode
 
-from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.fields import DiceField
+from campaigns.access import member_seat, referee_seat
 from campaigns.pages import posted
 from campaigns.parameters import id_in, ids_in
 from characters.access import visible_character
-from characters.forms.rolls import Modifier, Pick, skill_choices
+from characters.forms.dice import FreeRollForm, GroupCheckForm
 from characters.models import Character
 from characters.queries.history import page_of, visible_rolls
-from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters, with_sheets
 from characters.services.rolling import roll_for_group, roll_freely
 from characters.views.rolling import just_rolled, pressed_roll, problems, show_result
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
-from rules.character.checks import Check, save_check, skill_check
 from rules.character.procedures import group_odds
-from rules.character.sheet import ON_THEIR_FEET, Sheet
+from rules.character.sheet import ON_THEIR_FEET
 
 QUICK_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
-
-
-class FreeRollForm(forms.Form):
-    dice = DiceField(widget=forms.TextInput({"placeholder": "like 2d6+1", "autocapitalize": "none"}))
-    label = forms.CharField(label="What for", max_length=100, required=False)
-    secret = forms.BooleanField(label="Roll in secret", required=False)
 
 
 def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -50,7 +38,8 @@ def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
             made = roll_freely(
                 seat=seat, expression=chosen["dice"], label=chosen["label"], secret=secret, dice=RandomDice()
             )
-            return redirect(f"{request.path}?{urlencode({'dice': made.dice})}{'&secret' * secret}")
+            again = {"dice": made.dice, "secret": "on"} if secret else {"dice": made.dice}
+            return redirect(f"{request.path}?{urlencode(again)}")
         except RuleError as error:
             form.add_error("dice", str(error))
     rolls, character = visible_rolls(seat), None
@@ -68,26 +57,6 @@ def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "older": page.older,
     }
     return render(request, "characters/sheet/dice_log.html", shown, status=422 if form.errors else 200)
-
-
-class GroupCheckForm(forms.Form):
-    def __init__(self, data: Any, seat: Seat, groups: list[str]) -> None:
-        super().__init__({}, auto_id="group-%s", use_required_attribute=False)
-        book = rulebook_of(seat.campaign)
-        checks = [(f"save:{key}", f"{name} save") for key, name in book.ruleset.saves.items()]
-        checks += [(f"skill:{key}", name) for key, name in skill_choices(book)]
-        # What referees ask of everybody at once comes first.
-        checks.sort(key=lambda check: check[0] not in ("save:wits", "skill:search"))
-        self.fields["check"] = Pick("Check", checks)
-        self.fields["modifier"] = Modifier()
-        if groups:
-            self.fields["group"] = Pick("Group", [("", "Everyone"), *((group, group) for group in groups)])
-        self.fields["secret"] = forms.BooleanField(label="Roll in secret", required=False)
-        self.data = {"check": checks[0][0], **data.dict()}
-
-    def check(self, sheet: Sheet) -> Check:
-        kind, _, key = self.cleaned_data["check"].partition(":")
-        return (save_check if kind == "save" else skill_check)(sheet, key, self.cleaned_data["modifier"])
 
 
 def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:

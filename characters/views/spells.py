@@ -1,35 +1,23 @@
-from itertools import groupby
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
 from characters.access import played_character
+from characters.forms.spells import KnownSpellsForm, PrepareForm
 from characters.queries.gear import prepared_by
 from characters.queries.sheets import sheet_of
 from characters.services import spells
 from rules.basics.errors import RuleError
-from rules.character.facts import Kind
-from rules.character.spells import Prepared, learnable, may_prepare, slots_of
+from rules.character.spells import Prepared
 
 
 def prepare(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = played_character(seat, character_id)
-    sheet = sheet_of(seat.campaign, character)
-    form = forms.Form(posted(request))
-    for slot in slots_of(sheet, prepared_by(character)):
-        known = [spell for spell in sheet.known_spells if may_prepare(sheet, slot.path, slot.level, spell)]
-        of_path = f"{slot.path.name}, l" if len(sheet.spells_per_day) > 1 else "L"
-        form.fields[slot.key] = forms.ChoiceField(
-            label=f"{of_path}evel {slot.level}, slot {slot.number}",
-            choices=[("", "Empty" if known else "None known"), *((spell.key, spell.name) for spell in known)],
-            initial=slot.spell.key if slot.spell else "",
-            required=False,
-        )
+    form = PrepareForm(posted(request), sheet_of(seat.campaign, character), prepared_by(character))
 
     def save(choices: dict[str, Any]) -> HttpResponse:
         spells.prepare_spells(seat=seat, character_id=character_id, choices=choices)
@@ -54,20 +42,7 @@ def cast(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRespo
 def known(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     character = played_character(seat, character_id)
-    sheet = sheet_of(seat.campaign, character)
-    held = [key for key, count in sheet.tally.of(Kind.SPELL).items() if count > 0]
-    form = forms.Form(posted(request))
-    # Only what was ticked or unticked changes, so a spell learnt meanwhile stays.
-    form.fields["seen"] = forms.CharField(widget=forms.HiddenInput, initial=" ".join(held), required=False)
-    for level, of_level in groupby(learnable(sheet), lambda spell: spell.level):
-        form.fields[f"level_{level}"] = forms.MultipleChoiceField(
-            choices=[(spell.key, spell.name) for spell in of_level],
-            initial=held,
-            widget=forms.CheckboxSelectMultiple,
-            required=False,
-        )
-    form.fields["reason"] = forms.CharField(max_length=200, initial="Given by the referee")
-    form.order_fields(["reason"])
+    form = KnownSpellsForm(posted(request), sheet_of(seat.campaign, character))
 
     def save(values: dict[str, Any]) -> HttpResponse:
         reason, seen = values.pop("reason"), set(values.pop("seen").split())

@@ -30,7 +30,10 @@ def test_the_week_is_rolled_around_a_player_who_is_typing_notes(live_table, visi
     write(seat=live_table.seat(), character_id=osric.pk, field="notes", text="Written over", version=version_of(""))
     page.get_by_role("button", name="Save the notes").click()
     expect(page.locator("#notes")).to_contain_text("Someone changed this text")
-    page.get_by_role("button", name="Save the notes").click()
+    expect(page.locator("#notes .theirs")).to_contain_text("Written over")
+    expect(page.locator("#notes .prose")).to_have_text("Written over")
+    page.screenshot(path="/tmp/sheet-1.png")
+    page.get_by_role("button", name="Replace theirs").click()
     expect(page.locator("#notes .prose strong")).to_have_text("locks")
 
 
@@ -63,6 +66,26 @@ def test_a_player_on_a_phone_sees_the_odds_rolls_and_keeps_the_sheet(live_table,
     page.locator("#item-damage").fill("d4")
     page.get_by_role("button", name="Add", exact=True).click()
     expect(page.get_by_role("link", name="Damage of Knife: 1d4")).to_be_visible()
+
+
+def test_a_result_lands_in_view_on_a_phone_and_keeps_its_shape(live_table, visit, osric):
+    page = visit(live_table.url("sheet", osric), live_table.player, viewport={"width": 375, "height": 600})
+    page.get_by_role("link", name="Attack with Unarmed").click()
+    page.get_by_text("Against a known target").click()
+    page.get_by_label("Target's AC").fill("14")
+    page.get_by_label("Target's Protection").fill("1")
+    page.keyboard.press("Enter")
+    expect(page.locator(".result")).to_be_in_viewport(ratio=1)
+    page.screenshot(path="/tmp/sheet-2.png")
+    page.keyboard.press("Escape")
+
+    page.get_by_role("link", name="Roll Stealth").click()
+    page.get_by_label("Difficulty").select_option("legendary")
+    page.get_by_role("button", name="Roll", exact=True).click()
+    expect(page.locator(".result .die")).to_have_count(3)
+    page.screenshot(path="/tmp/sheet-3.png")
+    assert len({die.bounding_box()["y"] for die in page.locator(".result .die").all()}) == 1
+    assert page.locator(".result b").bounding_box()["height"] < 30
 
 
 def test_a_save_can_be_rolled_without_javascript(live_table, visit, osric):

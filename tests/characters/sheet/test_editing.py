@@ -56,7 +56,8 @@ def test_a_stale_gear_form_does_not_bring_a_used_torch_back_unasked(table, osric
     item = Item.objects.create(character=osric, name="Torches", quantity=10)
     player.post(table.url("use_item", osric), {"item": item.pk})
     url = table.url("edit_item", osric, item)
-    assert player.post(url, TORCHES | {"version": 0}).status_code == 409
+    stale = player.post(url, TORCHES | {"version": 0, "in_use": "on"})
+    assert (stale.status_code, stale.context["form"].theirs) == (409, [("Quantity", "9")])
     assert player.post(url, TORCHES | {"version": 1, "quantity": 4}).status_code == 302
     assert osric.items.get().quantity == 4
     player.post(url, {"remove": "1"})
@@ -79,11 +80,16 @@ def test_notes_opened_at_stealth_3_leave_stealth_4_alone(table, osric, player):
 
 
 @pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}])
-def test_notes_changed_meanwhile_conflict_once_and_keep_the_typing(table, osric, player, headers):
+def test_notes_changed_meanwhile_show_their_text_and_keep_the_typing(table, osric, player, headers):
     url = table.url("notes", osric)
-    table.client().post(url, {"text": "The referee's", "version": BLANK})
+    table.client().post(url, {"text": "Owes **Agnes**", "version": BLANK})
     response = player.post(url, {"text": "My own words", "version": BLANK}, headers=headers)
     assert (response.status_code, "My own words" in response.text) == (409, True)
+    assert "<pre>Owes **Agnes**</pre>" in response.text
+    table.client().post(url, {"text": "Owes Bede too", "version": version_of("Owes **Agnes**")})
+    again = {"text": "My own words", "version": response.context["form"]["version"].value()}
+    response = player.post(url, again, headers=headers)
+    assert (response.status_code, "<pre>Owes Bede too</pre>" in response.text) == (409, True)
     player.post(url, {"text": "My own words", "version": response.context["form"]["version"].value()})
     osric.refresh_from_db()
     assert osric.notes == "My own words"
@@ -157,6 +163,13 @@ def test_a_perk_is_written_into_its_slot(table, player):
     maud = table.add("Maud", {"warrior": 3}, owner=table.player)
     player.post(table.url("perks", maud), {"perk_0": "Cleaves", "version": version_of({})})
     assert player.get(table.url("sheet", maud)).context["perks"] == [("Warrior 3", "Cleaves")]
+
+
+def test_a_perk_changed_meanwhile_is_shown_before_it_is_replaced(table, player):
+    maud = table.add("Maud", {"warrior": 3}, owner=table.player, perks={"Warrior 3": "Never tires"})
+    response = player.post(table.url("perks", maud), {"perk_0": "Cleaves", "version": version_of({})})
+    assert (response.status_code, "<pre>Never tires</pre>" in response.text) == (409, True)
+    assert "Cleaves</textarea>" in response.text
 
 
 def test_the_referee_marks_a_save_until_it_improves(table, osric, player):

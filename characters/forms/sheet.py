@@ -1,0 +1,90 @@
+"""Forms for the small changes made on a sheet."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from campaigns.access import Seat
+from campaigns.fields import MoneyField, NoteField, VersionField
+from campaigns.models import Secrecy
+from characters.forms.rolls import Pick
+from characters.models import Character
+from characters.queries.sheets import sheet_of, visible_characters
+from characters.services.writing import version_of
+from rules.book.rulebook import Rulebook
+from rules.character.facts import MAX_HIT_POINTS
+from rules.character.sheet import Sheet
+
+MAX_PERK = 1000
+
+
+class HitPointsForm(forms.Form):
+    amount = forms.IntegerField(label="Hit points", min_value=1, max_value=MAX_HIT_POINTS)
+    way = Pick("Are", [("hurt", "Lost"), ("heal", "Healed")])
+
+
+class PurseForm(forms.Form):
+    version = VersionField(required=False)
+    amount = MoneyField(widget=forms.TextInput({"autofocus": True}))
+
+    def __init__(self, data: Any, seat: Seat, character: Character) -> None:
+        super().__init__(data, initial={"version": sheet_of(seat.campaign, character).purse})
+        ways = [("spend", "Spent"), *([("award", "Received")] if seat.is_referee else [])]
+        others = visible_characters(seat).exclude(pk=character.pk).values_list("pk", "name")
+        self.fields["way"] = Pick("Was", [*ways, *((str(pk), f"Given to {name}") for pk, name in others)])
+        self.fields["reason"] = forms.CharField(label="For", max_length=200, required=False)
+        secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[: Secrecy.SECRET]
+        self.fields["secrecy"] = Pick("Who sees this entry", [(str(value), label) for value, label in secrecies])
+
+    def clean_amount(self) -> int:
+        copper: int = self.cleaned_data["amount"]
+        if not copper:
+            raise forms.ValidationError("Give a sum above 0.")
+        return copper
+
+
+class VersionedForm(forms.Form):
+    """If someone saved after the form was opened, `theirs` holds what saving it would replace, by label."""
+
+    version = VersionField()
+    theirs: Sequence[tuple[str, str]] = ()
+
+    def clean(self) -> dict[str, Any]:
+        if "version" in self.changed_data:
+            differing = [field for field in self.visible_fields() if field.name in self.changed_data]
+            self.theirs = [(str(field.label), _as_saved(field)) for field in differing]
+        return self.cleaned_data
+
+
+def _as_saved(field: forms.BoundField) -> str:
+    if isinstance(field.field, forms.BooleanField):
+        return "Yes" if field.initial else "No"
+    labels = dict(getattr(field.field, "choices", ()))
+    return "" if field.initial is None else str(labels.get(field.initial, field.initial))
+
+
+class NotesForm(VersionedForm):
+    text = NoteField(label="Notes", rows=12, help_text="Markdown works here.")
+
+
+class PerksForm(VersionedForm):
+    def __init__(self, data: Any, character: Character, sheet: Sheet) -> None:
+        super().__init__(data, initial={"version": version_of(character.perks)})
+        self.slots = {f"perk_{index}": slot for index, slot in enumerate(sheet.perk_slots)}
+        for name, slot in self.slots.items():
+            self.fields[name] = forms.CharField(
+                label=slot,
+                initial=character.perks.get(slot),
+                max_length=MAX_PERK,
+                required=False,
+                widget=forms.Textarea({"rows": 2}),
+            )
+
+
+class MarkForm(forms.Form):
+    def __init__(self, data: Any, rulebook: Rulebook) -> None:
+        super().__init__(data)
+        results = [("made", "Made in real danger"), ("failed", "Failed in real danger"), ("clear", "Marked by mistake")]
+        self.fields["save"] = Pick("Save", list(rulebook.ruleset.saves.items()))
+        self.fields["result"] = Pick("Was", results)
