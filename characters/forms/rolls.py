@@ -33,6 +33,9 @@ class Modifier(forms.IntegerField):
     def clean(self, value: Any) -> int:
         return super().clean(value) or 0
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(initial or 0, data or 0)
+
 
 class Pick(forms.ChoiceField):
     """A choice whose first entry is the default."""

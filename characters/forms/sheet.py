@@ -10,7 +10,7 @@ from campaigns.fields import MoneyField, NoteField, VersionField
 from campaigns.models import Secrecy
 from characters.forms.rolls import Pick
 from characters.models import Character
-from characters.queries.sheets import sheet_of, visible_characters
+from characters.queries.sheets import visible_characters
 from characters.services.writing import version_of
 from rules.book.rulebook import Rulebook
 from rules.character.facts import MAX_HIT_POINTS
@@ -25,11 +25,10 @@ class HitPointsForm(forms.Form):
 
 
 class PurseForm(forms.Form):
-    version = VersionField(required=False)
     amount = MoneyField(widget=forms.TextInput({"autofocus": True}))
 
     def __init__(self, data: Any, seat: Seat, character: Character) -> None:
-        super().__init__(data, initial={"version": sheet_of(seat.campaign, character).purse})
+        super().__init__(data)
         ways = [("spend", "Spent"), *([("award", "Received")] if seat.is_referee else [])]
         others = visible_characters(seat).exclude(pk=character.pk).values_list("pk", "name")
         self.fields["way"] = Pick("Was", [*ways, *((str(pk), f"Given to {name}") for pk, name in others)])

@@ -1,4 +1,4 @@
-"""Money that is entered by hand. `seen` is the purse as the form showed it."""
+"""Money that is entered by hand. A caller that passes `seen` is refused if the purse holds another sum."""
 
 from campaigns.access import Seat
 from campaigns.models import Secrecy

@@ -43,7 +43,6 @@ def change_purse(request: HttpRequest, campaign_id: int, character_id: int) -> H
             "character_id": character_id,
             "copper": values["amount"],
             "secrecy": int(values["secrecy"]),
-            "seen": values["version"],
         }
         if way == "spend":
             purse.spend_money(reason=reason or "Spent", **entry)

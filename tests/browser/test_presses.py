@@ -3,7 +3,9 @@ from playwright.sync_api import expect
 
 from characters.models import Item
 from characters.services.recorder import open_recorder
+from characters.services.spells import prepare_spells
 from rules.character.facts import Change, Kind
+from rules.character.spells import slots_of
 from training.models import Order
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
@@ -48,6 +50,17 @@ def test_a_double_tap_is_one_press_even_when_the_page_has_changed_under_the_fing
     page.goto(live_table.url("training", osric))
     double_tap(page, page.locator(".offer:enabled").first, lambda: expect(page.locator("#notices p")).to_be_visible())
     assert (osric.items.get().quantity, Order.objects.count()) == (9, 1)
+
+
+def test_a_double_tap_hurts_once_and_leaves_a_spell_cast(live_table, osric, visit):
+    slot = slots_of(live_table.sheet(osric), [])[0]
+    prepare_spells(seat=live_table.seat(), character_id=osric.pk, choices={slot.key: "sleep"})
+    page = slowed(visit(osric.get_absolute_url(), live_table.player, **PHONE))
+    hurt, restore = expect(page.locator("#hit-points b")), page.get_by_role("button", name="Restore Sleep")
+    double_tap(page, page.get_by_role("button", name="Hurt"), lambda: hurt.to_have_text("8"))
+    double_tap(page, page.get_by_role("button", name="Cast Sleep"), lambda: expect(restore).to_be_visible())
+    osric.refresh_from_db()
+    assert (live_table.sheet(osric).hit_points, osric.prepared) == (8, [[slot.key, "sleep", True]])
 
 
 def test_a_lost_reply_is_pressed_again_and_counts_once_and_a_later_press_counts(live_table, osric, visit):

@@ -31,8 +31,8 @@ def test_the_week_is_rolled_around_a_player_who_is_typing_notes(live_table, visi
     page.get_by_role("button", name="Save the notes").click()
     expect(page.locator("#notes")).to_contain_text("Someone changed this text")
     expect(page.locator("#notes .theirs")).to_contain_text("Written over")
+    expect(page.locator("#notes .theirs")).to_be_in_viewport(ratio=1)
     expect(page.locator("#notes .prose")).to_have_text("Written over")
-    page.screenshot(path="/tmp/sheet-1.png")
     page.get_by_role("button", name="Replace theirs").click()
     expect(page.locator("#notes .prose strong")).to_have_text("locks")
 
@@ -76,14 +76,12 @@ def test_a_result_lands_in_view_on_a_phone_and_keeps_its_shape(live_table, visit
     page.get_by_label("Target's Protection").fill("1")
     page.keyboard.press("Enter")
     expect(page.locator(".result")).to_be_in_viewport(ratio=1)
-    page.screenshot(path="/tmp/sheet-2.png")
     page.keyboard.press("Escape")
 
     page.get_by_role("link", name="Roll Stealth").click()
     page.get_by_label("Difficulty").select_option("legendary")
     page.get_by_role("button", name="Roll", exact=True).click()
     expect(page.locator(".result .die")).to_have_count(3)
-    page.screenshot(path="/tmp/sheet-3.png")
     assert len({die.bounding_box()["y"] for die in page.locator(".result .die").all()}) == 1
     assert page.locator(".result b").bounding_box()["height"] < 30
 
