@@ -4,11 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from campaigns.access import Seat
-from campaigns.services.locking import refuse_repeat
 from characters.access import played_character
 from characters.queries.gear import gear_of
 from characters.queries.history import attribute_changes
-from characters.services.levels import expect, told
+from characters.services.levels import expect, told, with_xp_noted
 from characters.services.recorder import open_recorder
 from rules.basics.errors import RuleError
 from rules.character import attributes, health
@@ -29,7 +28,7 @@ def correct_figures(
         for each in correctables(sheet, armour_of(sheet)):
             if wanted.get(each.key, each.value) != each.value:
                 expect(character, each.label, seen=seen[each.key], now=each.value)
-        changes = correct(sheet, wanted, armour_of)
+        changes = with_xp_noted(sheet, correct(sheet, wanted, armour_of))
         if not changes:
             raise RuleError("No figure was changed.")
         recorder.record(character, changes, reason)
@@ -51,7 +50,7 @@ def change_attribute(
 
     def change(sheet: Sheet) -> list[Change]:
         character = played_character(seat, character_id)
-        refuse_repeat(f"{character}’s attributes", seen=seen, now=attribute_changes(character))
+        expect(character, "changes of attributes", seen=seen, now=attribute_changes(character))
         if lasting:
             return attributes.change_for_good(sheet, attribute, amount)
         return attributes.change_for_a_time(sheet, attribute, amount, days)

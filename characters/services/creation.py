@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
+from characters.services.levels import with_xp_noted
 from characters.services.recorder import BATCH, Recorder, open_recorder
 from rules.basics.dice import Dice
 from rules.basics.errors import RuleError
@@ -88,7 +89,7 @@ def admit(recorder: Recorder, newcomers: Sequence[Newcomer], reason: str) -> lis
             each.character.owner, each.character.approved, each.character.hidden = seat.user, False, False
     characters = Character.objects.bulk_create([each.character for each in newcomers], BATCH)
     for character, changes, items, rolls in newcomers:
-        recorder.record(character, changes, reason)
+        recorder.record(character, with_xp_noted(recorder.sheet(character), changes), reason)
         for rolled in rolls:
             recorder.log(character, rolled)
         for item in items:

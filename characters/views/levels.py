@@ -11,7 +11,7 @@ from characters.access import played_character
 from characters.forms.levels import HitDieForm, LevelUpForm, LoseLevelForm, PointsForm, XPForm
 from characters.forms.sections import SectionedForm
 from characters.models import Character
-from characters.queries.party import party_members
+from characters.queries.party import DEAD, party_members
 from characters.queries.sheets import sheet_of
 from characters.services import levels
 from rules.basics.dice import RandomDice
@@ -134,12 +134,13 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     chosen, everybody = ids_in(request.GET, "character"), party_members(seat)
     members = [m for m in everybody if (m.character.pk in chosen if chosen else m.standing == "active")]
-    members = [member for member in members if member.character.approved]
+    dead = [member.character for member in members if member.standing == DEAD]
+    members = [member for member in members if member.character.approved and member.standing != DEAD]
     form = XPForm(posted(request), members, chosen or {each.pk for each, _ in members if _adventures(each)})
     rows = {character.pk: {"character": character, "sheet": sheet} for character, sheet in members}
     for character_id, row in rows.items():
         row["share"] = form[f"share.{character_id}"]
-    title, context = "Award XP", {"rows": rows.values(), "section": "party"}
+    title, context = "Award XP", {"rows": rows.values(), "dead": dead, "section": "party"}
 
     def save(data: dict[str, Any]) -> HttpResponse:
         awards = form.awards()

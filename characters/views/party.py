@@ -66,6 +66,7 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "standing": "" if question else standing,
         "question": question,
         "abilities": list(abilities),
+        "example": next((f"{path.class_name} 3" for path in book.offered_paths), ""),
         "saves": book.ruleset.saves.values(),
         "shows_xp": shows_xp,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),

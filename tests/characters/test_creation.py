@@ -60,7 +60,7 @@ def test_level_0_is_made_only_after_a_warning(table, page):
 
 def test_the_caps_are_shown_before_anything_is_stored(table):
     values = {"preview": 1, "class.specialist": 1, "skill.stealth": 2}
-    assert "2 of 4 skill points left.</b> Stealth 1 → 3" in build(table, values).text
+    assert "2 of 4 skill points left.</b> Stealth 1 → 3" in " ".join(build(table, values).text.split())
     assert "takes 5 skill points" in build(table, values | {"skill.lore": 2, "skill.climb": 1}).text
     assert "Stealth: Ensure this value is less than or equal to 2" in build(table, values | {"skill.stealth": 3}).text
     assert not Character.objects.exists()

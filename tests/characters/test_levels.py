@@ -1,8 +1,10 @@
 import pytest
 
-from characters.models import Fact, Roll
+from characters.models import Character, Fact, Roll
+from characters.queries.history import timeline
 from characters.services.recorder import open_recorder
 from rules.downtime.goals import Goal, succeed
+from tests.characters.test_creation import scores
 
 
 @pytest.fixture
@@ -151,3 +153,31 @@ def test_correcting_a_figure_that_has_moved_asks_first(table, osric):
     assert told.status_code == 409 and "Stealth went from 3 to 4" in told.text
     table.client().post(address, told.context["form"].data.dict())
     assert [table.sheet(osric).skill(key).level for key in ("stealth", "lore")] == [2, 2]
+
+
+def xp_notes(table, character):
+    facts = timeline(table.seat(), character).filter(kind="xp").order_by("pk")
+    return list(facts.values_list("note", flat=True))
+
+
+def test_xp_that_moves_with_a_level_is_in_the_timeline(table):
+    table.set_options(advancement="experience")
+    referee = table.client()
+    referee.post(table.url("type_in_character"), {"name": "Hob", "class.warrior": 3, **scores(table)})
+    hob = Character.objects.get()
+    referee.post(table.url("level_up", hob), {"version": 3, "path": "warrior"})
+    referee.post(table.url("lose_level", hob), {"version": 4, "path": "warrior", "reason": "A wight"})
+    form = referee.get(table.url("correct", hob)).context["form"]
+    referee.post(table.url("correct", hob), as_opened(form) | {"level.warrior": 2, "reason": "Misread"})
+    give_xp(table, 500, hob)
+    referee.post(table.url("lose_level", hob), {"version": 2, "path": "warrior", "reason": "Another"})
+    assert xp_notes(table, hob) == [
+        "XP 0 → 4,000, for level 3",
+        "XP 4,000 → 8,000, for level 4",
+        "XP 8,000 → 4,000, for level 3",
+        "XP 4,000 → 2,000, for level 2",
+        "XP raised to that of level 2",
+        "+500 XP",
+        "-2,500 XP",
+    ]
+    assert "XP 4,000 → 8,000" in referee.get(table.url("timeline", hob)).text
