@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from characters.models import Character
 from characters.services.corrections import set_hit_points
 from tests.browser.accessibility import serious_violations
+from tests.browser.test_presses import PHONE, slowed
 
 
 def test_a_player_builds_a_character_with_the_caps_in_sight_and_the_referee_approves(live_table, visit):
@@ -56,3 +57,32 @@ def test_hit_points_typed_in_a_row_survive_leaving_the_page(live_table, visit):
     box.fill("2")
     page.get_by_role("button", name="Referee’s screen").click()
     expect(page.locator("#screen")).to_contain_text("2 / 6")
+
+
+def test_level_0_needs_a_second_word_and_the_player_hears_the_verdict(live_table, visit):
+    page = visit(live_table.url("new_character"), live_table.player, **PHONE)
+    page.get_by_label("Name").fill("Nell")
+    page.get_by_role("button", name="Create and ask the referee").click()
+    expect(page.get_by_role("alert")).to_contain_text("a character of level 0")
+    expect(page.get_by_role("alert")).to_be_in_viewport()
+    assert not Character.objects.exists()
+    page.get_by_role("button", name="Go ahead anyway").click()
+    expect(page.locator("#notices")).to_contain_text("waits for the referee")
+
+    party = visit(live_table.url("party"))
+    party.get_by_role("link", name="Decline…").click()
+    party.get_by_label("A word to the player").fill("Pick a class")
+    party.get_by_role("button", name="Decline").click()
+    expect(party.get_by_text("No characters yet")).to_be_visible()
+    page.goto(live_table.url("party"))
+    expect(page.get_by_text("Nell is declined. The referee says: “Pick a class”")).to_be_visible()
+
+
+def test_a_double_tap_awards_xp_once_and_says_so(live_table, visit):
+    osric = live_table.add()
+    page = slowed(visit(live_table.url("award_xp"), **PHONE))
+    page.get_by_label("XP", exact=True).fill("900")
+    page.get_by_role("button", name="Show the shares").click()
+    page.get_by_role("button", name="Award it").dblclick()
+    expect(page.locator("#notices")).to_contain_text("900 XP awarded")
+    assert live_table.sheet(osric).xp == 900
