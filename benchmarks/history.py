@@ -9,8 +9,8 @@ from rules.downtime.goals import Goal, quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
+from training.services.journal import save_entry
 from training.services.orders import book_orders, cancel_order
-from training.services.setting import save_entry
 from training.services.turns import advance_clock
 from whetstone.demo import create_sample_campaign, keep_busy
 

@@ -51,10 +51,16 @@ class MoneyField(forms.CharField):
 
 
 class DayField(forms.CharField):
-    """Typed as a date of the campaign's calendar; cleaned to a day number, or to None if left blank."""
+    """Typed as a date of the campaign's calendar; cleaned to a day number, or to None if left blank.
 
-    def __init__(self, campaign: Campaign, *, past: bool = False, **kwargs: Any) -> None:
-        self.calendar, self.today, self.past = campaign.calendar, campaign.day, past
+    Without a year it lies ahead of today (or of the day `around`), unless it is to be the `past` or `nearest` one.
+    """
+
+    def __init__(
+        self, campaign: Campaign, *, past: bool = False, nearest: bool = False, around: int | None = None, **kwargs: Any
+    ) -> None:
+        self.calendar, self.past, self.nearest = campaign.calendar, past, nearest
+        self.today = campaign.day if around is None else around
         super().__init__(**kwargs)
         self.widget.attrs["placeholder"] = f"like {self.calendar.short(self.today)}"
 
@@ -63,7 +69,19 @@ class DayField(forms.CharField):
 
     def clean(self, value: Any) -> int | None:
         text = super().clean(value)
-        return validated(lambda: self.calendar.parse(text, self.today, past=self.past)) if text else None
+        return self.read(text, self.today, past=self.past, nearest=self.nearest) if text else None
+
+    def read(self, text: str, around: int, *, past: bool = False, nearest: bool = False) -> int:
+        # A date of the last few weeks is a slip to be pointed out, and no plan for next year.
+        slip = 0 if past or nearest else self.calendar.year_days // 12
+        return validated(lambda: self.calendar.parse(text, around - slip, past=past, nearest=nearest))
+
+
+def reread_day(form: forms.BaseForm, name: str, around: int | None, *, past: bool = False) -> None:
+    """In a form's `clean`: a date without a year lies ahead of another day, as a last day does of the first."""
+    field = form.fields[name]
+    if isinstance(field, DayField) and around is not None and form.cleaned_data.get(name) is not None:
+        form.cleaned_data[name] = field.read(form[name].data, around, past=past)
 
 
 class DiceField(forms.CharField):

@@ -28,6 +28,10 @@ MODULES = {
     "rules.monsters.fight": "rules.fights.fight",
     "rules.monsters.fighters": "rules.fights.fighters",
     "characters.services.journal": "characters.services.recorder",
+    "training.models.pursuits": "training.models.downtime",
+    "training.services.pursuits": "training.services.books training.services.care training.services.investments",
+    "training.services.setting": "training.services.journal training.services.pace training.services.tutors "
+    "campaigns.services.news",
 }
 
 # A released name, and what it is now.
@@ -39,6 +43,7 @@ NAMES = {
     "rules.monsters.listing:Attack": "rules.monsters.listing:ListedAttack",
     "characters.services.journal:Journal": "characters.services.recorder:Recorder",
     "characters.services.journal:open_journal": "characters.services.recorder:open_recorder",
+    "training.services.pursuits:shelve_books": "training.services.books:save_books",
 }
 
 # Released functions whose argument `journal` is now `recorder`.

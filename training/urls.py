@@ -1,6 +1,6 @@
 from django.urls import path
 
-from training.views import absences, character, expeditions, log, orders, planner, setting, turns
+from training.views import absences, character, expeditions, journal, log, orders, planner, turns, tutors
 
 urlpatterns = [
     path("planner", planner.planner, name="planner"),
@@ -34,13 +34,13 @@ urlpatterns = [
     path("log.csv", log.log_csv, name="log_csv"),
     path("log/luck", log.luck_page, name="luck"),
     path("log/<int:roll_id>/correct", turns.correct, name="correct_roll"),
-    path("calendar", setting.journal, name="journal"),
-    path("calendar/pace", setting.pace, name="pace"),
-    path("calendar/new", setting.edit_entry, name="new_entry"),
-    path("calendar/<int:entry_id>", setting.edit_entry, name="edit_entry"),
-    path("calendar/<int:entry_id>/delete", setting.delete_entry, name="delete_entry"),
-    path("calendar/<int:entry_id>/chances", setting.deadline, name="deadline"),
-    path("tutors", setting.tutors, name="tutors"),
-    path("tutors/new", setting.edit_tutor, name="new_tutor"),
-    path("tutors/<int:tutor_id>", setting.edit_tutor, name="edit_tutor"),
+    path("calendar", journal.journal, name="journal"),
+    path("calendar/pace", journal.pace, name="pace"),
+    path("calendar/new", journal.edit_entry, name="new_entry"),
+    path("calendar/<int:entry_id>", journal.edit_entry, name="edit_entry"),
+    path("calendar/<int:entry_id>/delete", journal.delete_entry, name="delete_entry"),
+    path("calendar/<int:entry_id>/chances", journal.deadline, name="deadline"),
+    path("tutors", tutors.tutors, name="tutors"),
+    path("tutors/new", tutors.edit_tutor, name="new_tutor"),
+    path("tutors/<int:tutor_id>", tutors.edit_tutor, name="edit_tutor"),
 ]

@@ -27,9 +27,10 @@ from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
 from training.services.absences import book_absence
 from training.services.expeditions import come_home
+from training.services.journal import save_entry
 from training.services.orders import book_orders
-from training.services.setting import save_entry, save_tutor
 from training.services.turns import advance_clock
+from training.services.tutors import save_tutor
 
 CAST = 7
 GROUPS = ("The Lantern Company", "The Eel Pie Club", "Marsh wardens")

@@ -1,17 +1,20 @@
-"""What a player reads under "Since you last looked". Call these inside the act, once the campaign is locked."""
+"""What a player reads under "Since you last looked"."""
 
 from collections.abc import Iterable
 
+from django.db import transaction
 from django.db.models import Q
 
-from campaigns.models import Campaign
+from campaigns.access import Seat
+from campaigns.models import Campaign, Membership
+from campaigns.services.locking import lock_campaign
 from rules.basics.calendar import Calendar
 
 
 def tell_players(
     campaign: Campaign, text: str, *, only: Iterable[int | None] | None = None, warns: bool = False
 ) -> None:
-    """Every player, or `only` these accounts. The news outlives any character that it is about."""
+    """Part of an act, under its lock. Every player, or `only` these accounts. It outlives any character."""
     players = campaign.memberships.filter(is_referee=False)
     for member in players if only is None else players.filter(user__in=only):
         campaign.notices.create(
@@ -31,3 +34,10 @@ def relabel_notices(campaign: Campaign, old: Calendar) -> None:
             notice.text = text
             changed.append(notice)
     stored.bulk_update(changed, ["text"], 500)
+
+
+@transaction.atomic
+def mark_seen(*, seat: Seat, revision: int) -> None:
+    """What came after `revision` is still news."""
+    campaign = lock_campaign(seat)
+    Membership.objects.filter(campaign=campaign, user=seat.user).update(seen_revision=min(revision, campaign.revision))

@@ -1,6 +1,7 @@
 """Which orders and absences may be booked."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from rules.basics.calendar import Calendar
@@ -43,10 +44,19 @@ def sheet_for(plan: Plan, order: Order) -> Sheet:
     for earlier in plan.orders:
         if earlier.id == order.id or not quote(sheet, order.goal).barred:
             break
-        while not (attempt := quote(sheet, earlier.goal, earlier.aids, earlier.attribute)).closed:
-            sheet = sheet.after(succeed(sheet, earlier.goal, None))
-            if earlier.stops.level is None or attempt.held + 1 >= earlier.stops.level:
-                break
+        sheet = _after_success(sheet, earlier)
+    return sheet
+
+
+def sheet_after_queue(plan: Plan) -> Sheet:
+    return reduce(_after_success, plan.orders, plan.sheet)
+
+
+def _after_success(sheet: Sheet, order: Order) -> Sheet:
+    while not (attempt := quote(sheet, order.goal, order.aids, order.attribute)).closed:
+        sheet = sheet.after(succeed(sheet, order.goal, None))
+        if order.stops.level is None or attempt.held + 1 >= order.stops.level:
+            break
     return sheet
 
 
@@ -94,6 +104,13 @@ def place_in_queue(queue: Sequence[int | None], first_day: int | None) -> int:
     """Where a new order goes among the queue's first days: last, but not behind one that starts later."""
     later = (index for index, day in enumerate(queue) if first_day is not None and day is not None and day > first_day)
     return next(later, len(queue))
+
+
+def length_unknown(stops: Stops) -> bool:
+    """The dice or the purse decide when the order ends."""
+    if stops.attempts == 1:
+        return False
+    return stops.waits_for_gain or stops.purse_floor is not None or stops == Stops()
 
 
 def check_absence(plan: Plan, absence: Absence, calendar: Calendar) -> None:

@@ -3,9 +3,10 @@ from rules.basics.dice import RandomDice
 from tests.access.world import MARKER, Access
 from training.queries.drafts import Terms
 from training.services.absences import book_absence
+from training.services.journal import save_entry
 from training.services.orders import book_orders
-from training.services.setting import save_entry, save_tutor
 from training.services.turns import advance_clock
+from training.services.tutors import save_tutor
 
 MEMBERS = "planner seen training order new_absence report log log_csv luck journal deadline tutors"
 OWNERS = "pick_goal new_order stop_care edit_order act_on_order absence end_absence"

@@ -40,7 +40,7 @@ def test_a_player_sees_the_odds_and_asks_and_the_referee_closes_the_week_in_thre
     agnes(live_table)
     phone = visit(live_table.url("training", character), live_table.player, viewport={"width": 375, "height": 720})
     phone.get_by_role("link", name="More options for Stealth").click()
-    phone.get_by_label("At level").fill("5")
+    phone.get_by_label("Stop at level").fill("5")
     phone.get_by_label("Tutor").select_option(index=1)
     expect(phone.locator("[data-preview]")).to_contain_text("4d6 ≤ 24")
     assert not serious_violations(phone)

@@ -9,7 +9,8 @@ from characters.services.recorder import open_recorder
 from rules.character.facts import Change, Kind
 from tests.access.world import address, all_routes, furnish
 from tests.hostile.reading import body_of
-from training.services import pursuits
+from training.services.books import save_books
+from training.services.investments import move_investment
 
 
 class World:
@@ -34,8 +35,8 @@ class World:
                 Change(Kind.SKILL, "medicine", 6),
             ]
             recorder.record(recorder.character(osric), gifts, "A varied life")
-        pursuits.shelve_books(seat=seat, character_id=osric, topic="Heraldry", foreign=False, kept="home")
-        pursuits.move_investment(seat=seat, character_id=osric, name="A ship", risk="risky", copper=100)
+        save_books(seat=seat, character_id=osric, topic="Heraldry", foreign=False, kept="home")
+        move_investment(seat=seat, character_id=osric, name="A ship", risk="risky", copper=100)
         self.clients, self._pages = {}, {}
         for user in (table.referee, table.player):
             client = self.clients[user.username] = table.client(user)

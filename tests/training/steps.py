@@ -8,8 +8,8 @@ from training.models import Care, Order
 from training.queries.drafts import Terms
 from training.services.absences import book_absence
 from training.services.orders import book_orders
-from training.services.setting import save_tutor
 from training.services.turns import advance_clock
+from training.services.tutors import save_tutor
 
 FAIL, PASS = (6, 6, 6, 6), (1, 1, 1, 1)
 HTMX = {"HX-Request": "true"}

@@ -6,8 +6,8 @@ from rules.basics.errors import RuleError
 from rules.character.purse import payment
 from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, osric, roll, stealth
 from training.models import Order
-from training.services.setting import save_tutor
 from training.services.turns import undo_turn
+from training.services.tutors import save_tutor
 from whetstone.verification import faults_in
 
 

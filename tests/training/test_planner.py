@@ -12,7 +12,7 @@ from django.utils import timezone
 from rules.character.health import wound
 from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away
 from training.models import Pace
-from training.services.setting import save_entry
+from training.services.journal import save_entry
 from whetstone.demo import create_sample_campaign
 
 
@@ -81,8 +81,8 @@ def test_a_poor_chance_at_a_deadline_names_the_npcs_who_have_the_ability(table):
     siege = save_entry(seat=table.seat(), day=28, title="The siege", secret=False, deadline=True)
     assert "⚑ 26% in time" in table.client().get(table.url("planner")).text
     for user, names in ((table.referee, ["Able", "Hidden"]), (table.player, ["Able"])):
-        [race] = table.client(user).get(table.url("deadline", siege)).context["races"]
-        assert (round(race.chance, 4), [npc.name for npc in race.stand_ins]) == (0.2633, names)
+        [found] = table.client(user).get(table.url("deadline", siege)).context["chances"]
+        assert (round(found.chance, 4), [npc.name for npc in found.stand_ins]) == (0.2633, names)
 
 
 def test_real_time_says_what_is_due_and_rolls_nothing(table):
@@ -132,7 +132,7 @@ def test_the_planner_and_a_turn_cost_the_same_queries_for_3_as_for_60(table):
     for added in (3, 57):
         for number in range(added):
             book(table, osric(table, f"Osric {number}", silver=900, flat_hit_points=True), stop_level=6, tutor=tutor)
-        roll(table, 1)
+        roll(table)
         with CaptureQueriesContext(connection) as queries:
             for name in ("planner", "roll_turn", "journal", "log"):
                 assert client.get(table.url(name)).status_code == 200

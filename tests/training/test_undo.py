@@ -11,8 +11,10 @@ from rules.character.health import wound
 from rules.character.points import spend_on_skill
 from rules.character.purse import payment
 from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away, standing, stealth
+from training.services.books import save_books
+from training.services.care import start_care
+from training.services.investments import move_investment
 from training.services.orders import cancel_order
-from training.services.pursuits import move_investment, shelve_books, start_care
 from training.services.turns import undo_turn
 from training.services.voiding import HasDependents
 
@@ -83,7 +85,7 @@ def test_turns_and_their_undoing_leave_all_as_it_was_and_a_purse_equals_its_ledg
         book(table, pupil, "class:warrior", at_hand=True, days_done=9)
         book(table, patient, "skill:climb", purse_floor=500)
         send_away(table, [pupil], gone, gone + 9)
-        shelve_books(seat=table.seat(), character_id=patient.pk, topic="Crypts", foreign=False, kept="home")
+        save_books(seat=table.seat(), character_id=patient.pk, topic="Crypts", foreign=False, kept="home")
         send_away(table, [patient], gone, gone + 2, "study", "Crypts")
         move_investment(seat=table.seat(), character_id=pupil.pk, name="Mill", risk="wild", copper=500)
         change(table, patient, wound, wounds)

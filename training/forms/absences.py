@@ -4,7 +4,7 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import DayField, MoneyField, VersionField, set_choices
+from campaigns.fields import DayField, MoneyField, VersionField, reread_day, set_choices
 from characters.models import Character
 from rules.basics.errors import RuleError
 from rules.character.health import LOWEST_HIT_POINTS
@@ -27,9 +27,13 @@ class SpanForm(forms.Form):
         self.fields["last_day"] = DayField(seat.campaign, label="Or last day", required=False)
         self.order_fields(["title", "first_day", "days", "last_day"])
 
+    def clean(self) -> None:
+        reread_day(self, "last_day", self.cleaned_data.get("first_day"))
+
     def span(self) -> dict[str, Any]:
+        """Of the days and the last day, one that was left as shown gives way to the other."""
         first_day, days, last_day = (self.cleaned_data[name] for name in ("first_day", "days", "last_day"))
-        if last_day is None and days:
+        if days and last_day in (None, self.initial.get("last_day")):
             last_day = first_day + days - 1
         elif days and last_day != first_day + days - 1 and days != self.initial.get("days"):
             raise RuleError("The number of days and the last day disagree. Give one of them.")
@@ -49,6 +53,10 @@ class ChangeAbsenceForm(SpanForm):
 
     def __init__(self, seat: Seat, company: int, *args: Any, **kwargs: Any) -> None:
         super().__init__(seat, *args, **kwargs)
+        if self.initial["last_day"] is not None:
+            length = self.initial["last_day"] - self.initial["first_day"] + 1
+            self.fields["days"].help_text = f"In all, from the first day: now {length}. This moves the last day."
+            self.fields["last_day"].help_text = "With no days either, blank leaves the end open."
         if company > 1:
             label = f"For all {company} who are booked"
             self.fields["together"] = forms.BooleanField(label=label, required=False, initial=True)

@@ -1,6 +1,8 @@
 """Lists that several forms offer."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -10,32 +12,52 @@ from campaigns.models import Campaign
 from campaigns.parameters import number_in
 from characters.models import Character
 from characters.queries.sheets import with_sheets
+from rules.basics.errors import RuleError
 from rules.basics.odds import percent
 from rules.book.rulebook import Rulebook
 from rules.character.sheet import Sheet
+from rules.downtime.booking import sheet_after_queue
+from rules.downtime.goals import goal_name, parse_goal, quotes
 from rules.downtime.homecoming import field_quotes
-from rules.downtime.plans import MAX_TURN_DAYS
+from rules.downtime.plans import MAX_TURN_DAYS, Plan
+from training.queries.offers import GROUPS, group_name
 from training.queries.plans import in_play
 
 Choices = list[tuple[str, Any]]
 
 
-def goal_choices(book: Rulebook, sheet: Sheet | None = None) -> Choices:
-    """With a sheet, spells are only those of its own lists."""
-    lists = {path.spell_list for path in (sheet.levels if sheet else book.offered_paths)}
-    spells = sorted(
-        (spell for spell in book.spells.values() if spell.spell_list in lists and not spell.retired),
-        key=lambda spell: (spell.spell_list, spell.level, spell.name),
-    )
-    groups: dict[str, list[tuple[str, str]]] = {
-        "Classes": [(f"class:{path.key}", path.name) for path in book.paths.values()]
-    }
-    for skill in book.offered_skills:
-        groups.setdefault("Hobbies" if skill.hobby else "Skills", []).append((f"skill:{skill.key}", skill.name))
-    for spell in spells:
-        label = f"Spells: {spell.spell_list.replace('_', ' ')}"
-        groups.setdefault(label, []).append((f"spell:{spell.key}", f"{spell.name} ({spell.level})"))
+def goal_choices(rulebook: Rulebook, *, retired: bool = False, also: Collection[str] = ()) -> Choices:
+    """The goals in use and those named in `also`, or with `retired` all that the campaign has known."""
+    paths, skills = set(rulebook.offered_paths), {skill.key for skill in rulebook.offered_skills}
+    lists = {path.spell_list for path in paths}
+    rows = [("Classes", f"class:{path.key}", path.name, path in paths) for path in rulebook.paths.values()]
+    for skill in sorted(rulebook.skills.values(), key=lambda skill: (skill.hobby, skill.name)):
+        rows.append(("Hobbies" if skill.hobby else "Skills", f"skill:{skill.key}", skill.name, skill.key in skills))
+    for spell in sorted(rulebook.spells.values(), key=lambda spell: (spell.spell_list, spell.level, spell.name)):
+        group, in_use = f"Spells: {spell.spell_list.replace('_', ' ')}", spell.spell_list in lists and not spell.retired
+        rows.append((group, f"spell:{spell.key}", f"{spell.name} ({spell.level})", in_use))
+    groups = defaultdict(list)
+    for group, goal, name, in_use in rows:
+        if in_use or retired or goal in also:
+            groups[group].append((goal, name if in_use else f"{name} (retired)"))
     return list(groups.items())
+
+
+def open_goal_choices(plan: Plan, chosen: str) -> Choices:
+    """What one character can train, then what their queue will open, and then `chosen` if it is neither."""
+    groups: dict[str, Choices] = {name: [] for name in (*GROUPS, "Once the orders ahead succeed", "Closed")}
+    listed = set()
+    for sheet in (plan.sheet, sheet_after_queue(plan)):
+        for attempt in quotes(sheet):
+            if not attempt.barred and str(attempt.goal) not in listed:
+                group = group_name(sheet, attempt) if sheet is plan.sheet else "Once the orders ahead succeed"
+                groups[group].append((str(attempt.goal), attempt.name))
+                listed.add(str(attempt.goal))
+    if chosen not in listed:
+        with suppress(RuleError):
+            rulebook = plan.sheet.rulebook
+            groups["Closed"].append((chosen, goal_name(rulebook, parse_goal(rulebook, chosen))))
+    return [(name, goals) for name, goals in groups.items() if goals]
 
 
 def field_goal_choices(sheet: Sheet) -> Choices:

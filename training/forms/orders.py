@@ -1,24 +1,23 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import DayField, MoneyField, VersionField, set_choices
+from campaigns.fields import DayField, MoneyField, VersionField, reread_day
 from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
 from rules.basics.money import show_money
 from rules.character.facts import HIGHEST_SCORE, MAX_LEVEL
-from rules.character.sheet import Sheet
-from rules.downtime.plans import MAX_TURN_DAYS
-from training.forms.choices import DayNumber, goal_choices
+from rules.downtime.plans import MAX_TURN_DAYS, Plan
+from training.forms.choices import DayNumber, goal_choices, open_goal_choices
 from training.models import Order, Tutor
 from training.queries.drafts import Terms
 
 STOPS = ("stop_level", "stop_attempts", "last_day", "purse_floor", "stop_on_success")
-HELP = ("tutor", "tome", "first_day", "secrecy", "now")
+DETAILS = ("tutor", "tome", "first_day", "secrecy", "now")
 REFEREES = ("bonus", "bonus_reason", "attribute", "days_done", "at_hand")
 
 
@@ -27,18 +26,23 @@ class TutorField(forms.ModelChoiceField):  # type: ignore[type-arg]
         return f"{tutor} ({tutor.bonus:+}, {show_money(tutor.fee) if tutor.fee else 'free'})"
 
 
+class Section(NamedTuple):
+    fields: list[forms.BoundField]
+    in_use: bool
+
+
 class OrderForm(forms.Form):
-    goal = forms.ChoiceField(error_messages={"required": "Choose a goal."})
-    stop_level = forms.IntegerField(label="At level", required=False, min_value=1, max_value=MAX_LEVEL)
+    # Any goal is let through, so that the rules can say why it is closed.
+    goal = forms.CharField(widget=forms.Select, error_messages={"required": "Choose a goal."})
+    stop_level = forms.IntegerField(label="Stop at level", required=False, min_value=1, max_value=MAX_LEVEL)
     stop_attempts = forms.IntegerField(label="After attempts", required=False, min_value=1, max_value=MAX_TURN_DAYS)
     purse_floor = MoneyField(label="Before the purse falls below", required=False, help_text="")
-    stop_on_success = forms.BooleanField(label="On the first success", required=False)
+    stop_on_success = forms.BooleanField(label="Stop on the first success", required=False)
     now = forms.BooleanField(label="Do this now, ahead of the queue", required=False)
 
-    def __init__(self, seat: Seat, sheet: Sheet | None, *args: Any, order: Order | None = None, **kwargs: Any) -> None:
+    def __init__(self, seat: Seat, plan: Plan | None, *args: Any, order: Order | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        campaign, book = seat.campaign, rulebook_of(seat.campaign)
-        set_choices(self, "goal", [("", "Choose…"), *goal_choices(book, sheet)])
+        campaign, rulebook = seat.campaign, rulebook_of(seat.campaign)
         self.fields["first_day"] = DayField(campaign, label="Start no earlier than", required=False)
         self.fields["last_day"] = DayField(campaign, label="On this day", required=False)
         self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"))
@@ -47,17 +51,31 @@ class OrderForm(forms.Form):
             label="Who sees it", choices=secrecies, coerce=int, required=False, empty_value=None
         )
         if seat.is_referee:
-            self._offer_rulings(list(book.ruleset.attributes.items()))
+            self._offer_rulings(list(rulebook.ruleset.attributes.items()))
         if order:
             self._open(order)
+        self.chosen = self["goal"].value() or ""
+        goals = open_goal_choices(plan, self.chosen) if plan else goal_choices(rulebook)
+        self.fields["goal"].widget.choices = [("", "Choose…"), *goals]
 
     @property
-    def sections(self) -> list[list[forms.BoundField]]:
-        return [[self[name] for name in names if name in self.fields] for names in (STOPS, HELP, REFEREES)]
+    def usual_stop(self) -> forms.BoundField:
+        return self["stop_on_success" if self.chosen.startswith("spell:") else "stop_level"]
 
     @property
-    def shows_rulings(self) -> bool:
-        return any(field.errors or field.value() not in (None, "", "0", 0, False) for field in self.sections[2])
+    def other_stops(self) -> Section:
+        return self._section(name for name in STOPS if name != self.usual_stop.name)
+
+    @property
+    def details(self) -> Section:
+        return self._section(DETAILS)
+
+    @property
+    def rulings(self) -> Section:
+        return self._section(REFEREES)
+
+    def clean(self) -> None:
+        reread_day(self, "last_day", self.cleaned_data.get("first_day"))
 
     def terms(self) -> Terms:
         """With no stop named, it is a single attempt."""
@@ -70,6 +88,10 @@ class OrderForm(forms.Form):
             # Left as it was shown. A turn may have added days since.
             given["days_done"] = None
         return Terms(**{name: value for name, value in given.items() if value is not None})
+
+    def _section(self, names: Iterable[str]) -> Section:
+        shown = [self[name] for name in names if name in self.fields]
+        return Section(shown, any(field.errors or field.value() not in (None, "", "0", 0) for field in shown))
 
     def _offer_teachers(self, teachers: Any) -> None:
         kinds = {teacher.kind for teacher in teachers}
@@ -117,8 +139,9 @@ class PickForm(forms.Form):
     choice = forms.RegexField(r"^\S+( [0-9]{1,18}| word)?$", error_messages={"required": "Choose a goal."})
     day = DayNumber(required=False)
     persist = forms.BooleanField(required=False)
+    start = forms.CharField(required=False)  # `day` keeps to the day, where the order would follow another
 
-    def terms(self, today: int, teachers: Sequence[Tutor]) -> Terms:
+    def terms(self, today: int, teachers: Sequence[Tutor], follows: bool) -> Terms:
         goal, _, extra = self.cleaned_data["choice"].partition(" ")
         teacher = next((each for each in teachers if str(each.pk) == extra), None)
         if extra.isdigit() and teacher is None:
@@ -127,7 +150,7 @@ class PickForm(forms.Form):
         is_tutor = teacher is not None and teacher.kind == Tutor.Kind.TUTOR
         return Terms(
             goal,
-            first_day=None if day is None else max(day, today),
+            first_day=None if day is None or follows else max(day, today),
             stop_attempts=None if persist else 1,
             stop_on_success=persist,
             tutor=teacher if is_tutor else None,

@@ -1,6 +1,6 @@
 from training.models.chronicle import HeldThrow, JournalEntry, Notice, Pace
+from training.models.downtime import Absence, Book, Care, Investment
 from training.models.orders import Order, OrderBefore, Tutor
-from training.models.pursuits import Absence, Book, Care, Investment
 
 __all__ = [
     "Absence",

@@ -8,7 +8,7 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy
 from rules.basics.errors import RuleError
 from rules.book.rulesets import RULESETS
-from rules.downtime.booking import TUTOR, check_order, place_in_queue
+from rules.downtime.booking import TUTOR, check_order, length_unknown, place_in_queue
 from rules.downtime.goals import Quote, parse_goal
 from rules.downtime.plans import Progress
 from training.models import Order, Tutor
@@ -44,12 +44,14 @@ def terms_of(order: Order, today: int) -> Terms:
     return replace(Terms(**given), first_day=None if order.first_day is None else max(today, order.first_day))
 
 
-def draft_order(seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None) -> tuple[Order, Quote]:
-    """The order as it would be stored, and its next attempt. Nothing is written."""
+def draft_order(
+    seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None, after_id: int | None = None
+) -> tuple[Order, Quote]:
+    """The order as it would be stored, and its next attempt. A new one with no first day may go `after_id`."""
     plan = schedule.plan
     parse_goal(plan.sheet.rulebook, terms.goal)
     if order is None:
-        order = Order(character=schedule.character, position=_position(schedule, terms.first_day))
+        order = Order(character=schedule.character, position=_position(schedule, terms.first_day, after_id))
     elif order.goal != terms.goal:
         order = Order(character=schedule.character, position=order.position, amends_id=order.amends_id)
     _check_terms(seat, terms, order)
@@ -92,7 +94,16 @@ def next_attempt(seat: Seat, schedule: Schedule, order: Order) -> Quote:
     return check_order(schedule.with_order(order), order.as_planned(), seat.campaign.calendar, teachers)
 
 
-def _position(schedule: Schedule, first_day: int | None) -> int:
+def uncertain_order_before(schedule: Schedule, day: int) -> Order | None:
+    """The order that one booked for `day` would follow, if nobody can tell when that will end."""
+    queue = schedule.queue
+    ahead = queue[: place_in_queue([order.first_day for order in queue], day)]
+    return ahead[-1] if any(length_unknown(order.stops) for order in ahead if order.state != State.HALTED) else None
+
+
+def _position(schedule: Schedule, first_day: int | None, after_id: int | None) -> int:
+    if first_day is None and (after := schedule.order(after_id)):
+        return after.position + 1
     place = place_in_queue([order.first_day for order in schedule.orders], first_day)
     if place < len(schedule.orders):
         return schedule.orders[place].position

@@ -81,10 +81,10 @@ class DeadlineChance(NamedTuple):
     stand_ins: list[Character] | None  # NPCs who have the ability; None unless the chance is poor
 
 
-def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> list[DeadlineChance]:
+def deadline_chances(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> list[DeadlineChance]:
     """An attempt counts if it is rolled before the deadline's day begins. `schedules` also supply the NPCs."""
     living = [each for each in schedules if each.plan.sheet.condition != "dead"]
-    npcs, calendar, races = [each for each in living if each.character.npc], seat.campaign.calendar, []
+    npcs, calendar, found = [each for each in living if each.character.npc], seat.campaign.calendar, []
     for character, plan, orders in living:
         running = [order for order in orders if order.state == State.ACTIVE]
         chances = chances_by(plan, deadline.day, STEPS_EACH)
@@ -94,5 +94,5 @@ def race(seat: Seat, schedules: Sequence[Schedule], deadline: JournalEntry) -> l
                 wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
                 stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
             what = describe(plan.sheet.rulebook, planned.goal, planned.stops, calendar)
-            races.append(DeadlineChance(character, order, what, chance, exact, stand_ins))
-    return races
+            found.append(DeadlineChance(character, order, what, chance, exact, stand_ins))
+    return found

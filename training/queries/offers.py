@@ -25,9 +25,9 @@ class GoalGroup(NamedTuple):
 
 def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[GoalGroup]:
     """A goal that is out of reach alone is still offered if a tutor brings it within reach."""
-    shelves: dict[str, tuple[list[Offer], defaultdict[str, list[str]]]] = {}
+    groups: dict[str, tuple[list[Offer], defaultdict[str, list[str]]]] = {}
     for attempt in quotes(sheet):
-        open_goals, closed = shelves.setdefault(_shelf_name(sheet, attempt), ([], defaultdict(list)))
+        open_goals, closed = groups.setdefault(group_name(sheet, attempt), ([], defaultdict(list)))
         helping = (tutor for tutor in tutors if not tutor.teacher.why_not(sheet, attempt))
         helped = [(tutor, attempt._replace(aids=(tutor.aid,))) for tutor in helping]
         # A new class needs its tutor whatever the odds.
@@ -37,7 +37,7 @@ def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[GoalGroup]:
             closed[attempt.closed].append(attempt.name)
         else:
             open_goals.append(Offer(attempt, helped))
-    ordered = sorted(shelves.items(), key=lambda shelf: (not shelf[1][0], _SHELVES.index(shelf[0])))
+    ordered = sorted(groups.items(), key=lambda group: (not group[1][0], GROUPS.index(group[0])))
     return [
         GoalGroup(
             name,
@@ -49,10 +49,10 @@ def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[GoalGroup]:
     ]
 
 
-_SHELVES = ("Classes", "Skills", "Spells", "New classes", "Hobbies")
+GROUPS = ("Classes", "Skills", "Spells", "New classes", "Hobbies")
 
 
-def _shelf_name(sheet: Sheet, attempt: Quote) -> str:
+def group_name(sheet: Sheet, attempt: Quote) -> str:
     if attempt.step == "skill":
         return "Hobbies" if sheet.rulebook.skills[attempt.goal.key].hobby else "Skills"
     return {"spell": "Spells", "new_class": "New classes"}.get(attempt.step, "Classes")

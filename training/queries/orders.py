@@ -3,7 +3,10 @@
 from typing import NamedTuple
 
 from campaigns.access import Seat
+from campaigns.models import Campaign, Secrecy
 from characters.models import Character
+from characters.queries.rulebook import rulebook_of
+from rules.basics.money import show_money
 from rules.downtime.booking import describe, sheet_for
 from rules.downtime.goals import Quote, quote
 from training.models import Order
@@ -15,14 +18,45 @@ class OrderLine(NamedTuple):
     order: Order
     what: str
     attempt: Quote  # its next
+    change: "Amendment | None"  # that it asks for, or that is asked of it
+    giveaway: str  # what a player can tell of an order that is kept from them
 
     @property
     def needs_word(self) -> bool:
         return self.order.needs_word(self.attempt)
 
 
+class Amendment(NamedTuple):
+    request: Order
+    old: str
+    new: str
+
+
 def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:
-    planned = order.as_planned()
+    planned, character = order.as_planned(), schedule.character
     sheet = sheet_for(schedule.with_order(order), planned)
     what = describe(sheet.rulebook, planned.goal, planned.stops, seat.campaign.calendar)
-    return OrderLine(schedule.character, order, what, quote(sheet, planned.goal, planned.aids, planned.attribute))
+    attempt = quote(sheet, planned.goal, planned.aids, planned.attribute)
+    old, new = (schedule.order(order.amends_id), order) if order.amends_id else (order, schedule.change_to(order))
+    change = Amendment(new, in_full(seat.campaign, old), in_full(seat.campaign, new)) if old and new else None
+    return OrderLine(character, order, what, attempt, change, _giveaway(character, order, attempt))
+
+
+def in_full(campaign: Campaign, order: Order) -> str:
+    """Such as `Stealth until 5, with Mother Agnes, from 3 June 1632`."""
+    planned = order.as_planned()
+    parts = [describe(rulebook_of(campaign), planned.goal, planned.stops, campaign.calendar)]
+    if order.teachers:
+        parts.append(f"with {' and '.join(teacher.name for teacher in order.teachers)}")
+    if order.bonus:
+        parts.append(f"{order.bonus:+} for {order.bonus_reason}")
+    if order.first_day is not None and order.first_day > campaign.day:
+        parts.append(f"from {campaign.calendar.full(order.first_day)}")
+    return ", ".join(parts)
+
+
+def _giveaway(character: Character, order: Order, attempt: Quote) -> str:
+    if order.secrecy != Secrecy.SECRET or character.hidden or character.owner_id is None:
+        return ""
+    fee = f", and the purse will be {show_money(attempt.fee)} lighter for each attempt" if attempt.fee else ""
+    return f"{character}'s player will not see this order, but the sheet will show its gain ({attempt.title}){fee}."

@@ -11,6 +11,7 @@ from characters.models import Character
 from rules.basics.calendar import WEEK, Calendar
 from rules.basics.money import show_money
 from rules.basics.odds import percent
+from rules.downtime.booking import describe
 from rules.downtime.events import Ended
 from rules.downtime.goals import quote
 from rules.downtime.outlook import Leave, Stint, outlook
@@ -39,7 +40,7 @@ class Row(NamedTuple):
     sheet: str
     line: str
     cells: list[Cell]
-    unplaced: list[Cell]  # halts and requests that found no free days to be drawn on
+    unplaced: list[Cell]  # requested changes, and the halts and requests that found no free days to be drawn on
 
 
 class Grid:
@@ -66,11 +67,14 @@ class Grid:
                 cells.append(self._stint(stretch, rows[key], links[key], first=key not in footnoted))
                 footnoted.add(key)
         loose = [self._halt(halt, links[halt.order.id]) for halt in course.halts if halt.day >= self.first_day]
-        loose += [self._waiting(order, plan, links[order.pk]) for order in orders if order.state != State.ACTIVE]
+        loose += [
+            self._waiting(order, plan, links[order.pk]) for order in schedule.queue if order.state != State.ACTIVE
+        ]
         unplaced = [cell for cell in loose if not self._place(cell, cells)]
+        unplaced += [self._change(order, plan, links[order.pk]) for order in orders if order.amends_id]
         pick = self._url("pick_goal", character.pk) if may_play(self.seat, character) else ""
         purse = show_money(plan.sheet.purse).replace(" ", "\N{NO-BREAK SPACE}")
-        line = f"{plan.sheet.class_line} · {purse}{' (debt)' * (plan.sheet.purse < 0)}"
+        line = f"{plan.sheet.class_line} · {purse}{' (debt)' if plan.sheet.purse < 0 else ''}"
         return Row(character, self._url("sheet", character.pk), line, self._with_free_days(cells, pick), unplaced)
 
     def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
@@ -88,7 +92,7 @@ class Grid:
             detail = f"{odds} · rolls {self.dates[last_day]}" if stint.days > WEEK else odds
         notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
         footnote = " · ".join(filter(None, [*notes, self.chances.get(row.pk)])) if first else ""
-        look = f"bar {attempt.step} fade{min(3, int((1 - stint.still) * 5))}{' earliest' * stint.earliest}"
+        look = f"bar {attempt.step} fade{min(3, int((1 - stint.still) * 5))}{' earliest' if stint.earliest else ''}"
         return self._clipped(Cell(stint.first_day, stint.days, look, href, title, detail, footnote))
 
     def _leave(self, leave: Leave, plan: Plan, playable: bool) -> Cell:
@@ -102,7 +106,8 @@ class Grid:
             return self._clipped(Cell(leave.first_day, leave.days, "bar away", "", "Incapacitated", detail))
         may_change = self.seat.is_referee or (playable and absence.kind != ADVENTURE)
         href = self._url("absence", absence.id) if may_change else ""
-        detail += ", no end set" * (absence.last_day is None)
+        if absence.last_day is None:
+            detail += ", no end set"
         return self._clipped(Cell(leave.first_day, leave.days, "bar away", href, absence.title, detail))
 
     def _halt(self, halt: Ended, href: str) -> Cell:
@@ -118,6 +123,11 @@ class Grid:
             return Cell(day, WEEK * 2, "bar warn", href, f"⚠ {attempt.name} halted", order.reason)
         detail = "asked · approve?" if self.seat.is_referee else "asked for"
         return Cell(day, attempt.days * (planned.stops.attempts or 1), "bar asked", href, attempt.title, detail)
+
+    def _change(self, request: Order, plan: Plan, href: str) -> Cell:
+        planned = request.as_planned()
+        what = describe(plan.sheet.rulebook, planned.goal, planned.stops, self.calendar)
+        return Cell(self.first_day, 0, "", href, "Change asked for", f"to {what}")
 
     def _place(self, cell: Cell, cells: list[Cell]) -> bool:
         """Draw it on the first free days from its own on, if those are enough to read it."""
@@ -142,7 +152,8 @@ class Grid:
 
     def _clipped(self, cell: Cell) -> Cell:
         day, end = max(cell.day, self.first_day), min(cell.day + cell.days, self.end)
-        when, look = f"{self.dates[day]} – {self.dates[end - 1]}", cell.look + " slim" * (end - day < READABLE_DAYS)
+        when = f"{self.dates[day]} – {self.dates[end - 1]}"
+        look = f"{cell.look} slim" if end - day < READABLE_DAYS else cell.look
         return cell._replace(day=day, days=end - day, when=when, look=look)
 
     def _url(self, name: str, key: int) -> str:

@@ -24,6 +24,18 @@ class Schedule(NamedTuple):
     plan: plans.Plan
     orders: list[Order]  # the queue, with its requests and halted orders
 
+    @property
+    def queue(self) -> list[Order]:
+        """Without the requests to change an order, which have no place of their own."""
+        return [order for order in self.orders if order.amends_id is None]
+
+    def order(self, order_id: int | None) -> Order | None:
+        return next((order for order in self.orders if order.pk == order_id), None)
+
+    def change_to(self, order: Order) -> Order | None:
+        """The request to change it, if one is waiting."""
+        return next((each for each in self.orders if order.pk and each.amends_id == order.pk), None)
+
     def with_order(self, order: Order) -> plans.Plan:
         """The plan as it would be with this order running, where it stands in the queue or would be put."""
         others = [row for row in self.orders if row.state == State.ACTIVE and row.pk not in (order.pk, order.amends_id)]
@@ -47,27 +59,27 @@ def absences_from(character_ids: Iterable[int], day: int) -> QuerySet[Absence]:
     return Absence.objects.filter(ahead, character__in=character_ids).order_by("first_day")
 
 
-def load_schedules(seat: Seat, characters: Iterable[Character], *, pursuits: bool = False) -> list[Schedule]:
-    """Books and investments are loaded only with `pursuits`, as they change no order's course."""
+def load_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool = False) -> list[Schedule]:
+    """Books and investments are loaded only for the `whole` plan, as they change no order's course."""
     sheets = with_sheets(seat.campaign, characters)
     ids = [character.pk for character, _ in sheets]
     orders = _by_character(queued_orders(seat).filter(character=ids[0]) if len(ids) == 1 else queued_orders(seat))
     absences = _by_character(absences_from(ids, seat.campaign.day))
     care = _by_character(Care.objects.filter(character__in=ids, ended=False))
-    books = _by_character(Book.objects.filter(character__in=ids).order_by("pk")) if pursuits else {}
-    investments = _by_character(Investment.objects.filter(character__in=ids).order_by("pk")) if pursuits else {}
+    books = _by_character(Book.objects.filter(character__in=ids).order_by("pk")) if whole else {}
+    investments = _by_character(Investment.objects.filter(character__in=ids).order_by("pk")) if whole else {}
     schedules = []
     for character, sheet in sheets:
         key = character.pk
         running = [order for order in orders[key] if order.state == State.ACTIVE]
-        pursued = books.get(key, ()), investments.get(key, ())
-        plan = make_plan(character, sheet, running, absences[key], care[key], *pursued)
+        holdings = books.get(key, ()), investments.get(key, ())
+        plan = make_plan(character, sheet, running, absences[key], care[key], *holdings)
         schedules.append(Schedule(character, plan, orders[key]))
     return schedules
 
 
-def load_schedule(seat: Seat, character: Character, *, pursuits: bool = False) -> Schedule:
-    return load_schedules(seat, [character], pursuits=pursuits)[0]
+def load_schedule(seat: Seat, character: Character, *, whole: bool = False) -> Schedule:
+    return load_schedules(seat, [character], whole=whole)[0]
 
 
 def make_plan(

@@ -32,7 +32,7 @@ def held_throws(campaign: Campaign) -> dict[RollKey, Throw]:
 
 def dice_needed(seat: Seat, days: int) -> list[tuple[Character, Ask]]:
     """The next roll of each character whom the held dice do not yet carry through the turn."""
-    schedules = load_schedules(seat, in_play(seat), pursuits=True)
+    schedules = load_schedules(seat, in_play(seat), whole=True)
     answer = answer_from(None, held_throws(seat.campaign))
     asks = pass_time([each.plan for each in schedules], days, answer, seat.campaign.calendar.year_days).asks
     characters = {each.character.pk: each.character for each in schedules}

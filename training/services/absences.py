@@ -77,7 +77,7 @@ def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
 
 
 def check_clashes(recorder: Recorder, absences: Sequence[Absence]) -> None:
-    schedules = load_schedules(recorder.seat, [absence.character for absence in absences], pursuits=True)
+    schedules = load_schedules(recorder.seat, [absence.character for absence in absences], whole=True)
     refusals = []
     for absence, schedule in zip(absences, schedules, strict=True):
         try:

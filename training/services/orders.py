@@ -12,28 +12,34 @@ from campaigns.services.locking import next_version
 from characters.models import Character
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.errors import Conflict, RuleError
-from rules.downtime.booking import check_room, describe
+from rules.downtime.booking import check_room
 from rules.downtime.goals import Quote
 from rules.downtime.plans import Progress
 from rules.downtime.trainee import check_fee, fees
 from training.models import Order, OrderBefore, Tutor
 from training.models.orders import State
 from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
+from training.queries.orders import in_full
 from training.queries.plans import Schedule, load_schedule, queued_orders
 from training.services.recording import notice
 
 REFUSALS_TOLD = 3
 
 
-def book_orders(*, seat: Seat, character_ids: Sequence[int], terms: Terms, now: bool = False) -> list[Order]:
-    """The same order for each character, or for none if one cannot take it. A player's is a request."""
+def book_orders(
+    *, seat: Seat, character_ids: Sequence[int], terms: Terms, now: bool = False, after_id: int | None = None
+) -> list[Order]:
+    """The same order for each character, or for none if one cannot take it. A player's is a request.
+
+    It goes first in the queue (`now`), straight behind the order `after_id`, or where its first day puts it.
+    """
     with open_recorder(seat) as recorder:
         orders, refusals = [], []
         for character_id in character_ids:
             schedule = _schedule(recorder, character_id)
             try:
                 check_room(schedule.plan.name, len(schedule.orders))
-                order, _ = draft_order(seat, schedule, terms)
+                order, _ = draft_order(seat, schedule, terms, after_id=after_id)
             except RuleError as error:
                 refusals.append(str(error))
                 continue
@@ -59,7 +65,10 @@ def change_order(*, seat: Seat, order_id: int, terms: Terms, version: int | None
         asked, _ = draft_order(seat, schedule, terms, copy(old))
         if asked.state != State.REQUESTED or old.state == State.REQUESTED:
             _drop_amendments(recorder, schedule.character, old)
-            return _change(recorder, schedule, old, terms)
+            before = copy(old)
+            order = _change(recorder, schedule, old, terms)
+            _tell_of_change(recorder, schedule.character, before, order)
+            return order
         old.amendments.filter(state=State.REQUESTED).update(state=State.CANCELLED)
         asked.pk, asked.amends, asked.progress = None, old, Progress()
         asked.save()
@@ -72,6 +81,7 @@ def cancel_order(*, seat: Seat, order_id: int) -> None:
         character, order = _queued_order(recorder, order_id)
         _drop_amendments(recorder, character, order)
         _set_state(order, State.CANCELLED)
+        _tell_player(recorder, character, order, "cancelled")
 
 
 def resume_order(*, seat: Seat, order_id: int) -> None:
@@ -84,6 +94,7 @@ def resume_order(*, seat: Seat, order_id: int) -> None:
             check_fee(schedule.plan.name, schedule.plan.sheet.purse, attempt)
         order.revision = recorder.campaign.revision
         _set_state(order, State.ACTIVE)
+        _tell_player(recorder, schedule.character, order, "resumed")
 
 
 def move_order(*, seat: Seat, order_id: int, where: str) -> None:
@@ -106,6 +117,7 @@ def move_order(*, seat: Seat, order_id: int, where: str) -> None:
             other.save()
         next_version(order, None)
         order.save()
+        _tell_player(recorder, schedule.character, order, "moved", " to the front" if where == "now" else f" {where}")
 
 
 def approve_requests(*, seat: Seat, versions: dict[int, int]) -> tuple[int, list[str]]:
@@ -134,19 +146,19 @@ def decline_request(*, seat: Seat, order_id: int, word: str) -> None:
         if order.state != State.REQUESTED:
             raise Conflict("That request has been answered already.")
         _set_state(order, State.CANCELLED)
-        _tell(recorder, character, order, "declined", f"is declined{': ' + word if word else '.'}")
+        _answer(recorder, character, order, "declined", f"is declined{': ' + word if word else '.'}")
 
 
 def _approve(recorder: Recorder, schedule: Schedule, order: Order) -> None:
     attempt = next_attempt(recorder.seat, schedule, order)
     order.at_hand = order.at_hand or order.needs_word(attempt)
-    amended = next((each for each in schedule.orders if each.pk == order.amends_id), None)
+    amended = schedule.order(order.amends_id)
     if amended:
         next_version(amended, None)
         _change(recorder, schedule, amended, terms_of(order, recorder.campaign.day))
     order.revision, order.amends = recorder.campaign.revision, None
     _set_state(order, State.CANCELLED if amended else State.ACTIVE)
-    _tell(recorder, schedule.character, order, "approved", "is approved.")
+    _answer(recorder, schedule.character, order, "approved", "is approved.")
 
 
 def _change(recorder: Recorder, schedule: Schedule, old: Order, terms: Terms) -> Order:
@@ -186,7 +198,7 @@ def _drop_amendments(recorder: Recorder, character: Character, order: Order) -> 
     for asked in order.amendments.filter(state=State.REQUESTED):
         _set_state(asked, State.CANCELLED)
         if recorder.seat.is_referee:
-            _tell(recorder, character, asked, "declined", "has lapsed, as the referee has changed that order.")
+            _answer(recorder, character, asked, "declined", "has lapsed, as the referee has changed that order.")
 
 
 def _put_first(schedule: Schedule, order: Order) -> None:
@@ -221,8 +233,25 @@ def _set_state(order: Order, state: State) -> None:
     order.save()
 
 
-def _tell(recorder: Recorder, character: Character, order: Order, kind: str, ending: str) -> None:
-    planned = order.as_planned()
-    what = describe(recorder.rulebook, planned.goal, planned.stops, recorder.campaign.calendar)
-    text, secrecy = f"{character}'s request “{what}” {ending}", max(Secrecy.PRIVATE, order.secrecy)
-    notice(recorder, character, kind, text, secrecy=secrecy).save()
+def _answer(recorder: Recorder, character: Character, order: Order, kind: str, ending: str) -> None:
+    text = f"{character}'s request “{in_full(recorder.campaign, order)}” {ending}"
+    notice(recorder, character, kind, text, secrecy=max(Secrecy.PRIVATE, order.secrecy)).save()
+
+
+def _tell_of_change(recorder: Recorder, character: Character, old: Order, new: Order) -> None:
+    """A request to change an order has had its answer. What is or was secret is not spoken of."""
+    unchanged = terms_of(old, 0) == terms_of(new, 0) and (old.state, old.progress) == (new.state, new.progress)
+    if unchanged or old.amends_id or new.secrecy == Secrecy.SECRET:
+        return
+    was, now = in_full(recorder.campaign, old), in_full(recorder.campaign, new)
+    if old.state == State.REQUESTED and recorder.seat.is_referee:
+        _answer(recorder, character, old, "approved", "is approved." if was == now else f"is approved as “{now}”.")
+    else:
+        _tell_player(recorder, character, old, "changed", "" if was == now else f" to “{now}”")
+
+
+def _tell_player(recorder: Recorder, character: Character, order: Order, deed: str, ending: str = "") -> None:
+    """What a referee has done to the order of someone else's character."""
+    if recorder.seat.is_referee and character.owner_id not in (None, recorder.seat.user.pk):
+        text = f"The referee {deed} {character}'s order “{in_full(recorder.campaign, order)}”{ending}."
+        notice(recorder, character, deed, text, secrecy=max(Secrecy.PRIVATE, order.secrecy)).save()

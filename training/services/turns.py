@@ -31,7 +31,7 @@ def advance_clock(
     with open_recorder(seat) as recorder:
         campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
-        schedules = load_schedules(seat, in_play(seat), pursuits=True)
+        schedules = load_schedules(seat, in_play(seat), whole=True)
         party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
         held = held_throws(campaign)
         answer = answer_from(dice, held, again=bool(until))

@@ -21,13 +21,13 @@ SHOWN = 3
 @register.inclusion_tag("training/card.html")
 def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, Any]:
     plan = Plan(character.pk, character.name, sheet_of(seat.campaign, character))
-    schedule = Schedule(character, plan, list(queued_orders(seat).filter(character=character)[:SHOWN]))
+    schedule = Schedule(character, plan, list(queued_orders(seat).filter(character=character)))
     return {
         "campaign": seat.campaign,
         "calendar": seat.campaign.calendar,
         "character": character,
         "plays": plays,
-        "queue": [describe_order(seat, schedule, order) for order in schedule.orders],
+        "queue": [describe_order(seat, schedule, order) for order in schedule.queue[:SHOWN]],
         "absences": absences_from([character.pk], seat.campaign.day)[:1],
     }
 

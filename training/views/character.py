@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted, previous_page
 from campaigns.parameters import id_in
+from campaigns.services.news import mark_seen
 from characters.access import may_play, played_character, visible_character
 from characters.models import Character
 from characters.queries.sheets import sheet_of
@@ -19,16 +20,18 @@ from rules.character.facts import Kind
 from rules.downtime.care import HELPS, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
-from training.forms.pursuits import BookForm, CareForm, FieldTrainingForm, InvestmentForm
+from training.forms.character import BookForm, CareForm, FieldTrainingForm, InvestmentForm
 from training.models import Care
+from training.queries.fees import with_fees
 from training.queries.forecasts import tutors_at_hand
 from training.queries.history import attempts
 from training.queries.offers import offers
 from training.queries.orders import describe_order
 from training.queries.plans import load_schedule
-from training.services import pursuits
+from training.services import care
+from training.services.books import save_books
 from training.services.expeditions import train_in_the_field
-from training.services.setting import mark_seen
+from training.services.investments import move_investment
 
 HISTORY = 10
 
@@ -36,7 +39,7 @@ HISTORY = 10
 def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
-    schedule = load_schedule(seat, character, pursuits=True)
+    schedule = load_schedule(seat, character, whole=True)
     plan, sheet, year_days = schedule.plan, schedule.plan.sheet, seat.campaign.calendar.year_days
     investments = [(each, sheet.tally.get(Kind.INVESTED, each.name)) for each in plan.investments]
     context = {
@@ -47,10 +50,10 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "character": character,
         "sheet": sheet,
         "plays": may_play(seat, character),
-        "queue": [describe_order(seat, schedule, order) for order in schedule.orders],
+        "queue": [describe_order(seat, schedule, order) for order in schedule.queue],
         "absences": plan.absences,
-        "shelves": offers(sheet, tutors_at_hand(seat)),
-        "rolls": attempts(seat, character=character.pk)[:HISTORY],
+        "goal_groups": offers(sheet, tutors_at_hand(seat)),
+        "rolls": with_fees(seat, attempts(seat, character=character.pk)[:HISTORY]),
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
         "care_helps": HELPS,
         "needs_care": "medicine" in sheet.rulebook.skills and needs_care(sheet),
@@ -66,13 +69,11 @@ def field_training(request: HttpRequest, campaign_id: int, character_id: int) ->
     seat, character = _for_referee(request, campaign_id, character_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        seen = given.pop("version")
-        rolled = train_in_the_field(seat=seat, character_id=character_id, seen=seen, dice=RandomDice(), **given)
+        rolled = train_in_the_field(seat=seat, character_id=character_id, dice=RandomDice(), **given)
         return _back(request, character, f"{rolled.throw.total} against {rolled.target}: {rolled.outcome}.")
 
     intro = "One roll at no cost in time or money, for an ability that was used hard and often."
-    initial = {"version": attempts(seat, character=character_id).count()}
-    form = FieldTrainingForm(sheet_of(seat.campaign, character), posted(request), initial=initial)
+    form = FieldTrainingForm(sheet_of(seat.campaign, character), posted(request))
     title = f"Field training for {character}"
     return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
 
@@ -81,9 +82,9 @@ def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
     seat, patient = _for_referee(request, campaign_id, character_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        care = pursuits.start_care(seat=seat, patient_id=character_id, healer_id=given["healer"], dice=RandomDice())
-        verdict = "helps" if care.helps else "does not help"
-        return _back(request, patient, f"The care {verdict}, and costs {show_money(care.daily_fee)} a day.")
+        begun = care.start_care(seat=seat, patient_id=character_id, healer_id=given["healer"], dice=RandomDice())
+        verdict = "helps" if begun.helps else "does not help"
+        return _back(request, patient, f"The care {verdict}, and costs {show_money(begun.daily_fee)} a day.")
 
     intro = f"One Medicine check. On a success: {HELPS}. It costs the patient 2d4 sp a day, rolled now."
     form, title = CareForm(seat, posted(request)), f"Long care for {patient}"
@@ -93,7 +94,7 @@ def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
 @require_POST
 def stop_care(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    pursuits.stop_care(seat=seat, patient_id=character_id)
+    care.stop_care(seat=seat, patient_id=character_id)
     return _back(request, played_character(seat, character_id), "The treatment is over.")
 
 
@@ -102,7 +103,7 @@ def books(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     initial = dict(character.books.filter(topic=request.GET.get("topic")).values().first() or {})
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        pursuits.shelve_books(seat=seat, character_id=character_id, **given)
+        save_books(seat=seat, character_id=character_id, **given)
         return _back(request, character, "Saved.")
 
     intro = "A day of study raises the book skill by 1, up to Scholarship. A day without the books lowers it by 1."
@@ -116,11 +117,11 @@ def investments(request: HttpRequest, campaign_id: int, character_id: int) -> Ht
     initial = dict(character.investments.filter(name=request.GET.get("name")).values().first() or {})
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        pursuits.move_investment(seat=seat, character_id=character_id, seen=given.pop("version"), **given)
+        move_investment(seat=seat, character_id=character_id, **given)
         return _back(request, character, "Saved.")
 
     intro = f"The purse holds {show_money(sheet.purse)}. Each year's return is added to the investment."
-    form = InvestmentForm(sheet, posted(request), initial=initial | {"version": sheet.purse})
+    form = InvestmentForm(sheet, posted(request), initial=initial)
     return form_page(request, form, save, title=f"Invest for {character}", context={"intro": intro})
 
 

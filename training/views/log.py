@@ -1,4 +1,5 @@
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -10,17 +11,18 @@ from campaigns.downloads import csv_download
 from campaigns.parameters import id_in
 from characters.models import Roll
 from characters.queries.history import page_of
-from rules.basics.calendar import Calendar
 from rules.basics.errors import RuleError
-from training.forms.setting import LogForm
+from rules.basics.money import SILVER
+from training.forms.log import LogForm
 from training.queries.charts import luck_chart
+from training.queries.fees import fees_by_attempt, with_fees
 from training.queries.history import attempts, luck
 
 TURNS_LISTED = 8
 COLUMNS = (
     *("Date", "Day", "Character", "Goal", "Dice", "Faces"),
     *("Total", "Target", "Working", "Chance"),
-    *("Result", "Outcome", "Typed in", "Voided"),
+    *("Result", "Outcome", "Typed in", "Voided", "Fee (sp)"),
 )
 
 
@@ -33,7 +35,7 @@ def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "title": "Training log",
         "section": "log",
         "form": form,
-        "rolls": rolls,
+        "rolls": with_fees(seat, rolls),
         "older": older,
         "turns": [(turn, turn.span(seat.campaign.calendar)) for turn in turns],
     }
@@ -45,7 +47,7 @@ def log_csv(request: HttpRequest, campaign_id: int) -> HttpResponse:
     form = LogForm(seat, request.GET)
     if not form.is_valid():
         raise RuleError(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    return csv_download(f"{seat.campaign} training log", _lines(seat.campaign.calendar, _filtered(seat, form)))
+    return csv_download(f"{seat.campaign} training log", _lines(seat, _filtered(seat, form)))
 
 
 @cached_for_seat
@@ -60,11 +62,16 @@ def _filtered(seat: Seat, form: LogForm) -> QuerySet[Roll]:
     return attempts(seat, **form.cleaned_data) if form.is_valid() else Roll.objects.none()
 
 
-def _lines(calendar: Calendar, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
+def _lines(seat: Seat, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
+    calendar, fees = (
+        seat.campaign.calendar,
+        fees_by_attempt(seat, seat.campaign.characters.values_list("pk", flat=True)),
+    )
     yield COLUMNS
     for roll in rolls.order_by("day", "pk").iterator():
         yield [
             *(calendar.full(roll.day), roll.day, roll.who, roll.label, roll.dice, " ".join(map(str, roll.faces))),
             *(roll.total, roll.target, roll.working, round(roll.chance or 0, 4)),
-            *("success" if roll.success else "failure", roll.outcome, "yes" * roll.typed, "yes" * roll.voided),
+            *("success" if roll.success else "failure", roll.outcome),
+            *("yes" if roll.typed else "", "yes" if roll.voided else "", Decimal(fees[roll.pk]) / SILVER),
         ]

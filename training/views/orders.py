@@ -1,6 +1,7 @@
 from copy import copy
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -8,6 +9,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
+from campaigns.parameters import id_in
 from characters.access import may_play, played_character, visible_character
 from rules.basics.errors import RuleError
 from training.forms.choices import CharactersField, day_in, living
@@ -15,41 +17,55 @@ from training.forms.orders import ApproveForm, DeclineForm, OrderForm, PickForm
 from training.models import Order
 from training.models.orders import QUEUED, State
 from training.queries.charts import forecast_chart
-from training.queries.drafts import draft_order
+from training.queries.drafts import draft_order, uncertain_order_before
 from training.queries.forecasts import compare, deadlines, tutors_at_hand
 from training.queries.offers import offers
-from training.queries.orders import describe_order
+from training.queries.orders import describe_order, in_full
 from training.queries.plans import Schedule, in_play, load_schedule, load_schedules
 from training.services import orders
 
 
 def pick_goal(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    character, day = played_character(seat, character_id), day_in(request.GET, seat.campaign)
-    tutors, sheet = tutors_at_hand(seat), load_schedule(seat, character).plan.sheet
+    schedule, tutors = load_schedule(seat, played_character(seat, character_id)), tutors_at_hand(seat)
+    day, after = _start(request, seat, schedule)
     form = PickForm(posted(request), initial={"day": day})
 
-    def save(_: object) -> HttpResponse:
-        terms = form.terms(seat.campaign.day, tutors)
-        return _booked(request, seat, orders.book_orders(seat=seat, character_ids=[character.pk], terms=terms))
+    def save(given: dict[str, Any]) -> HttpResponse:
+        after_id = after.pk if after and given["start"] != "day" else None
+        terms = form.terms(seat.campaign.day, tutors, follows=after_id is not None)
+        booked = orders.book_orders(seat=seat, character_ids=[character_id], terms=terms, after_id=after_id)
+        return _booked(request, seat, booked)
 
-    context = {"character": character, "sheet": sheet, "day": day, "shelves": offers(sheet.on(day), tutors)}
-    title = f"{character}, from {seat.campaign.calendar.full(day)}"
+    character, sheet = schedule.character, schedule.plan.sheet
+    context = {"character": character, "sheet": sheet, "day": day, "goal_groups": offers(sheet.on(day), tutors)}
+    if after:
+        context |= {"after": describe_order(seat, schedule, after), "start": f"after={after.pk}"}
+        title = f"{character}: what next?"
+    else:
+        context |= {"start": f"day={day}"}
+        title = f"{character}, from {seat.campaign.calendar.full(day)}"
     return form_page(request, form, save, title=title, template="training/pick.html", context=context)
 
 
 def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    schedule, day = load_schedule(seat, played_character(seat, character_id)), day_in(request.GET, seat.campaign)
-    initial = {"goal": request.GET.get("goal"), "first_day": day if "day" in request.GET else None}
-    form = OrderForm(seat, schedule.plan.sheet, posted(request), initial=initial)
+    schedule = load_schedule(seat, played_character(seat, character_id))
+    day, after = _start(request, seat, schedule)
+    after_id = after.pk if after else None
+    initial = {"goal": request.GET.get("goal"), "first_day": day if "day" in request.GET and not after else None}
+    form = OrderForm(seat, schedule.plan, posted(request), initial=initial)
+    if after:
+        form.fields["first_day"].help_text = f"Blank: after {describe_order(seat, schedule, after).what}."
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        booked = orders.book_orders(seat=seat, character_ids=[character_id], terms=form.terms(), now=given["now"])
+        booked = orders.book_orders(
+            seat=seat, character_ids=[character_id], terms=form.terms(), now=given["now"], after_id=after_id
+        )
         return _booked(request, seat, booked)
 
     if "preview" in request.POST:
-        return _preview(request, seat, schedule, form, None)
+        return _preview(request, seat, schedule, form, after_id=after_id)
     submit = "Book it" if seat.is_referee else "Ask for it"
     title = f"An order for {schedule.character}"
     return form_page(request, form, save, title=title, submit=submit, template="training/order_form.html")
@@ -82,12 +98,13 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
     line = describe_order(seat, schedule, order)
     context: dict[str, Any] = {"title": f"{line.character}: {line.what}", "line": line, "order": order}
     if order.state in QUEUED:
-        place = schedule.orders.index(order)
+        queue = [order] if order.amends_id else schedule.queue
+        place = queue.index(order)
         context |= {
             "chart": forecast_chart(compare(schedule, order, tutors_at_hand(seat)), list(deadlines(seat)[:3])),
             "plays": may_play(seat, schedule.character),
-            "before": schedule.orders[:place],
-            "after": schedule.orders[place + 1 :],
+            "before": queue[:place],
+            "after": queue[place + 1 :],
         }
     return render(request, "training/order.html", context)
 
@@ -95,7 +112,7 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
 def edit_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     schedule, order = _load(seat, order_id, to_change=True)
-    form = OrderForm(seat, schedule.plan.sheet, posted(request), order=order)
+    form = OrderForm(seat, schedule.plan, posted(request), order=order)
 
     def save(given: dict[str, Any]) -> HttpResponse:
         edited = orders.change_order(seat=seat, order_id=order_id, terms=form.terms(), version=given["version"])
@@ -151,12 +168,26 @@ def _load(seat: Seat, order_id: int, *, to_change: bool = False) -> tuple[Schedu
     return load_schedule(seat, character), order
 
 
-def _preview(request: HttpRequest, seat: Seat, schedule: Schedule, form: OrderForm, old: Order | None) -> HttpResponse:
+def _start(request: HttpRequest, seat: Seat, schedule: Schedule) -> tuple[int, Order | None]:
+    """The day that a new order is for, and the order that it is to follow instead of waiting for that day."""
+    asked = request.POST if "day" in request.POST else request.GET
+    day, named = day_in(asked, seat.campaign), schedule.order(id_in(request.GET, "after"))
+    return day, named or (uncertain_order_before(schedule, day) if "day" in asked else None)
+
+
+def _preview(
+    request: HttpRequest,
+    seat: Seat,
+    schedule: Schedule,
+    form: OrderForm,
+    old: Order | None = None,
+    after_id: int | None = None,
+) -> HttpResponse:
     """The forecast under a form, as it is being filled in."""
     context: dict[str, Any] = {}
     try:
         if form.is_valid():
-            order, _ = draft_order(seat, schedule, form.terms(), old)
+            order, _ = draft_order(seat, schedule, form.terms(), old, after_id)
             if old and order is not old:
                 schedule = schedule._replace(orders=[each for each in schedule.orders if each != old])
             if form.cleaned_data.get("now"):
@@ -169,8 +200,18 @@ def _preview(request: HttpRequest, seat: Seat, schedule: Schedule, form: OrderFo
 
 
 def _booked(request: HttpRequest, seat: Seat, booked: list[Order]) -> HttpResponse:
-    waiting = booked[0].state == State.REQUESTED
-    return changed(request, _planner(seat), "Asked for. It waits for the referee's approval." if waiting else "Booked.")
+    """Says what was booked, so that a slip of the finger shows."""
+    schedules = load_schedules(seat, [order.character for order in booked])
+    lines = [describe_order(seat, schedule, order) for schedule, order in zip(schedules, booked, strict=True)]
+    order, who = booked[0], lines[0].character if len(lines) == 1 else f"{len(lines)} characters"
+    what = f"{who}: {in_full(seat.campaign, order)}."
+    if order.state == State.REQUESTED:
+        message = f"{'A change is asked' if order.amends_id else 'Asked'} for {what} It waits for the referee."
+    else:
+        message = f"Booked for {what}"
+    if giveaway := next((line.giveaway for line in lines if line.giveaway), ""):
+        messages.warning(request, giveaway)
+    return changed(request, _planner(seat), message)
 
 
 def _planner(seat: Seat) -> str:

@@ -16,7 +16,7 @@ from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
 from training.queries.charts import forecast_chart
-from training.queries.forecasts import compare, deadlines, race, tutors_at_hand
+from training.queries.forecasts import compare, deadline_chances, deadlines, tutors_at_hand
 from training.queries.history import turn_notices, turn_rolls
 from training.queries.orders import describe_order
 from training.queries.planner import WEEKS, Grid
@@ -37,8 +37,8 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         key=lambda each: (not seat.is_referee and each.character.owner_id != seat.user.pk, each.character.npc)
     )
     week, ahead = preview(schedules), list(deadlines(seat)[:3])
-    races = race(seat, schedules, ahead[0]) if ahead else []
-    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} in time" for each in races}
+    in_time = deadline_chances(seat, schedules, ahead[0]) if ahead else []
+    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} in time" for each in in_time}
 
     show, group = request.GET.get("show"), request.GET.get("group")
     idle = {character.pk for character in week.idle}
@@ -64,8 +64,8 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "group": group,
         "requests": [describe_order(seat, *pair) for pair in requests] if seat.is_referee else [],
         "deadline": ahead[0] if ahead else None,
-        "races": [each for each in races if each.stand_ins is not None],
-        "on_course": sum(each.stand_ins is None for each in races),
+        "unlikely": [each for each in in_time if each.stand_ins is not None],
+        "on_course": sum(each.stand_ins is None for each in in_time),
         "days_due": _days_due(seat),
     }
     context |= _featured(seat, listed, ahead) | _latest(seat)

@@ -90,7 +90,7 @@ def check_play(seat: Seat) -> None:
             parse_goal(book, goal)
             if attribute:
                 _check_attribute(book, attribute)
-        preview(load_schedules(seat, in_play(seat), pursuits=True), WEEK)
+        preview(load_schedules(seat, in_play(seat), whole=True), WEEK)
     with _reading("the encounters"):
         _check_combatants(seat.campaign)
         _check_acts(seat.campaign)

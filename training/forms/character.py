@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from campaigns.access import Seat
-from campaigns.fields import MoneyField, VersionField, set_choices
+from campaigns.fields import MoneyField, set_choices
 from rules.basics.odds import percent
 from rules.character.sheet import Sheet
 from rules.downtime.care import care_check
@@ -35,7 +35,6 @@ class BookForm(forms.Form):
 
 
 class InvestmentForm(forms.Form):
-    version = VersionField(required=False)
     name = forms.CharField(max_length=100)
     risk = forms.ChoiceField(help_text="Fixed while there is money in it.")
     copper = MoneyField(label="Sum", signed=True, help_text="In silver. A minus sign takes money out.")
@@ -47,7 +46,6 @@ class InvestmentForm(forms.Form):
 
 
 class FieldTrainingForm(forms.Form):
-    version = VersionField(required=False)
     goal = forms.ChoiceField()
     table_dice = forms.CharField(required=False, max_length=400, help_text="Leave blank to have it rolled.")
 

@@ -5,7 +5,7 @@ from rules.basics.errors import RuleError
 from rules.character.facts import Kind
 from rules.character.health import wound
 from tests.training.steps import change, osric, roll, send_away, stealth
-from training.services.pursuits import start_care
+from training.services.care import start_care
 
 
 def test_long_care_has_one_check_and_a_daily_cost(table):

@@ -1,0 +1,40 @@
+from typing import Any
+
+from django import forms
+
+from campaigns.access import Seat
+from campaigns.fields import MoneyField, VersionField, set_choices
+from characters.queries.rulebook import rulebook_of
+from rules.character.facts import HIGHEST_SCORE
+from training.forms.choices import goal_choices
+from training.models import Tutor
+
+WHOLE_KINDS = [("skill:*", "Every skill"), ("class:*", "Every class"), ("spell:*", "Every spell")]
+
+
+class TutorForm(forms.Form):
+    name = forms.CharField(max_length=100)
+    kind = forms.ChoiceField(choices=Tutor.Kind.choices, help_text="Tomes and libraries help with casting and spells.")
+    bonus = forms.IntegerField(min_value=0, max_value=HIGHEST_SCORE, initial=1, help_text="Added to the attribute.")
+    fee = MoneyField(label="Fee for each attempt", required=False)
+    retired = forms.BooleanField(label="No longer to be had", required=False)
+    teaches = forms.MultipleChoiceField(error_messages={"required": "Tick what it teaches."})
+    version = VersionField(initial=0)
+
+    def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        taught = self.initial.get("teaches", ())
+        self.groups = [("Whole kinds", WHOLE_KINDS), *goal_choices(rulebook_of(seat.campaign), also=taught)]
+        set_choices(self, "teaches", self.groups)
+
+    @property
+    def ticked_groups(self) -> list[tuple[str, list[tuple[str, str, bool]], bool]]:
+        """Each group's name, its goals with whether they are ticked, and whether it starts open."""
+        ticked, groups = set(self["teaches"].value() or ()), []
+        for index, (name, goals) in enumerate(self.groups):
+            boxes = [(key, label, key in ticked) for key, label in goals]
+            groups.append((name, boxes, index < 3 or any(key in ticked for key, _ in goals)))
+        return groups
+
+    def clean_fee(self) -> int:
+        return int(self.cleaned_data["fee"] or 0)

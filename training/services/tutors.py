@@ -1,0 +1,37 @@
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+
+from campaigns.access import Seat
+from campaigns.services.locking import lock_campaign, next_version
+from rules.basics.errors import RuleError
+from training.models import Tutor
+from training.queries.plans import queued_orders
+
+
+@transaction.atomic
+def save_tutor(*, seat: Seat, tutor_id: int | None = None, version: int | None = None, **values: Any) -> Tutor:
+    """A new fee counts from the next attempt, and a new bonus from the next roll."""
+    seat.require_referee()
+    campaign = lock_campaign(seat)
+    tutor = get_object_or_404(campaign.tutors, pk=tutor_id) if tutor_id else Tutor(campaign=campaign)
+    next_version(tutor, version)
+    kind = tutor.kind
+    for name, value in values.items():
+        setattr(tutor, name, value)
+    if tutor_id:
+        _check_pupils(seat, tutor, changed_kind=kind != tutor.kind)
+    tutor.save()
+    return tutor
+
+
+def _check_pupils(seat: Seat, tutor: Tutor, changed_kind: bool) -> None:
+    pupils = [
+        order.character.name
+        for order in queued_orders(seat).filter(Q(tutor=tutor) | Q(tome=tutor)).select_related("character")
+        if changed_kind or tutor.retired or not tutor.teacher.covers(order.as_planned().goal)
+    ]
+    if pupils:
+        raise RuleError(f"Orders count on {tutor}. Change or cancel those of {', '.join(sorted(set(pupils)))} first.")
