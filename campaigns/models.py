@@ -1,6 +1,6 @@
 import secrets
 import uuid
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
@@ -14,6 +14,11 @@ from rules.book.rulesets import RULESETS
 
 MAX_NOTE = 20_000
 RULESET_CHOICES = [(ruleset.key, ruleset.name) for ruleset in RULESETS.values()]
+
+
+def ruleset_choices() -> list[tuple[str, str]]:
+    """A function, so that a new ruleset needs no migration."""
+    return RULESET_CHOICES
 
 
 class Secrecy(models.IntegerChoices):
@@ -43,7 +48,7 @@ class User(AbstractUser):
 
 class Campaign(models.Model):
     name = models.CharField(max_length=100)
-    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="empress")
+    ruleset = models.CharField(max_length=20, choices=ruleset_choices, default="empress")
     day = models.IntegerField(default=0)
     # Counts the services that have run. Rows that carry the same revision were written by one act.
     revision = models.BigIntegerField(default=0)
@@ -64,7 +69,7 @@ class Campaign(models.Model):
 
     @property
     def options(self) -> Options:
-        return Options(**self.option_values)
+        return replace(RULESETS[self.ruleset].options, **self.option_values)
 
     @options.setter
     def options(self, options: Options) -> None:

@@ -22,9 +22,10 @@ _FOLDERS = {
 # A released module, and the modules that now hold its names.
 MODULES = {
     **{f"rules.{name}": f"rules.{folder}.{name}" for folder, names in _FOLDERS.items() for name in names.split()},
-    "rules.rulesets.empress": "rules.book.rulesets.empress",
-    "rules.rulesets.interface": "rules.book.rulesets.interface",
-    "rules.rulesets.lotfp": "rules.book.rulesets.lotfp",
+    "rules.rulebook": "rules.book.site rules.book.rulebook",
+    **dict.fromkeys(
+        ("rules.rulesets.empress", "rules.rulesets.interface", "rules.rulesets.lotfp"), "rules.book.rulesets"
+    ),
     "rules.monsters.fight": "rules.fights.fight",
     "rules.monsters.fighters": "rules.fights.fighters",
     "characters.services.journal": "characters.services.recorder",
@@ -37,6 +38,13 @@ MODULES = {
 # A released name, and what it is now.
 NAMES = {
     "rules.creation:Plan": "rules.character.creation:Blueprint",
+    "rules.creation:SILVER_PER_PIP": "rules.character.creation:COINS_PER_PIP",
+    "rules.creation:FIRST_LEVEL_SPELLS": "rules.moves:LOTFP.numbers.first_level_spells",
+    "rules.gear:BANDS": "rules.book.site:BANDS",
+    "rules.gear:SURPRISE": "rules.moves:LOTFP.numbers.surprised",
+    "rules.gear:coins_in": "rules.moves:coins_in",
+    **{f"rules.rulesets{module}:EMPRESS": "rules.moves:EMPRESS" for module in ("", ".empress")},
+    **{f"rules.rulesets{module}:LOTFP": "rules.moves:LOTFP" for module in ("", ".lotfp")},
     "rules.spells:Slot": "rules.character.spells:SpellSlot",
     "rules.trials:Thrown": "rules.character.trials:TrialRolls",
     "rules.downtime.asking:Slot": "rules.downtime.asking:RollKey",
@@ -56,6 +64,16 @@ TOOK_A_JOURNAL = {
 }
 
 _CHANGED = {*MODULES, *TOOK_A_JOURNAL, *(name.partition(":")[0] for name in NAMES)}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in ("EMPRESS", "LOTFP"):
+        raise AttributeError(name)
+    return resolve_name("rules.book.rulesets:RULESETS")[name.lower()]
+
+
+def coins_in(purse: int) -> int:
+    return int(resolve_name("rules.basics.money:SILVER_STANDARD").count(purse))
 
 
 class ReleasedNames(MetaPathFinder, Loader):

@@ -6,6 +6,7 @@ from hypothesis import settings
 
 from bestiary.models import LibraryListing
 from characters.queries.rulebook import LISTS
+from rules.book.rulesets import RULESETS
 from tests.cast import Table
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
@@ -32,6 +33,16 @@ def table(db):
 @pytest.fixture
 def lotfp_table(db):
     return Table("lotfp")
+
+
+@pytest.fixture
+def bx_table(db):
+    return Table("bx")
+
+
+@pytest.fixture(params=RULESETS)
+def any_table(request, db):
+    return Table(request.param)
 
 
 @pytest.fixture(scope="session")

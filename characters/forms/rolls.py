@@ -11,9 +11,10 @@ from characters.models import Character
 from characters.queries.gear import gear_of
 from rules.basics.combat import Attack
 from rules.basics.words import counted
+from rules.book.behaviours import FEATS
 from rules.book.rulebook import Rulebook
 from rules.character import trials
-from rules.character.checks import FEATS, MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
+from rules.character.checks import MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
 from rules.character.facts import MAX_SKILL, Kind
 from rules.character.gear import Gear, attack_with, from_hiding, sneak_attacks, weapons_in
 from rules.character.procedures import CAPS, skill_notes

@@ -82,6 +82,8 @@ class Item(models.Model):
     armour = models.SlugField(max_length=80, blank=True)  # a key in the armour list
     shield_size = models.CharField(max_length=20, blank=True)
     bonus = models.SmallIntegerField(default=0)
+    weight = models.PositiveIntegerField(null=True, blank=True)  # of one, in coins; unless given, by the ruleset
+    modifiers = models.JSONField(default=dict, blank=True)  # amounts by the key of a figure
     version = models.IntegerField(default=0)
 
     def __str__(self) -> str:

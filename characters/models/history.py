@@ -7,6 +7,10 @@ from characters.models.character import Character
 from rules.character.facts import Change, Kind
 
 
+def kind_choices() -> list[tuple[str, str]]:
+    return [(kind.value, kind.value) for kind in Kind]
+
+
 class Entry(models.Model):
     day = models.IntegerField()
     revision = models.BigIntegerField()
@@ -21,7 +25,7 @@ class Entry(models.Model):
 
 class Fact(Entry):
     character = models.ForeignKey(Character, models.CASCADE, related_name="facts", db_index=False)
-    kind = models.CharField(max_length=12, choices=[(kind.value, kind.value) for kind in Kind])
+    kind = models.CharField(max_length=12, choices=kind_choices)
     key = models.CharField(max_length=200, blank=True)
     amount = models.BigIntegerField()
     note = models.TextField(blank=True)

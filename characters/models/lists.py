@@ -2,12 +2,16 @@
 
 from django.db import models
 
-from campaigns.models import RULESET_CHOICES, Campaign
+from campaigns.models import Campaign, ruleset_choices
 from rules.book.listcheck import ROLES
 from rules.book.rulesets import RULESETS
 
 ATTRIBUTE_CHOICES = [(ruleset.name, list(ruleset.attributes.items())) for ruleset in RULESETS.values()]
 ROLE_CHOICES = [(role, role.title()) for role in ROLES]
+
+
+def attribute_choices() -> list[tuple[str, list[tuple[str, str]]]]:
+    return ATTRIBUTE_CHOICES
 
 
 class RuleRow(models.Model):
@@ -23,11 +27,11 @@ class RuleRow(models.Model):
 
 
 class Skill(RuleRow):
-    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="empress")
-    attribute = models.CharField(max_length=20, choices=ATTRIBUTE_CHOICES, help_text="Training rolls against it.")
+    ruleset = models.CharField(max_length=20, choices=ruleset_choices, default="empress")
+    attribute = models.CharField(max_length=20, choices=attribute_choices, help_text="Training rolls against it.")
     hobby = models.BooleanField(default=False)
     modifier = models.CharField(
-        max_length=20, choices=ATTRIBUTE_CHOICES, blank=True, help_text="Its modifier adds to the level."
+        max_length=20, choices=attribute_choices, blank=True, help_text="Its modifier adds to the level."
     )
 
     class Meta:
@@ -35,9 +39,9 @@ class Skill(RuleRow):
 
 
 class CharacterClass(RuleRow):
-    ruleset = models.CharField(max_length=20, choices=RULESET_CHOICES, default="empress")
+    ruleset = models.CharField(max_length=20, choices=ruleset_choices, default="empress")
     role = models.CharField(max_length=20, choices=ROLE_CHOICES, help_text="Which rules count its levels.")
-    attribute = models.CharField(max_length=20, choices=ATTRIBUTE_CHOICES, help_text="Training rolls against it.")
+    attribute = models.CharField(max_length=20, choices=attribute_choices, help_text="Training rolls against it.")
     first_die = models.PositiveSmallIntegerField(default=6, help_text="The hit die at level 1.")
     die = models.PositiveSmallIntegerField(default=6)
     least_first_hit_points = models.PositiveSmallIntegerField(default=1)
@@ -51,7 +55,7 @@ class CharacterClass(RuleRow):
     knows_all_spells = models.BooleanField(default=False)
     by_tradition = models.BooleanField(default=False, help_text="Each level belongs to a tradition.")
     favoured_attribute = models.CharField(
-        max_length=20, choices=ATTRIBUTE_CHOICES, blank=True, help_text="Its modifier is 1 higher."
+        max_length=20, choices=attribute_choices, blank=True, help_text="Its modifier is 1 higher."
     )
     free_items = models.PositiveSmallIntegerField(default=0, help_text="Carried without encumbrance.")
     casting_load = models.PositiveSmallIntegerField(
@@ -107,7 +111,7 @@ class HouseSkill(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="house_skills")
     key = models.SlugField(max_length=80)
     name = models.CharField(max_length=80, blank=True)
-    attribute = models.CharField(max_length=20, choices=ATTRIBUTE_CHOICES, blank=True)
+    attribute = models.CharField(max_length=20, choices=attribute_choices, blank=True)
     hobby = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
 

@@ -9,7 +9,8 @@ from characters.rosters.files import DATE
 from characters.rosters.names import Names, fold, quoted
 from rules.basics.errors import RuleError
 from rules.basics.money import parse_money
-from rules.book.rulebook import Path, Skill
+from rules.book.entries import Skill
+from rules.book.rulebook import Path
 from rules.character.facts import MAX_HIT_POINTS, MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS
 from rules.character.health import LOWEST_HIT_POINTS
 

@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import Generic, TypeVar
 
 from rules.basics.errors import RuleError
-from rules.book.rulebook import Path, Rulebook, Skill, Spell
+from rules.book.entries import Skill, Spell
+from rules.book.rulebook import Path, Rulebook
 
 Entry = TypeVar("Entry")
 

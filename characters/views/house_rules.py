@@ -14,7 +14,7 @@ from campaigns.pages import form_page, go_to, posted
 from campaigns.views.campaigns import settings_tab
 from characters.queries.rulebook import campaign_lists, rulebook_of
 from characters.services import lists
-from rules.book.rulesets import Ruleset
+from rules.book.ruleset import Ruleset
 
 
 class SkillsForm(forms.Form):

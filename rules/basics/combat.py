@@ -11,6 +11,7 @@ from rules.basics.rolls import Rolled
 Result = Literal["miss", "armour", "full"]
 
 RESULTS: dict[Result, str] = {"miss": "Miss", "armour": "Hits armour", "full": "Hit"}
+NATURALS: dict[int, Result] = {1: "miss", 20: "full"}
 INITIATIVE_DIE = Expression((Pool(1, 6),))
 
 
@@ -36,6 +37,16 @@ class Attack(NamedTuple):
     damage: Expression
     multiplier: int = 1  # the Sneak Attack level
     working: str = ""  # of the bonus
+    naturals: bool = False  # a 20 always hits, and a 1 always misses
+    least_damage: int = 0
+
+    def chance_to_reach(self, armour_class: int) -> float:
+        needed = armour_class - self.bonus
+        return chance_on_d20(min(20, max(2, needed)) if self.naturals else needed)
+
+    def mean_damage(self, protection: int = 0) -> float:
+        """Of one hit."""
+        return (self.least_damage + mean_damage(self.damage, protection + self.least_damage)) * self.multiplier
 
 
 class AttackOdds(NamedTuple):
@@ -59,10 +70,10 @@ def d20_plus(bonus: int) -> Expression:
 
 
 def attack_odds(attack: Attack, defence: Defence) -> AttackOdds:
-    hit = chance_on_d20(defence.hit_class - attack.bonus)
-    full = min(hit, chance_on_d20(defence.armour_class - attack.bonus))
-    mean = full * mean_damage(attack.damage) + (hit - full) * mean_damage(attack.damage, defence.protection)
-    return AttackOdds(hit - full, full, mean * attack.multiplier)
+    hit = attack.chance_to_reach(defence.hit_class)
+    full = min(hit, attack.chance_to_reach(defence.armour_class))
+    mean = full * attack.mean_damage() + (hit - full) * attack.mean_damage(defence.protection)
+    return AttackOdds(hit - full, full, mean)
 
 
 @lru_cache(maxsize=1024)
@@ -87,19 +98,22 @@ def mean_damage(damage: Expression, protection: int = 0) -> float:
 def roll_damage(attack: Attack, dice: Dice, protection: int = 0) -> tuple[int, Rolled]:
     """Protection comes off first, and what is left is multiplied."""
     throw = attack.damage.roll(dice)
-    dealt = max(0, throw.total - protection) * attack.multiplier
+    dealt = max(attack.least_damage, throw.total - protection) * attack.multiplier
     steps = [f"less {protection} Protection"] if protection else []
+    if throw.total - protection < attack.least_damage > 0:
+        steps.append(f"a hit does at least {attack.least_damage}")
     if attack.multiplier != 1:
-        steps.append(f"× {attack.multiplier} Sneak Attack")
+        steps.append(f"× {attack.multiplier} for striking unseen")
     label, working = f"{attack.name}: damage", ", then ".join(steps)
     return dealt, Rolled("damage", label, str(attack.damage), throw, working=working, outcome=f"{dealt} damage")
 
 
 def strike(attack: Attack, defence: Defence, dice: Dice) -> Strike:
-    """No face hits or misses by itself. The attack's roll shows the Hit Class as its target."""
+    """The attack's roll shows the Hit Class as its target."""
     to_hit = d20_plus(attack.bonus)
     throw = to_hit.roll(dice)
-    result = defence.against(throw.total)
+    decided = NATURALS.get(throw.total - attack.bonus) if attack.naturals else None
+    result = decided or defence.against(throw.total)
     rolled = Rolled(
         "attack",
         attack.name,
@@ -107,9 +121,9 @@ def strike(attack: Attack, defence: Defence, dice: Dice) -> Strike:
         throw,
         target=defence.hit_class,
         success=result != "miss",
-        chance=chance_on_d20(defence.hit_class - attack.bonus),
+        chance=attack.chance_to_reach(defence.hit_class),
         working=attack.working,
-        outcome=RESULTS[result],
+        outcome=f"{RESULTS[result]}, on a natural {throw.total - attack.bonus}" if decided else RESULTS[result],
     )
     if result == "miss":
         return Strike(result, 0, [rolled])

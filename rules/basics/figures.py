@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
+Term = tuple[int, str]  # an amount, and what it is for
+
 
 class Figure(NamedTuple):
     name: str
     value: int
     base: int | None
-    terms: tuple[tuple[int, str], ...]
+    terms: tuple[Term, ...]
     signed: bool = False
 
     @property
@@ -34,7 +36,7 @@ class Figure(NamedTuple):
 def figure(
     name: str,
     base: int | None,
-    *terms: tuple[int, str],
+    *terms: Term,
     least: int | None = None,
     most: int | None = None,
     signed: bool = False,

@@ -4,19 +4,19 @@ import csv
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
+from typing import get_args
 
 from rules.basics.dice import MAX_SIDES, parse_expression
 from rules.basics.errors import RuleError
-from rules.book.rulebook import Table
+from rules.book.entries import LARGEST_XP, MAX_LEVEL, MAX_SKILL, MAX_SPELL_LEVEL, Role
+from rules.book.rulebook import laid_ruleset
 from rules.book.rulesets import RULESETS
-from rules.character.facts import MAX_LEVEL, MAX_SKILL
+from rules.book.site import Table, served_by_tables
 from rules.data import Lists, Row, read_table, shipped_lists
 
-ROLES = ("warrior", "mage", "specialist", "other")
-MAX_SPELL_LEVEL = 20
+ROLES: tuple[str, ...] = get_args(Role)
 MAX_TABLE_ROWS = 200
 LARGEST_CELL = 999
-LARGEST_XP = 999_999_999
 
 Span = tuple[int, int]
 
@@ -48,7 +48,8 @@ def check_lists(lists: Lists, *, imported_for: str = "") -> None:
     Lists that an import lays over the site's serve one ruleset, `imported_for`, and may repeat the site's names.
     """
     rulesets = [imported_for] if imported_for else list(RULESETS)
-    tables = {row["key"]: _checked_table(row, rulesets) for row in lists["tables"]}
+    columns = [key for key in served_by_tables() if key in rulesets]
+    tables = {row["key"]: _checked_table(row, columns) for row in lists["tables"]}
     for shipped in shipped_lists()["tables"]:
         if shipped["key"] not in tables:
             raise RuleError(f"The rules need the table “{shipped['name']}”.")
@@ -61,9 +62,9 @@ def check_lists(lists: Lists, *, imported_for: str = "") -> None:
                 raise RuleError(f"{row['name']}: {problem}")
     if all(row.get("retired") for row in lists["traditions"]):
         raise RuleError("At least one tradition must stay in use.")
-    for ruleset in RULESETS.values():
-        if all(row.get("retired") for row in lists["classes"] if row["ruleset"] == ruleset.key):
-            raise RuleError(f"At least one {ruleset.name} class must stay in use.")
+    for key in rulesets:
+        if all(each.retired for each in laid_ruleset(key, lists, {}).classes):
+            raise RuleError(f"At least one {RULESETS[key].name} class must stay in use.")
 
 
 def is_chart(key: str) -> bool:

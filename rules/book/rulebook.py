@@ -1,26 +1,36 @@
-"""One campaign's rules: a ruleset, its options and the rule lists."""
+"""One campaign's rules: a shipped ruleset, the site's lists over it, the house rules over those, and its options."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
-from typing import Any, TypeVar
+from functools import cache, cached_property
+from typing import Any, get_args
 
-from rules.book.options import Options
-from rules.book.rulesets import RULESETS, Ruleset
-from rules.data import Lists, Row, read_table, shipped_lists
+from rules.basics.money import Coinage
+from rules.book import behaviours
+from rules.book.entries import (
+    MAX_LEVEL,
+    Armour,
+    CharacterClass,
+    Equipment,
+    Perk,
+    Shield,
+    Skill,
+    Spell,
+    SpellChart,
+    Tradition,
+)
+from rules.book.layers import Layer, apply, spelling
+from rules.book.options import Advancement, Options
+from rules.book.ruleset import Ruleset
+from rules.book.rulesets import RULESETS
+from rules.book.site import Table, house_skills_layer, site_layer, tables_in
+from rules.book.validation import as_layer, figure_names, ruleset_from
+from rules.data import Lists, Row, shipped_lists
 
-Table = Sequence[Mapping[str, str]]
-Entry = TypeVar("Entry", "Skill", "Path", "Spell", "Armour")
-
-
-@dataclass(frozen=True)
-class Skill:
-    key: str
-    name: str
-    attribute: str
-    hobby: bool = False
-    modifier: str = ""  # an attribute whose modifier adds to the level
-    retired: bool = False  # also when the campaign has switched it off
+_STEP_OPTIONS = (
+    "skills_open_to_all", "skill_days", "combat_days", "casting_days", "skill_fee", "combat_fee", "casting_fee",
+    "steps_per_level",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Path:
     name: str
     class_key: str
     class_name: str
-    role: str  # warrior, mage, specialist or other
+    role: str
     attribute: str
     casting_attribute: str
     first_die: int
@@ -42,7 +52,7 @@ class Path:
     combat_limit: int
     first_points: int
     later_points: int
-    chart: str
+    chart: str  # empty if it casts nothing
     spell_list: str
     knows_all_spells: bool
     favoured_attribute: str
@@ -51,6 +61,10 @@ class Path:
     tradition: str = ""
     drawbacks: str = ""
     retired: bool = False
+    slots: SpellChart = ()
+    casting_limit: int = MAX_LEVEL
+    top_level: int = MAX_LEVEL
+    of_class: CharacterClass = field(default_factory=lambda: CharacterClass("", "", "", 6))
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -58,25 +72,6 @@ class Path:
     def points_at(self, level: int) -> int:
         """The skill points that a level of this class brings."""
         return self.first_points if level == 1 else self.later_points
-
-
-@dataclass(frozen=True)
-class Spell:
-    key: str
-    name: str
-    spell_list: str
-    level: int
-    retired: bool = False
-
-
-@dataclass(frozen=True)
-class Armour:
-    key: str
-    name: str
-    coverage: int
-    protection: int
-    encumbrance: int
-    retired: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,11 +84,40 @@ class Rulebook:
     paths: Mapping[str, Path]
     spells: Mapping[str, Spell]
     armour: Mapping[str, Armour]
-    tables: Mapping[str, Table]
-    # Tables are text, and every sheet looks up the same few rows, so what was found is remembered.
+    tables: Mapping[str, Table]  # the site's, as released. The rules read the ruleset
     _modifiers: dict[int, int] = field(default_factory=dict, init=False, repr=False)
-    _slots: dict[tuple[str, int], tuple[int, ...]] = field(default_factory=dict, init=False, repr=False)
-    _rows: dict[tuple[str, str, str], Table] = field(default_factory=dict, init=False, repr=False)
+
+    # Behaviours
+
+    @cached_property
+    def class_rule(self) -> behaviours.OneClass:
+        return behaviours.CLASSES[self.ruleset.behaviours.classes](self.ruleset)
+
+    @cached_property
+    def save_rule(self) -> behaviours.SavesByTable:
+        return behaviours.SAVES[self.ruleset.behaviours.saves](self.ruleset)
+
+    @cached_property
+    def armour_rule(self) -> behaviours.Deflects:
+        return behaviours.ARMOUR[self.ruleset.behaviours.armour](self.ruleset)
+
+    @cached_property
+    def load_rule(self) -> behaviours.LoadByItems:
+        return behaviours.LOAD[self.ruleset.behaviours.load](self.ruleset)
+
+    @property
+    def skill_rule(self) -> behaviours.SkillChecks:
+        return behaviours.SKILLS[self.ruleset.behaviours.skills]
+
+    @property
+    def attack_rule(self) -> behaviours.Blows:
+        return behaviours.ATTACKS[self.ruleset.behaviours.attacks]
+
+    # Lists
+
+    @property
+    def money(self) -> Coinage:
+        return self.ruleset.coinage
 
     @cached_property
     def offered_skills(self) -> tuple[Skill, ...]:
@@ -103,7 +127,12 @@ class Rulebook:
 
     @cached_property
     def skills_with_a_bonus(self) -> tuple[str, ...]:
-        return tuple(key for key, skill in self.skills.items() if skill.modifier or key == "arcana")
+        return tuple(key for key, skill in self.skills.items() if skill.modifier or skill.grows_with or skill.base > 1)
+
+    @cached_property
+    def procedures(self) -> Mapping[str, Skill]:
+        """The skills in use that have a procedure of their own."""
+        return {skill.key: skill for skill in self.offered_skills if skill.procedure}
 
     @cached_property
     def offered_paths(self) -> tuple[Path, ...]:
@@ -118,114 +147,197 @@ class Rulebook:
                 lists.setdefault(spell.spell_list, []).append(spell)
         return lists
 
-    def rows_with(self, table: str, column: str, value: str) -> Table:
-        if (table, column, value) not in self._rows:
-            self._rows[table, column, value] = [row for row in self.tables[table] if row[column] == value]
-        return self._rows[table, column, value]
+    @cached_property
+    def perks(self) -> Mapping[str, Perk]:
+        return {perk.key: perk for perk in self.ruleset.perks}
+
+    @cached_property
+    def equipment(self) -> Mapping[str, Equipment]:
+        return {item.key: item for item in self.ruleset.equipment}
+
+    @cached_property
+    def _equipment_by_name(self) -> Mapping[str, Equipment]:
+        aliases = {spelling(alias): item for item in self.ruleset.equipment for alias in item.aliases}
+        return aliases | {spelling(item.name): item for item in self.ruleset.equipment}
+
+    def equipment_named(self, name: str) -> Equipment | None:
+        """`Sword +1` and `Sword (silvered)` are swords."""
+        plain = name.partition("+")[0].partition("(")[0]
+        return self._equipment_by_name.get(spelling(name)) or self._equipment_by_name.get(spelling(plain))
+
+    def shield(self, size: str) -> Shield | None:
+        """The first in the list stands for any size that is not in it."""
+        shields = self.ruleset.shields
+        return next((each for each in shields if spelling(each.name) == spelling(size)), next(iter(shields), None))
+
+    @cached_property
+    def figure_names(self) -> Mapping[str, str]:
+        """Every figure that a modifier can add to, by key."""
+        return figure_names(replace(self.ruleset, skills=tuple(self.skills.values())))
 
     @cached_property
     def numbers(self) -> Mapping[str, int]:
-        return {row["number"]: int(row[self.ruleset.key]) for row in self.tables["numbers"]}
+        shield = self.shield("")
+        melee, missile = (terms[0][0] for terms in behaviours.shield_terms(shield, "", 0))
+        numbers = vars(self.ruleset.numbers) | {"shield_melee": melee, "shield_missile": missile}
+        return numbers | ({"steps_per_specialist_level": steps} if (steps := self.options.steps_per_level) else {})
+
+    def rows_with(self, table: str, column: str, value: str) -> Table:
+        return [row for row in self.tables[table] if row[column] == value]
+
+    # Options
 
     @property
     def d20_skills(self) -> bool:
-        return self.options.d20_skills and self.ruleset.skill_variants
+        return self.options.d20_skills and "d20_skills" in self.skill_rule.options
 
     @property
     def merges_naturalism(self) -> bool:
         return self.options.naturalism == "merged" and "naturalism" in self.skills
 
+    @property
+    def descends(self) -> bool:
+        """Whether AC is shown descending, and an attack bonus as THAC0."""
+        return self.options.descending_armour and self.ruleset.numbers.descending_from > 0
+
+    def shown_armour_class(self, armour_class: int) -> int:
+        """As the campaign writes it. It also turns an AC that was typed that way back into an ascending one."""
+        return self.ruleset.numbers.descending_from - armour_class if self.descends else armour_class
+
+    def shown_attack(self, bonus: int) -> str:
+        """`+2`, or `THAC0 17`."""
+        return f"THAC0 {self.shown_armour_class(bonus)}" if self.descends else f"{bonus:+}"
+
+    # Tables
+
     def modifier(self, score: int) -> int:
         if score not in self._modifiers:
-            row = row_from(self.tables["modifiers"], "from_score", score)
-            beyond = max(0, score - int(row["from_score"]))
-            self._modifiers[score] = int(row["modifier"]) + beyond * int(row["per_point"])
+            rows = self.ruleset.modifiers
+            row = next((row for row in reversed(rows) if row.from_score <= score), rows[0])
+            self._modifiers[score] = row.modifier + max(0, score - row.from_score) * row.per_point
         return self._modifiers[score]
 
     def slots(self, path: Path, level: int) -> tuple[int, ...]:
         """Spells per day by spell level; the chart's last row past its end."""
-        if not path.chart or level < 1:
-            return ()
-        if (path.chart, level) not in self._slots:
-            row = row_from(self.tables[path.chart], "level", level)
-            counts = [int(count or 0) for column, count in row.items() if column != "level"]
-            while counts and not counts[-1]:
-                counts.pop()
-            self._slots[path.chart, level] = tuple(counts)
-        return self._slots[path.chart, level]
+        return behaviours.at_level(path.slots, level) if path.slots and level > 0 else ()
 
     def chart_end(self, path: Path) -> int:
-        return int(self.tables[path.chart][-1]["level"])
+        return min(len(path.slots), path.casting_limit)
 
     def xp_needed(self, path: Path | None, level: int) -> int:
-        """One scale, the Fighter's, serves where classes mix and where a class has no column."""
-        row = row_from(self.tables["xp"], "level", level)
-        own = path and not self.ruleset.mixes_classes and row.get(path.class_key)
-        return int(own or row["fighter"])
+        """By the class's own table, or else the ruleset's."""
+        return behaviours.at_level((path and path.of_class.xp) or self.ruleset.xp or self.ruleset.classes[0].xp, level)
 
 
-def row_from(table: Table, column: str, value: int) -> Mapping[str, str]:
-    """The last row whose `column` is at most `value`; the first row if there is none."""
-    return next((row for row in reversed(table) if int(row[column]) <= value), table[0])
+def ways_to_advance(ruleset: Ruleset) -> list[Advancement]:
+    ways: list[Advancement] = list(get_args(Advancement))
+    return ways if ruleset.behaviours.training == "steps" else ways[1:]
+
+
+def options_of(ruleset: Ruleset) -> list[str]:
+    """The names of the settings that mean something in a game."""
+    unused = set(behaviours.SKILLS["graded"].options) - set(behaviours.SKILLS[ruleset.behaviours.skills].options)
+    if ruleset.behaviours.training != "steps":
+        unused.update(_STEP_OPTIONS)
+    if not ruleset.numbers.descending_from:
+        unused.add("descending_armour")
+    return [each.name for each in fields(Options) if each.name not in unused]
 
 
 def build_rulebook(
-    ruleset: str, options: Options | None = None, lists: Lists | None = None, house_skills: Iterable[Row] = ()
+    ruleset: str,
+    options: Options | None = None,
+    lists: Lists | None = None,
+    house_skills: Iterable[Row] = (),
+    house_rules: Mapping[str, Any] | None = None,
 ) -> Rulebook:
-    """`lists` defaults to the shipped ones. A house skill adds a skill, or changes the one with its key."""
-    options = options or Options()
-    lists = lists or shipped_lists()
-    skills = {row["key"]: _entry(Skill, row) for row in lists["skills"] if row["ruleset"] == ruleset}
-    for row in house_skills:
-        known = skills.get(row["key"])
-        if known:
-            retired = known.retired or row["retired"]
-            skills[known.key] = replace(known, attribute=row["attribute"] or known.attribute, retired=retired)
-        elif row["name"]:
-            skills[row["key"]] = _entry(Skill, row)
+    """`lists` are the site's, and `house_rules` a layer with its keys. Options default to the ruleset's own."""
+    game = laid_ruleset(ruleset, lists, house_rules or {})
+    if changed := house_skills_layer(house_skills, {skill.key for skill in game.skills}):
+        game = ruleset_from(apply(as_layer(game), changed))
+    options = options or game.options
+    if options.advancement not in ways_to_advance(game):
+        options = replace(options, advancement="levels")
+    skills = {skill.key: skill for skill in game.skills}
     if options.naturalism != "own" and {"naturalism", "arcana"} <= skills.keys():
         skills["naturalism"] = replace(skills["naturalism"], retired=True)
         if options.naturalism == "merged":
             skills["arcana"] = replace(skills["arcana"], name=options.merged_name)
-    classes = [row for row in lists["classes"] if row["ruleset"] == ruleset]
     return Rulebook(
-        ruleset=RULESETS[ruleset],
+        ruleset=game,
         options=options,
         skills=skills,
-        paths={path.key: path for row in classes for path in _paths(row, lists["traditions"])},
-        spells={row["key"]: _entry(Spell, row) for row in lists["spells"]},
-        armour={row["key"]: _entry(Armour, row) for row in lists["armour"]},
-        tables={row["key"]: read_table(row["rows"]) for row in lists["tables"]},
+        paths={path.key: path for of_class in game.classes for path in _paths(game, of_class)},
+        spells={spell.key: spell for spell in game.spells},
+        armour={suit.key: suit for suit in game.armour},
+        tables=tables_in(lists) if lists else _shipped_tables(),
     )
 
 
-def _entry(kind: type[Entry], row: Row) -> Entry:
-    return kind(**{each.name: row[each.name] for each in fields(kind) if each.name in row})
+def laid_ruleset(key: str, lists: Lists | None, house_rules: Mapping[str, Any]) -> Ruleset:
+    beneath = rules_beneath(key, lists, house_rules)
+    if beneath is _shipped_layer(key) and not house_rules:
+        return RULESETS[key]
+    return ruleset_from(apply(beneath, house_rules))
 
 
-def _paths(row: Row, traditions: Sequence[Row]) -> list[Path]:
-    whole: dict[str, Any] = {
-        **row,
-        "class_key": row["key"],
-        "class_name": row["name"],
-        "casting_attribute": row["attribute"],
-    }
-    path = _entry(Path, whole)
-    if not row["by_tradition"]:
+def rules_beneath(key: str, lists: Lists | None, house_rules: Mapping[str, Any]) -> Layer:
+    """The shipped file with the site's lists over it; nothing, for house rules that are a whole game. Read only."""
+    if "attributes" in house_rules and "extends" not in house_rules:
+        return {}
+    changed = site_layer(RULESETS[key], lists) if lists else {}
+    return apply(_shipped_layer(key), changed) if changed else _shipped_layer(key)
+
+
+@cache
+def _shipped_layer(key: str) -> Layer:
+    return as_layer(RULESETS[key])
+
+
+@cache
+def _shipped_tables() -> Mapping[str, Table]:
+    return tables_in(shipped_lists())
+
+
+def _paths(ruleset: Ruleset, of_class: CharacterClass) -> list[Path]:
+    casters: list[CharacterClass | Tradition] = [of_class, *ruleset.traditions, *ruleset.classes]
+    known = (each.knows_all_spells for each in casters if each.spell_list == of_class.spell_list)
+    own: dict[str, Any] = (
+        vars(of_class)
+        | _casting(of_class.slots, of_class.spell_list)
+        | {
+            "class_key": of_class.key,
+            "class_name": of_class.name,
+            "casting_attribute": of_class.casting_attribute or of_class.attribute,
+            "first_die": of_class.first_die or of_class.hit_die,
+            "die": of_class.hit_die,
+            "knows_all_spells": next((whole for whole in known if whole is not None), False),
+            "top_level": len(of_class.xp or ruleset.xp),
+            "of_class": of_class,
+        }
+    )
+    path = Path(**{each.name: own[each.name] for each in fields(Path) if each.name in own})
+    if not of_class.by_tradition:
         return [path]
     return [
         replace(
             path,
-            key=f"{path.key}.{tradition['key']}",
+            key=f"{path.key}.{tradition.key}",
             # The first tradition is the default, and goes by the plain class name.
-            name=f"{path.name} ({tradition['name']})" if index else path.name,
-            tradition=tradition["name"],
-            drawbacks=tradition["drawbacks"],
-            casting_attribute=tradition["attribute"],
-            chart=tradition["chart"],
-            spell_list=tradition["spell_list"],
-            knows_all_spells=tradition["knows_all_spells"],
-            retired=path.retired or tradition.get("retired", False),
+            name=f"{path.name} ({tradition.name})" if index else path.name,
+            tradition=tradition.name,
+            drawbacks=tradition.drawbacks,
+            casting_attribute=tradition.attribute,
+            casting_limit=tradition.casting_limit,
+            knows_all_spells=tradition.knows_all_spells,
+            retired=path.retired or tradition.retired,
+            **_casting(tradition.slots, tradition.spell_list),
         )
-        for index, tradition in enumerate(traditions)
+        for index, tradition in enumerate(ruleset.traditions)
     ]
+
+
+def _casting(chart: SpellChart, spell_list: str) -> dict[str, Any]:
+    """Each level's slots end with its highest level of spells."""
+    slots = tuple(row[: max((level for level, count in enumerate(row, 1) if count), default=0)] for row in chart)
+    return {"slots": slots, "spell_list": spell_list, "chart": f"slots_{spell_list}" if any(slots) else ""}

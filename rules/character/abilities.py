@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from rules.book.rulebook import Path, Rulebook, Skill, Spell
+from rules.book.entries import Skill, Spell
+from rules.book.rulebook import Path, Rulebook
 from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
 

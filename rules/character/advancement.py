@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.basics.dice import Dice
 from rules.basics.errors import RuleError
-from rules.book.rulebook import Path
+from rules.book.rulebook import Path, Rulebook
 from rules.character.facts import MAX_LEVEL, MAX_THIRDS, MAX_XP, THIRDS, Change, Kind
 from rules.character.sheet import Sheet
 
@@ -20,9 +20,26 @@ def why_no_level(sheet: Sheet, path: Path) -> str:
     if path not in sheet.levels:
         if path.retired:
             return f"{path.name} has been retired."
-        if sheet.level and not sheet.rulebook.ruleset.mixes_classes:
-            return f"A {sheet.rulebook.ruleset.name} character has one class."
+        if len(sheet.levels) >= sheet.rulebook.class_rule.per_character:
+            return one_class_only(sheet.rulebook)
+    if sheet.class_level(path) >= path.top_level:
+        return f"The {path.class_name} class ends at level {path.top_level}."
     return ""
+
+
+def one_class_only(book: Rulebook) -> str:
+    return f"In {book.ruleset.name}, a character has one class."
+
+
+def xp_in_step(before: Sheet, after: Sheet) -> list[Change]:
+    """A change of level that moves the XP on the sheet says so in the history."""
+    if after.xp == before.xp:
+        return []
+    return [
+        Change(
+            Kind.XP, "", after.xp - after.tally.get(Kind.XP), f"XP raised to {after.xp:,}, that of level {after.level}"
+        )
+    ]
 
 
 def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "given") -> list[Change]:
@@ -46,7 +63,7 @@ def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "gi
             changes.append(Change(Kind.OWED_DIE, f"{path.key}:{sheet.level + 1}", 1))
         else:
             changes.append(_hit_die(sheet, path, sheet.level + 1, dice))
-    return changes
+    return changes + xp_in_step(sheet, sheet.after(changes)) if options.by_experience else changes
 
 
 def take_level(sheet: Sheet, path: Path, dice: Dice | None, *, granted: bool, trained: bool) -> list[Change]:
@@ -55,6 +72,10 @@ def take_level(sheet: Sheet, path: Path, dice: Dice | None, *, granted: bool, tr
     `trained` is the referee's word that training in a new class is at hand.
     """
     if not granted and not sheet.levels_due:
+        if sheet.levels_paid_for:
+            raise RuleError(
+                "The XP is there, but in this campaign a level also needs training. Book it in the planner."
+            )
         raise RuleError("No level is due. Only the referee can grant one.")
     if needs_training(sheet, path) and not trained:
         raise RuleError(f"{path.name} is a new class, and needs the referee's word that training is at hand.")
@@ -75,9 +96,9 @@ def lose_level(sheet: Sheet, path: Path) -> list[Change]:
     if sheet.tally.get(Kind.UNSAVED, path.key) > 0:
         changes.append(Change(Kind.UNSAVED, path.key, -1))
     # Otherwise the XP would buy the level straight back.
-    surplus = sheet.tally.get(Kind.XP) - sheet.xp_needed(sheet.level - 1)
-    if sheet.rulebook.options.advancement == "experience" and surplus > 0:
-        changes.append(Change(Kind.XP, "", -surplus, f"{-surplus:+,} XP"))
+    left = min(sheet.xp, sheet.xp_needed(sheet.level - 1))
+    if sheet.rulebook.options.by_experience and left != sheet.xp:
+        changes.append(Change(Kind.XP, "", left - sheet.tally.get(Kind.XP), f"{left - sheet.xp:+,} XP"))
     return changes
 
 
@@ -115,9 +136,10 @@ def _hit_die(sheet: Sheet, path: Path, level: int, dice: Dice | None) -> Change:
         rolled, working = _roll_hit_die(classed, path.first_die, dice)
         if rolled < path.least_first_hit_points:
             working += f", at least {path.least_first_hit_points}"
-        gain = max(0, max(1, rolled, path.least_first_hit_points) - sheet.max_hit_points)
-        if sheet.max_hit_points:
-            working += f", in place of the {sheet.max_hit_points} of level 0"
+        held = sheet.tally.get(Kind.HIT_POINTS)
+        gain = max(0, max(1, rolled, path.least_first_hit_points) - held)
+        if held:
+            working += f", in place of the {held} of level 0"
     else:
         rolled, working = _roll_hit_die(sheet, path.die, dice)
         gain = max(1, rolled)
@@ -165,12 +187,19 @@ def clear_marks(sheet: Sheet, save: str) -> list[Change]:
     return [Change(Kind.MARK, key, -count, f"{sheet.saves[save].name} mark cleared") for key, count in marks.items()]
 
 
+def xp_gained(sheet: Sheet, xp: int) -> int:
+    """With the percentage for prime requisites. What is taken back is taken as it stands."""
+    return xp * (100 + sheet.xp_bonus_percent) // 100 if xp > 0 else xp
+
+
 def award_xp(sheet: Sheet, xp: int) -> list[Change]:
-    if not sheet.least_xp <= sheet.xp + xp <= MAX_XP:
+    gained = xp_gained(sheet, xp)
+    if not sheet.least_xp <= sheet.xp + gained <= MAX_XP:
         raise RuleError(
-            f"That would make {sheet.xp + xp:,} XP, outside the limits of {sheet.least_xp:,} to {MAX_XP:,}."
+            f"That would make {sheet.xp + gained:,} XP, outside the limits of {sheet.least_xp:,} to {MAX_XP:,}."
         )
-    changes = [Change(Kind.XP, "", xp, f"{xp:+,} XP")]
+    working = f" ({xp:,} {sheet.xp_bonus_percent:+}% for prime requisites)" if gained != xp else ""
+    changes = [Change(Kind.XP, "", gained, f"{gained:+,} XP{working}")]
     if owed := sheet.xp - sheet.tally.get(Kind.XP):
         changes.insert(0, Change(Kind.XP, "", owed, f"XP raised to that of level {sheet.level}"))
     return changes

@@ -8,32 +8,18 @@ from rules.basics.errors import RuleError
 from rules.basics.figures import Figure, figure
 from rules.basics.odds import chance_at_most, chance_on_d20
 from rules.basics.rolls import Rolled
+from rules.book.behaviours import FEATS, Feat
 from rules.character.facts import MAX_SKILL, THIRDS, Kind
-from rules.character.sheet import UNTRAINED_ON_D20, Sheet
+from rules.character.sheet import UNTRAINED_ON_D20, Percentage, Sheet
 
 MAX_MODIFIER = 99
 BEYOND_THREE_YARDS = -2
 
-_D6, _2D6 = Expression((Pool(1, 6),)), Expression((Pool(2, 6),))
-
-
-class Feat(NamedTuple):
-    name: str
-    needed: int
-    tries: int
-
-
-FEATS = {
-    "very_easy": Feat("very easy (any of 3)", 1, 3),
-    "easy": Feat("easy (any of 2)", 1, 2),
-    "ordinary": Feat("ordinary", 1, 1),
-    "master": Feat("a master's feat (2 of 2)", 2, 2),
-    "legendary": Feat("a legendary feat (3 of 3)", 3, 3),
-}
+_D6, _2D6, _D100 = Expression((Pool(1, 6),)), Expression((Pool(2, 6),)), Expression((Pool(1, 100),))
 
 
 class Check(NamedTuple):
-    """Some d6 at or under a target, or a d20 and its bonus at or over one."""
+    """Some d6 or a d100 at or under a target, or a d20 and its bonus at or over one."""
 
     kind: str
     label: str
@@ -47,7 +33,10 @@ class Check(NamedTuple):
     @property
     def chance(self) -> float:
         bare = self.target - self.dice.bonus
-        once = chance_at_most(self.dice.pools[0].count, bare) if self.under else chance_on_d20(bare)
+        if self.dice.pools == _D100.pools:
+            once = min(100, max(0, bare)) / 100
+        else:
+            once = chance_at_most(self.dice.pools[0].count, bare) if self.under else chance_on_d20(bare)
         _, needed, tries = self.feat
         if tries == 1:
             return once
@@ -129,7 +118,8 @@ def skill_check(
     capped_by: str = "",
     stand_in: int = 0,
 ) -> Check:
-    """On d6, `modifier` is in levels; on d20 it adds to the die, and `attribute` may replace the skill's own.
+    """On d6, `modifier` is in levels, and on d100 in points. On d20 it adds to the die, and `attribute` may replace
+    the skill's own.
 
     `capped_by` names a skill that counts instead if it is lower. `stand_in` is the levels that a hobby loses
     for doing an adventuring skill's work.
@@ -140,6 +130,9 @@ def skill_check(
         cap = sheet.skill(capped_by)
         if cap.thirds + cap.bonus * THIRDS < own.thirds + own.bonus * THIRDS:
             counted, label = cap, f"{label}, held to {cap.skill.name}"
+    if isinstance(own, Percentage):
+        working = _worked(own.figure, [(modifier, "modifier")] if modifier else [])
+        return Check("skill", label, _D100, own.level + modifier, True, key, working, FEATS[feat])
     if sheet.rulebook.d20_skills:
         number = sheet.d20_number(counted.skill.key, attribute or own.skill.attribute)
         return _on_d20(label, key, number, feat, (modifier, "modifier"), (-stand_in * THIRDS, "standing in"))
@@ -187,7 +180,7 @@ class Observer(NamedTuple):
 
     @property
     def save(self) -> Check:
-        terms = (BEYOND_THREE_YARDS * self.far, "distance"), (self.distraction, "distraction")
+        terms = (BEYOND_THREE_YARDS if self.far else 0, "distance"), (self.distraction, "distraction")
         notes = [self.wits.working, *(f"{amount:+} {label}" for amount, label in terms if amount)]
         dice = Expression(self.wits.dice.pools, self.wits.dice.bonus + sum(amount for amount, _ in terms))
         return self.wits._replace(dice=dice, working="; ".join(filter(None, notes)))

@@ -8,20 +8,20 @@ from typing import NamedTuple, TypeVar
 
 from rules.basics.dice import Dice, Expression, Pool
 from rules.basics.errors import RuleError
-from rules.basics.money import SILVER, show_money
+from rules.basics.money import SILVER_STANDARD, Coinage
 from rules.basics.rolls import KeptDice, Rolled, hit_dice_from
-from rules.book.rulebook import Path, Rulebook, Spell
+from rules.book.entries import Spell
+from rules.book.rulebook import Path, Rulebook
 from rules.character.advancement import gain_level, level_0_hit_points
-from rules.character.facts import Change, Kind, Tally
-from rules.character.gear import Gear
+from rules.character.facts import MAX_LEVEL, Change, Kind, Tally
+from rules.character.gear import Gear, gear_from
 from rules.character.opening import check_levels, set_scores
 from rules.character.points import room_for, spend_on_skill, spend_points
 from rules.character.sheet import Sheet
 
 Choice = TypeVar("Choice")
 
-FIRST_LEVEL_SPELLS = 4
-SILVER_PER_PIP = 10
+COINS_PER_PIP = 10
 AVERAGE_SCORE = 10
 
 _THREE_D6 = Expression((Pool(3, 6),))
@@ -55,19 +55,6 @@ class Blueprint:
         return [path for path, level in self.levels.items() for _ in range(level)]
 
 
-_KITS = {
-    "warrior": (
-        Gear("Sword", kind="melee", damage="1d8"),
-        Gear("Leather armour", kind="armour", armour="leather"),
-        Gear("Shield", kind="shield"),
-    ),
-    "specialist": (Gear("Short sword", kind="melee", damage="1d6"), Gear("Tools"), Gear("Rope, 50′")),
-    "mage": (Gear("Staff", kind="melee", damage="1d4"), Gear("Book")),
-    "other": (Gear("Hand axe", kind="melee", damage="1d6"), Gear("Leather armour", kind="armour", armour="leather")),
-}
-_EVERYBODYS_KIT = (Gear("Knife", kind="melee", damage="1d4"), Gear("Torch", 3, bulk="bundle"))
-
-
 class Mix(NamedTuple):
     """A starting mix: the order in which its levels are taken, repeated as far as need be."""
 
@@ -79,20 +66,9 @@ class Mix(NamedTuple):
         return [book.paths[key] for key in islice(cycle(self.order), level)]
 
 
-_MIXES = (
-    Mix("Paladin", ("warrior", "mage.priest", "specialist", "warrior", "mage.priest", "warrior")),
-    Mix(
-        "Ranger",
-        ("specialist", "warrior", "mage.wizard", "specialist", "warrior", "specialist"),
-        ("animal_handling", "bushcraft", "climb", "stealth"),
-    ),
-    Mix("Knight", ("warrior", "specialist", *["warrior"] * 4, "specialist", *["warrior"] * 13), ("animal_handling",)),
-)
-
-
 def starting_mixes(book: Rulebook) -> list[Mix]:
     offered = {path.key for path in book.offered_paths}
-    return [mix for mix in _MIXES if offered.issuperset(mix.order)]
+    return [Mix(mix.name, mix.order, mix.skills) for mix in book.ruleset.mixes if offered.issuperset(mix.order)]
 
 
 def roll_scores(book: Rulebook, dice: Dice, given: Mapping[str, int]) -> tuple[dict[str, int], list[Rolled]]:
@@ -105,12 +81,12 @@ def roll_scores(book: Rulebook, dice: Dice, given: Mapping[str, int]) -> tuple[d
     return {**given, **{key: rolled.throw.total for key, rolled in rolls.items()}}, list(rolls.values())
 
 
-def roll_purse(dice: Dice) -> int:
-    return _THREE_D6.roll(dice).total * SILVER_PER_PIP * SILVER
+def roll_purse(dice: Dice, money: Coinage = SILVER_STANDARD) -> int:
+    return _THREE_D6.roll(dice).total * COINS_PER_PIP * money.coin.worth
 
 
-def starting_purse(copper: int) -> Change:
-    return Change(Kind.COIN, "", copper, show_money(copper))
+def starting_purse(copper: int, money: Coinage = SILVER_STANDARD) -> Change:
+    return Change(Kind.COIN, "", copper, money.show(copper))
 
 
 def build(book: Rulebook, scores: Mapping[str, int], paths: Sequence[Path], hit_dice: Dice | None) -> list[Change]:
@@ -129,18 +105,19 @@ def build(book: Rulebook, scores: Mapping[str, int], paths: Sequence[Path], hit_
 def carry_out(book: Rulebook, plan: Blueprint, dice: Dice) -> tuple[list[Change], list[Rolled]]:
     """Whatever the plan leaves open is rolled. The rolls are returned for the log."""
     scores, rolls = roll_scores(book, dice, plan.scores)
-    hit_dice, coin_dice = _kept_dice(dice, in_tens=True)
+    hit_dice, coin_dice = _kept_dice(book, dice, in_tens=True)
     changes = build(book, scores, plan.paths, None if plan.flat_hit_points else hit_dice)
     sheet = Sheet(book, Tally().plus(changes))
     changes += spend_points(sheet, plan.skills, plan.saves)
     changes += starting_spells(sheet, plan.spells, dice)
-    changes.append(starting_purse(roll_purse(coin_dice) if plan.purse is None else plan.purse))
+    changes.append(starting_purse(roll_purse(coin_dice, book.money) if plan.purse is None else plan.purse, book.money))
     return changes, [*rolls, *hit_dice.rolls, *coin_dice.rolls]
 
 
-def _kept_dice(dice: Dice, *, in_tens: bool) -> tuple[KeptDice, KeptDice]:
-    """For hit points, and for silver."""
-    return hit_dice_from(dice), KeptDice(dice, "creation", "Starting silver" + ", in tens" * in_tens)
+def _kept_dice(book: Rulebook, dice: Dice, *, in_tens: bool) -> tuple[KeptDice, KeptDice]:
+    """For hit points, and for money."""
+    label = f"Starting {book.money.coin.name}{', in tens' if in_tens else ''}"
+    return hit_dice_from(dice), KeptDice(dice, "creation", label)
 
 
 def outline(book: Rulebook, scores: Mapping[str, int], levels: Mapping[Path, int]) -> Sheet:
@@ -150,10 +127,10 @@ def outline(book: Rulebook, scores: Mapping[str, int], levels: Mapping[Path, int
     return Sheet(book, Tally().plus(build(book, scores, Blueprint(scores, levels).paths, None)))
 
 
-def check_starting_level(book: Rulebook, level: int) -> None:
-    """What a player may make; the referee may make any level."""
+def check_starting_level(book: Rulebook, level: int, top_level: int = MAX_LEVEL) -> None:
+    """What a player may make; the referee may make any level. `top_level` is where the chosen class ends."""
     starting = book.options.starting_level
-    if level not in (0, starting):
+    if level not in (0, min(starting, top_level)):
         raise RuleError(f"These classes come to level {level}, and new characters here start at level {starting}.")
 
 
@@ -191,7 +168,7 @@ def _spell_draws(sheet: Sheet) -> list[tuple[str, int]]:
         (path.spell_list, len(sheet.rulebook.slots(path, level)))
         for path, held in sheet.levels.items()
         if path.chart and not path.knows_all_spells
-        for level in (*[1] * FIRST_LEVEL_SPELLS, *range(2, held + 1))
+        for level in (*[1] * sheet.rulebook.numbers["first_level_spells"], *range(2, held + 1))
     ]
 
 
@@ -207,34 +184,43 @@ def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> tu
     """A whole, legal character of the campaign's starting level, unless another is given. Also its rolls."""
     level = book.options.starting_level if level is None else level
     scores, rolls = roll_scores(book, dice, {})
-    hit_dice, coin_dice = _kept_dice(dice, in_tens=bool(level))
+    hit_dice, coin_dice = _kept_dice(book, dice, in_tens=bool(level))
     mixes = starting_mixes(book)
-    if level > 1 and mixes and dice.roll(1, 3)[0] == 1:
+    if 1 < level <= min(path.top_level for path in book.paths.values()) and mixes and dice.roll(1, 3)[0] == 1:
         mix = pick(mixes, dice)
         paths, favoured = mix.paths(book, level), mix.skills
     else:
-        paths, favoured = [_suited_path(book, scores, dice)] * level if level else [], ()
+        suited = [_suited_path(book, scores, dice)] if level else []
+        paths, favoured = [path for path in suited for _ in range(min(level, path.top_level))], ()
     changes = build(book, scores, paths, hit_dice)
     sheet = Sheet(book, Tally().plus(changes))
     changes += _spend_at_random(sheet, favoured, dice)
     changes += starting_spells(sheet, (), dice)
     # A hireling without a level has a tenth of an adventurer's savings.
-    changes.append(starting_purse(roll_purse(coin_dice) // (1 if level else SILVER_PER_PIP)))
+    changes.append(starting_purse(roll_purse(coin_dice, book.money) // (1 if level else COINS_PER_PIP), book.money))
     return changes, [*rolls, *hit_dice.rolls, *coin_dice.rolls]
 
 
 def starting_kit(sheet: Sheet) -> list[Gear]:
     """Enough for a random character to be played at once."""
     main = max(sheet.levels, key=sheet.levels.__getitem__, default=None)
-    return [*_KITS.get(main.role if main else "", ()), *_EVERYBODYS_KIT]
+    names = dict.fromkeys((*(main.of_class.kit if main else ()), *sheet.rulebook.ruleset.kit))
+    return [
+        gear_from(listed, name) if (listed := sheet.rulebook.equipment_named(name)) else Gear(name) for name in names
+    ]
 
 
 def _suited_path(book: Rulebook, scores: Mapping[str, int], dice: Dice) -> Path:
-    """One of the classes that train on the character's best score."""
+    """One of the classes that train on the character's best score, and whose demands are met."""
     if not book.offered_paths:
         raise RuleError("Every class has been retired.")
-    best = max(scores[path.attribute] for path in book.offered_paths)
-    return pick([path for path in book.offered_paths if scores[path.attribute] == best], dice)
+    allowed = [
+        path
+        for path in book.offered_paths
+        if all(scores[key] >= least for key, least in path.of_class.least_scores.items())
+    ] or book.offered_paths
+    best = max(scores[path.attribute] for path in allowed)
+    return pick([path for path in allowed if scores[path.attribute] == best], dice)
 
 
 def _spend_at_random(sheet: Sheet, favoured: Sequence[str], dice: Dice) -> list[Change]:

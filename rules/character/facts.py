@@ -8,10 +8,12 @@ from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple
 
+from rules.book import entries
+
 THIRDS = 3  # skills are stored in thirds of a level, which are the d20 option's points
 MAX_THIRDS = 15
-MAX_SKILL = 6
-MAX_LEVEL = 20
+MAX_SKILL = entries.MAX_SKILL
+MAX_LEVEL = entries.MAX_LEVEL
 LOWEST_SCORE = -10
 HIGHEST_SCORE = 99
 MAX_HIT_POINTS = 9_999
@@ -35,6 +37,8 @@ class Kind(StrEnum):
     SAVE = "save"  # a bonus; key: save
     MARK = "mark"  # field experience; key: save:made or save:failed
     ADJUST = "adjust"  # the referee's correction; key: a combat figure
+    MODIFIER = "modifier"  # of an item in use; key: figure:the item's name
+    PERK = "perk"  # key: slot:perk
     SPELL = "spell"  # key: spell
     BOOK = "book"  # key: topic
     INVESTED = "invested"  # copper; key: the investment's name

@@ -1,27 +1,21 @@
 """What gear does: encumbrance, movement, armour and weapons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from rules.basics.combat import Attack, Defence, sneak_attack
-from rules.basics.dice import parse_expression
+from rules.basics.dice import Expression, parse_expression
 from rules.basics.errors import RuleError
-from rules.basics.figures import Figure, figure
-from rules.basics.money import GOLD, SILVER
-from rules.book.rulebook import Armour, Rulebook, row_from
+from rules.basics.figures import Figure, Term, figure
+from rules.book.behaviours import Burden, Cover, shield_terms
+from rules.book.entries import Armour, Equipment
+from rules.book.layers import spelling
+from rules.book.rulebook import Rulebook
 from rules.character.sheet import Sheet
 
 UNARMED_DAMAGE = "1d2"
 WEAPON_DAMAGE = "1d6"  # for a weapon that was listed without any
-SURPRISE = -2
-
-BANDS = {
-    "unencumbered": "Unencumbered",
-    "light": "Lightly encumbered",
-    "heavy": "Heavily encumbered",
-    "severe": "Severely encumbered",
-    "over": "Overencumbered",
-}
 
 
 class Gear(NamedTuple):
@@ -36,6 +30,8 @@ class Gear(NamedTuple):
     shield_size: str = ""
     bonus: int = 0  # to hit for a weapon; to AC for armour or a shield
     id: int = 0
+    weight: int | None = None  # of one, in coins; unless given, by the ruleset's lists
+    modifiers: Mapping[str, int] = {}  # by the key of a figure, while it is in use
 
     @property
     def at_hand(self) -> bool:
@@ -49,6 +45,10 @@ class Gear(NamedTuple):
 FISTS = Gear("Unarmed", kind="unarmed", damage=UNARMED_DAMAGE)
 
 
+def gear_from(listed: Equipment, name: str = "") -> Gear:
+    return Gear(name or listed.name, kind=listed.kind, bulk=listed.bulk, damage=listed.damage, armour=listed.armour)
+
+
 class Movement(NamedTuple):
     band: str
     exploring: int  # feet a turn
@@ -58,8 +58,8 @@ class Movement(NamedTuple):
 
 
 class Load(NamedTuple):
-    items: Figure
-    points: Figure
+    items: Figure  # what is carried
+    points: Figure  # what movement goes by; the same figure where that is weight
     movement: Movement
 
 
@@ -72,74 +72,75 @@ def worn_armour(sheet: Sheet, gear: Sequence[Gear]) -> tuple[Gear, Armour] | Non
     return max(suits, key=lambda suit: suit[1].coverage + suit[0].bonus, default=None)
 
 
-def held_shield(gear: Sequence[Gear]) -> Gear | None:
-    shields = (item for item in gear if item.kind == "shield" and item.ready)
-    return max(shields, key=lambda shield: shield.bonus, default=None)
+def held_shield(gear: Sequence[Gear], book: Rulebook | None = None) -> Gear | None:
+    """The best, by its own bonus and, with a rulebook, that of its size."""
+
+    def worth(item: Gear) -> int:
+        size = book and book.shield(item.shield_size)
+        return item.bonus + (size.bonus if size else 0)
+
+    return max((item for item in gear if item.kind == "shield" and item.ready), key=worth, default=None)
 
 
-def coins_in(purse: int) -> int:
-    """A purse is carried in as few coins as make it up."""
-    gold, rest = divmod(max(0, purse), GOLD)
-    return gold + sum(divmod(rest, SILVER))
+def weight_of(book: Rulebook, item: Gear) -> int | None:
+    """Of one; None for small gear."""
+    if item.weight is not None:
+        return item.weight
+    if item.kind == "armour" and item.armour in book.armour:
+        return book.armour[item.armour].weight
+    if item.kind == "shield" and (shield := book.shield(item.shield_size)):
+        return shield.weight
+    if listed := book.equipment_named(item.name):
+        return listed.weight
+    return book.numbers["weapon_weight"] if item.kind in ("melee", "missile") else None
 
 
 def load_of(sheet: Sheet, gear: Sequence[Gear]) -> Load:
-    book = sheet.rulebook
-    worn = worn_armour(sheet, gear)
-    counted: list[tuple[int, str]] = []
-    heavy = [(worn[1].encumbrance, worn[0].name)] if worn else []
-    for item in gear:
-        quantity = item.quantity - (worn is not None and item is worn[0])
-        if not item.carried or not quantity:
-            continue
-        if item.bulk == "oversized" or item.kind == "shield":
-            heavy.append((quantity, f"{item.name} (oversized)"))
-        elif item.bulk != "none":
-            counted.append((1 if item.bulk == "bundle" else quantity, item.name))
-    coins, per_item = coins_in(sheet.purse), book.numbers["coins_per_item"]
-    if per_item > 0:
-        counted.append((coins // per_item, f"for {coins:,} coins"))
-    counted += [(-path.free_items, f"free for a {path.name}") for path in sheet.levels]
-    items = figure("Items", None, *counted, least=0)
-    for_items = int(row_from(book.tables["item_loads"], "from_items", items.value)["points"])
-    points = figure("Encumbrance", None, (for_items, f"for {items.value} items"), *heavy)
-    row = row_from(book.tables["movement"], "min_points", points.value)
-    speeds = (int(row[column]) for column in ("explore_ft_turn", "combat_ft_round", "run_ft_round", "miles_day"))
-    return Load(items, points, Movement(BANDS.get(row["band"], row["band"]), *speeds))
+    book, worn = sheet.rulebook, worn_armour(sheet, gear)
+    burdens = [
+        Burden(
+            item.name,
+            item.quantity,
+            "oversized" if item.kind == "shield" else item.bulk,
+            weight_of(book, item),
+            worn[1] if worn and item is worn[0] else None,
+        )
+        for item in gear
+        if item.at_hand
+    ]
+    free = [(-path.free_items, f"free for a {path.name}") for path in sheet.levels]
+    carried, load = book.load_rule.figures(burdens, book.money.count(sheet.purse), free)
+    rows = book.ruleset.movement
+    row = next((row for row in reversed(rows) if row.from_load <= load.value), rows[0])
+    faster = sheet.terms("movement") if row.exploring else []
+    exploring = figure("Movement", row.exploring, *faster, least=0)
+    speeds = (speed * exploring.value // (row.exploring or 1) for speed in (row.combat, row.running, row.miles))
+    return Load(
+        carried, load, Movement(f"{row.band} ({exploring.working})" if faster else row.band, exploring.value, *speeds)
+    )
+
+
+def _cover(sheet: Sheet, gear: Sequence[Gear]) -> Cover:
+    book, ruleset = sheet.rulebook, sheet.rulebook.ruleset
+    worn, shield = worn_armour(sheet, gear), held_shield(gear, book)
+    hit_class = sheet.combat.get("hit_class")
+    return Cover(
+        hit_class.value if hit_class else ruleset.numbers.hit_class,
+        [*([(worn[1].coverage + worn[0].bonus, worn[0].name)] if worn else []), *sheet.terms("armour_class")],
+        [*([(worn[1].protection, worn[0].name)] if worn else []), *sheet.terms("protection")],
+        sheet.attribute_term(ruleset.evasion),
+        *(shield_terms(book.shield(shield.shield_size), shield.name, shield.bonus) if shield else ([], [])),
+    )
 
 
 def armour_figures(sheet: Sheet, gear: Sequence[Gear]) -> dict[str, Figure]:
-    """Always `armour_class`; with it `protection` where armour protects, or else `missile` and `surprised`."""
-    ruleset, numbers = sheet.rulebook.ruleset, sheet.rulebook.numbers
-    worn, shield = worn_armour(sheet, gear), held_shield(gear)
-    covered = [sheet.correction("armour_class")]
-    if worn:
-        covered.insert(0, (worn[1].coverage + worn[0].bonus, worn[0].name))
-    if ruleset.armour_protects:
-        protected = [(worn[1].protection, worn[0].name)] if worn else []
-        return {
-            "armour_class": figure("Armour Class", None, (sheet.combat["hit_class"].value, "Hit Class"), *covered),
-            "protection": figure("Protection", None, *protected, sheet.correction("protection"), least=0),
-        }
-
-    def alert(name: str, shield_number: str) -> Figure:
-        dodge = (sheet.modifier(ruleset.evasion), ruleset.attributes[ruleset.evasion])
-        shielded = [(numbers[shield_number] + shield.bonus, shield.name)] if shield else []
-        return figure(name, numbers["hit_class"], *covered, dodge, *shielded)
-
-    return {
-        "armour_class": alert("Armour Class", "shield_melee"),
-        "missile": alert("AC against missiles", "shield_missile"),
-        "surprised": figure("AC when surprised", numbers["hit_class"], *covered, (SURPRISE, "surprised")),
-    }
+    """Always `armour_class`; with it whichever the game has of `protection`, `missile` and `surprised`."""
+    return sheet.rulebook.armour_rule.figures(_cover(sheet, gear))
 
 
 def defence_of(sheet: Sheet, gear: Sequence[Gear], *, missile: bool = False, surprised: bool = False) -> Defence:
     """The two situations count only where the ruleset has a figure for them."""
-    figures = armour_figures(sheet, gear)
-    if sheet.rulebook.ruleset.armour_protects:
-        return Defence(sheet.combat["hit_class"].value, figures["armour_class"].value, figures["protection"].value)
-    return Defence.plain(figures["surprised" if surprised else "missile" if missile else "armour_class"].value)
+    return sheet.rulebook.armour_rule.defence(_cover(sheet, gear), missile=missile, surprised=surprised)
 
 
 def weapons_in(gear: Sequence[Gear]) -> list[Gear]:
@@ -148,7 +149,7 @@ def weapons_in(gear: Sequence[Gear]) -> list[Gear]:
     return [*sorted(weapons, key=lambda weapon: not weapon.in_use), FISTS]
 
 
-def to_hit(sheet: Sheet, weapon: Gear, *others: tuple[int, str]) -> Figure:
+def to_hit(sheet: Sheet, weapon: Gear, *others: Term) -> Figure:
     """In melee, the better of the figures that the attacker may choose from."""
     combat = sheet.combat
     usable = {"melee": ("melee", "power"), "missile": ("missile",), "unarmed": ("melee", "power")}[weapon.kind]
@@ -159,26 +160,55 @@ def to_hit(sheet: Sheet, weapon: Gear, *others: tuple[int, str]) -> Figure:
     return figure(best.name, None, *best.terms, (weapon.bonus, weapon.name), *others, signed=True)
 
 
-def attack_with(sheet: Sheet, weapon: Gear, *others: tuple[int, str]) -> Attack:
+def damage_bonus(sheet: Sheet, weapon: Gear) -> Figure:
+    might = sheet.attribute_term(sheet.rulebook.ruleset.might if weapon.kind != "missile" else "")
+    return figure("Damage", None, might, *sheet.terms("damage"), signed=True)
+
+
+def damage_of(sheet: Sheet, weapon: Gear) -> Expression:
+    dice = parse_expression(weapon.damage or WEAPON_DAMAGE)
+    return replace(dice, bonus=dice.bonus + damage_bonus(sheet, weapon).value)
+
+
+def attack_with(sheet: Sheet, weapon: Gear, *others: Term) -> Attack:
     """`others` are further terms of the bonus, each with its label."""
     bonus = to_hit(sheet, weapon, *others)
-    return Attack(weapon.name, bonus.value, parse_expression(weapon.damage or WEAPON_DAMAGE), 1, bonus.working)
+    return sheet.rulebook.attack_rule.apply(
+        Attack(weapon.name, bonus.value, damage_of(sheet, weapon), 1, bonus.working)
+    )
 
 
 def sneak_attacks(book: Rulebook) -> dict[str, str]:
-    """The ways that a campaign has, by the skill that helps."""
-    ways = {"stealth": "From behind", "deception": "Sucker punch"} if "sneak_attack" in book.skills else {}
-    return {skill: way for skill, way in ways.items() if skill in book.skills}
+    """The ways that a campaign has, by key."""
+    return {way.key: way.name for way in book.ruleset.sneak_attacks}
+
+
+def sneak_attacks_of(sheet: Sheet) -> dict[str, str]:
+    """Those that go by a skill are open to all, and the others to whom a class or item gives them."""
+    able = sheet.terms("sneak_to_hit") or sheet.terms("sneak_damage")
+    return {way.key: way.name for way in sheet.rulebook.ruleset.sneak_attacks if way.to_hit or way.multiplier or able}
 
 
 def from_hiding(sheet: Sheet, attack: Attack, skill: str = "stealth") -> Attack:
-    """A Sneak Attack: `skill` is Stealth from behind, or Deception for a sucker punch. LotFP only multiplies."""
-    if not (way := sneak_attacks(sheet.rulebook).get(skill)):
-        raise RuleError("This campaign does not have the skills for that attack.")
-    helping = sheet.skill(skill)
-    return sneak_attack(
-        attack._replace(name=f"{attack.name}, {way.lower()}"),
-        to_hit=helping.level if sheet.rulebook.ruleset.skill_variants else 0,
-        multiplier=sheet.skill("sneak_attack").level,
-        skill=helping.skill.name,
-    )
+    """`skill` is the key of one of the ruleset's sneak attacks."""
+    way = next((way for way in sheet.rulebook.ruleset.sneak_attacks if way.key == skill), None)
+    if way is None or skill not in sneak_attacks_of(sheet):
+        raise RuleError("This character does not have the skills for that attack.")
+    helping = [(sheet.skill(way.to_hit).level, sheet.skill(way.to_hit).skill.name)] if way.to_hit else []
+    multiplier = sheet.skill(way.multiplier).level if way.multiplier else 1
+    attack = attack._replace(name=f"{attack.name}, {way.name.lower()}")
+    for amount, label in (*helping, *sheet.terms("sneak_to_hit")):
+        attack = sneak_attack(attack, to_hit=amount, multiplier=1, skill=label)
+    return attack._replace(multiplier=max(1, multiplier + sheet.total("sneak_damage")))
+
+
+def gear_warnings(sheet: Sheet, gear: Sequence[Gear]) -> Iterator[str]:
+    """What is in use though a class forbids it. The referee may let it be."""
+    book = sheet.rulebook
+    for item in gear if any(path.of_class.forbidden or path.of_class.only_weapons for path in sheet.levels) else ():
+        listed, suit = book.equipment_named(item.name), book.armour.get(item.armour)
+        names = {spelling(name) for name in (item.name, item.kind, listed and listed.name, suit and suit.name) if name}
+        for path in sheet.levels if item.ready else ():
+            only = set(map(spelling, path.of_class.only_weapons)) if item.kind in ("melee", "missile") else set()
+            if names & set(map(spelling, path.of_class.forbidden)) or (only and not names & only):
+                yield f"{item.name} is forbidden to the {path.class_name} class."

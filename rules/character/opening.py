@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rules.basics.errors import RuleError
-from rules.basics.money import show_money
 from rules.book.rulebook import Path, Rulebook
-from rules.character.advancement import flat_hit_points
+from rules.character.advancement import flat_hit_points, one_class_only, xp_in_step
 from rules.character.facts import HIGHEST_SCORE, LOWEST_SCORE, MAX_LEVEL, THIRDS, Change, Kind, Tally
 from rules.character.sheet import Sheet
 
@@ -21,7 +20,7 @@ class Opening:
     xp: int = 0
     purse: int = 0
     spells: Sequence[str] = ()
-    bonuses: Mapping[str, int] = field(default_factory=dict)  # to saves and combat figures, by key
+    bonuses: Mapping[str, int] = field(default_factory=dict)  # to saves, combat figures and percentages, by key
     unspent: int = 0  # thirds
 
 
@@ -33,8 +32,13 @@ def check_score(label: str, score: int) -> None:
 def check_levels(book: Rulebook, levels: Mapping[Path, int]) -> None:
     if sum(levels.values()) > MAX_LEVEL:
         raise RuleError(f"That comes to level {sum(levels.values())}, and level {MAX_LEVEL} is the highest.")
-    if len(levels) > 1 and not book.ruleset.mixes_classes:
-        raise RuleError(f"A {book.ruleset.name} character has one class.")
+    if len(levels) > book.class_rule.per_character:
+        raise RuleError(one_class_only(book))
+    for path, level in levels.items():
+        if level > path.top_level:
+            raise RuleError(
+                f"The {path.class_name} class ends at level {path.top_level}, so there is no level {level}."
+            )
 
 
 def set_scores(book: Rulebook, scores: Mapping[str, int]) -> list[Change]:
@@ -58,7 +62,7 @@ def opening_balance(book: Rulebook, opening: Opening) -> list[Change]:
         Change(Kind.HIT_POINTS, "", most, f"{most} hp"),
         Change(Kind.WOUNDS, "", 0 if opening.hit_points is None else most - opening.hit_points),
         Change(Kind.XP, "", opening.xp, f"{opening.xp:,} XP"),
-        Change(Kind.COIN, "", opening.purse, show_money(opening.purse)),
+        Change(Kind.COIN, "", opening.purse, book.money.show(opening.purse)),
         *(
             Change(Kind.SKILL, key, thirds, f"{book.skills[key].name} {1 + thirds // THIRDS}")
             for key, thirds in opening.skills.items()
@@ -70,6 +74,9 @@ def opening_balance(book: Rulebook, opening: Opening) -> list[Change]:
         ),
         *_unspent_points(opening),
     ]
+    unlevelled = Sheet(book, Tally().plus(change for change in changes if change.kind is Kind.XP))
+    if book.options.by_experience:
+        changes += xp_in_step(unlevelled, Sheet(book, Tally().plus(changes)))
     return [change for change in changes if change.amount]
 
 
@@ -82,5 +89,6 @@ def _unspent_points(opening: Opening) -> list[Change]:
             changes.append(Change(Kind.POINTS, str(level), thirds))
             left -= thirds
     if left:
-        raise RuleError("That is more unspent skill points than these levels bring.")
+        # Kept from a lost level, or given by the referee: numbered past the levels, with caps of their own.
+        changes.append(Change(Kind.POINTS, str(MAX_LEVEL + 1), left))
     return changes

@@ -75,7 +75,9 @@ def _cap(sheet: Sheet) -> int:
 
 def _thirds_to_the_top(sheet: Sheet, key: str) -> int:
     held = sheet.skill(key)
-    return max(0, MAX_THIRDS - held.thirds - max(0, held.bonus) * THIRDS)
+    if held.skill.scale == "percent":
+        return 0
+    return max(0, MAX_THIRDS - held.thirds - max(0, held.bonus - sheet.total(key)) * THIRDS)
 
 
 def _skill_room(sheet: Sheet, grant: str, stored_as: str) -> int:

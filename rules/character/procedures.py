@@ -6,7 +6,7 @@ from typing import Literal
 from rules.basics.dice import Dice, Expression, Pool
 from rules.basics.errors import RuleError
 from rules.basics.figures import Figure, figure
-from rules.basics.money import show_money
+from rules.basics.money import SILVER_STANDARD, Coinage
 from rules.basics.rolls import Rolled
 from rules.basics.words import counted
 from rules.character.checks import Check, Observer, chance_unnoticed, sneak_past
@@ -28,14 +28,14 @@ Inspection = Literal["casual", "save", "close"]
 
 def skill_notes(sheet: Sheet, key: str) -> list[str]:
     """What a skill gives besides its check."""
-    if not sheet.rulebook.ruleset.skill_variants:
+    if key not in sheet.rulebook.procedures:
         return []
     level = sheet.skill(key).level
     if key == "business":
         return [f"A check appraises goods. Investments return {level - 1:+} percentage points."]
     if key == "command":
         return [f"Leads up to {troops_led(sheet):,}, whose Initiative is then {troops_initiative(sheet):+}."]
-    if key in ("leadership", "animal_handling") and not sheet.rulebook.skills[key].retired:
+    if key in ("leadership", "animal_handling"):
         return [loyalty_modifier(sheet, animal=key == "animal_handling").working]
     if key == "scholarship":
         return [f"Finds what the books at hand contain. Study raises a book skill as far as level {level}."]
@@ -92,7 +92,9 @@ def market_key(market: str) -> str:
     return " ".join(market.casefold().split()).removeprefix("the ")
 
 
-def bargain_trial(business: Check, market: str, price: int | None, failed_today: set[str]) -> Trial:
+def bargain_trial(
+    business: Check, market: str, price: int | None, failed_today: set[str], money: Coinage = SILVER_STANDARD
+) -> Trial:
     """`failed_today` holds the keys of the markets where this character has already failed."""
     if market_key(market) in failed_today:
         raise RuleError(f"A bargain has already failed today in {market}. Try another market, or another day.")
@@ -105,7 +107,7 @@ def bargain_trial(business: Check, market: str, price: int | None, failed_today:
         throw = DISCOUNT.roll(dice)
         outcome = f"{throw.total}% off"
         if price:
-            outcome += f": {show_money(price - price * throw.total // 100)} instead of {show_money(price)}"
+            outcome += f": {money.show(price - price * throw.total // 100)} instead of {money.show(price)}"
         return TrialRolls([rolled, Rolled("skill", "Discount", str(DISCOUNT), throw, outcome=outcome)])
 
     rule = f"A success takes {DISCOUNT} percent off, {DISCOUNT.mean:.0f}% on average."

@@ -1,7 +1,7 @@
 """Money into and out of a purse. Only living costs take one below 0."""
 
 from rules.basics.errors import RuleError
-from rules.basics.money import show_money
+from rules.basics.money import SILVER_STANDARD, Coinage
 from rules.character.facts import Change, Kind
 from rules.character.sheet import Sheet
 
@@ -12,15 +12,16 @@ def can_pay(purse: int, copper: int) -> bool:
 
 
 def pay(sheet: Sheet, name: str, copper: int) -> Change:
+    money = sheet.rulebook.money
     if not can_pay(sheet.purse, copper):
-        raise RuleError(f"{name} has {show_money(sheet.purse)}, and cannot pay {show_money(copper)}.")
-    return payment(copper)
+        raise RuleError(f"{name} has {money.show(sheet.purse)}, and cannot pay {money.show(copper)}.")
+    return payment(copper, money)
 
 
-def payment(copper: int) -> Change:
+def payment(copper: int, money: Coinage = SILVER_STANDARD) -> Change:
     """Whatever the purse holds. A negative payment is money in."""
-    return Change(Kind.COIN, "", -copper, f"{'+' * (copper < 0)}{show_money(-copper)}")
+    return Change(Kind.COIN, "", -copper, ("+" if copper < 0 else "") + money.show(-copper))
 
 
-def receive(copper: int) -> Change:
-    return payment(-copper)
+def receive(copper: int, money: Coinage = SILVER_STANDARD) -> Change:
+    return payment(-copper, money)

@@ -5,8 +5,10 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from rules.basics.figures import Figure, figure
-from rules.book.rulebook import Path, Rulebook, Skill, Spell
+from rules.basics.figures import Figure, Term, figure
+from rules.book.behaviours import at_level
+from rules.book.entries import ClassAbility, Perk, Skill, Spell
+from rules.book.rulebook import Path, Rulebook
 from rules.character.facts import MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind, Tally
 
 UNTRAINED_ON_D20 = 18
@@ -28,6 +30,8 @@ class SkillLevel(NamedTuple):
     thirds: int  # as trained, counting a demihuman's floor
     bonus: int  # whole levels
     bonus_label: str
+    modifiers: tuple[Term, ...] = ()  # the part of the bonus that items, perks and abilities give
+    source: str = "trained"
 
     @property
     def trained(self) -> int:
@@ -35,12 +39,37 @@ class SkillLevel(NamedTuple):
 
     @property
     def level(self) -> int:
-        return max(0, min(MAX_SKILL, self.trained + self.bonus))
+        return max(self.skill.least, min(MAX_SKILL, self.trained + self.bonus))
+
+    @property
+    def shown(self) -> str:
+        return str(self.level)
+
+    @property
+    def bonus_terms(self) -> tuple[Term, ...]:
+        return (self.bonus - sum(amount for amount, _ in self.modifiers), self.bonus_label), *self.modifiers
 
     @property
     def figure(self) -> Figure:
-        terms = (self.trained - 1, "trained"), (self.bonus, self.bonus_label)
-        return figure(self.skill.name, 1, *terms, least=0, most=MAX_SKILL)
+        skill = self.skill
+        terms = (self.trained - skill.base, self.source), *self.bonus_terms
+        return figure(skill.name, skill.base or None, *terms, least=skill.least, most=MAX_SKILL)
+
+
+class Percentage(SkillLevel):
+    """It comes from a class's table and is never trained, so all of it is bonus."""
+
+    @property
+    def level(self) -> int:
+        return max(self.skill.least, self.bonus)
+
+    @property
+    def shown(self) -> str:
+        return f"{self.level}%"
+
+    @property
+    def figure(self) -> Figure:
+        return figure(self.skill.name, None, *self.bonus_terms, least=self.skill.least)
 
 
 class Sheet:
@@ -61,6 +90,49 @@ class Sheet:
     def on(self, day: int) -> "Sheet":
         return Sheet(self.rulebook, self.tally, day)
 
+    # Modifiers
+
+    @cached_property
+    def abilities(self) -> list[ClassAbility]:
+        classes = {path.class_key: path for path in self.levels if path.of_class.abilities}
+        return [
+            each
+            for path in classes.values()
+            for each in path.of_class.abilities
+            if each.level <= self.class_level(path)
+        ]
+
+    @property
+    def perks(self) -> dict[str, Perk]:
+        """Those from the ruleset's list, by the slots that are still held."""
+        taken = (key.rpartition(":") for key, count in self.tally.of(Kind.PERK).items() if count > 0)
+        listed = self.rulebook.perks
+        return {slot: listed[key] for slot, _, key in taken if key in listed and slot in self.perk_slots}
+
+    @cached_property
+    def _terms(self) -> dict[str, list[Term]]:
+        terms: dict[str, list[Term]] = {}
+        givers: list[ClassAbility | Perk] = [*self.abilities, *self.perks.values()]
+        for giver in givers:
+            for key, amount in giver.modifiers.items():
+                terms.setdefault(key, []).append((amount, giver.name))
+        for place, amount in sorted(self.tally.of(Kind.MODIFIER).items()):
+            key, _, item = place.partition(":")
+            terms.setdefault(key, []).append((amount, item))
+        for key in self.tally.of(Kind.ADJUST):
+            terms.setdefault(key, []).append(self.correction(key))
+        return terms
+
+    def terms(self, key: str) -> list[Term]:
+        """Every modifier on a figure, the referee's correction among them."""
+        return self._terms.get(key, [])
+
+    def total(self, key: str) -> int:
+        return sum(amount for amount, _ in self._terms[key]) if key in self._terms else 0
+
+    def correction(self, key: str) -> Term:
+        return self.tally.get(Kind.ADJUST, key), "by the referee"
+
     # Attributes
 
     @cached_property
@@ -78,6 +150,9 @@ class Sheet:
         scores = dict(self.tally.of(Kind.SCORE))
         for boost in self.boosts:
             scores[boost.attribute] = scores.get(boost.attribute, 0) + boost.amount
+        for key in self._terms:
+            if key in self.rulebook.ruleset.attributes:
+                scores[key] = scores.get(key, 0) + self.total(key)
         return scores
 
     def score(self, attribute: str) -> int:
@@ -85,6 +160,21 @@ class Sheet:
 
     def modifier(self, attribute: str) -> int:
         return self.rulebook.modifier(self._scores.get(attribute, 0)) + (attribute in self._favoured)
+
+    def attribute_term(self, attribute: str) -> Term:
+        """Its modifier with its label; nothing if no attribute is named."""
+        return (self.modifier(attribute), self.rulebook.ruleset.attributes[attribute]) if attribute else (0, "")
+
+    @property
+    def unmet_demands(self) -> list[str]:
+        """The referee may let them be."""
+        labels = self.rulebook.ruleset.attributes
+        return [
+            f"The {path.class_name} class needs {labels[key]} {least} or more."
+            for path in self.levels
+            for key, least in path.of_class.least_scores.items()
+            if self.tally.get(Kind.SCORE, key) < least
+        ]
 
     @cached_property
     def _favoured(self) -> set[str]:
@@ -129,25 +219,51 @@ class Sheet:
         classes = {path.class_name: self.class_level(path) for path in self.levels} if every else {}
         return [f"{name} {at}" for name, level in classes.items() for at in range(every, level + 1, every)]
 
+    @cached_property
+    def _only_class(self) -> Path | None:
+        return next(iter(self.levels)) if len({path.class_key for path in self.levels}) == 1 else None
+
     def xp_needed(self, level: int) -> int:
-        return self.rulebook.xp_needed(next(iter(self.levels), None), level)
+        return self.rulebook.xp_needed(self._only_class, level)
+
+    @property
+    def top_level(self) -> int:
+        """The last level of the character's XP table."""
+        return self._only_class.top_level if self._only_class else len(self.rulebook.ruleset.xp) or MAX_LEVEL
+
+    @property
+    def next_level_xp(self) -> int | None:
+        return self.xp_needed(self.level + 1) if 0 < self.level < self.top_level else None
+
+    @property
+    def xp_bonus_percent(self) -> int:
+        """For prime requisites, by the lasting scores."""
+        for row in self._only_class.of_class.xp_bonus if self._only_class else ():
+            if all(self.tally.get(Kind.SCORE, key) >= least for key, least in row.least.items()):
+                return row.percent
+        return 0
 
     @property
     def least_xp(self) -> int:
-        """Where levels come from XP, nobody has less than the level they hold."""
-        return self.xp_needed(self.level) if self.rulebook.options.advancement == "experience" else 0
+        """Where levels need XP, nobody has less than the level they hold."""
+        return self.xp_needed(self.level) if self.rulebook.options.by_experience else 0
 
     @cached_property
     def xp(self) -> int:
         return max(self.tally.get(Kind.XP), self.least_xp)
 
     @property
-    def levels_due(self) -> int:
-        """Levels that XP has paid for. Level 1 is the referee's to grant."""
-        if self.rulebook.options.advancement != "experience" or not self.level:
+    def levels_paid_for(self) -> int:
+        """Levels for which the XP is there. Level 1 is the referee's to grant."""
+        if not self.rulebook.options.by_experience or not self.level:
             return 0
-        ahead = range(self.level + 1, MAX_LEVEL + 1)
+        ahead = range(self.level + 1, self.top_level + 1)
         return len(list(takewhile(lambda level: self.xp >= self.xp_needed(level), ahead)))
+
+    @property
+    def levels_due(self) -> int:
+        """Those that can be taken at once, with no training."""
+        return self.levels_paid_for if self.rulebook.options.advancement == "experience" else 0
 
     @property
     def owed_hit_dice(self) -> int:
@@ -157,7 +273,8 @@ class Sheet:
 
     @property
     def max_hit_points(self) -> int:
-        return self.tally.get(Kind.HIT_POINTS)
+        rolled, added = self.tally.get(Kind.HIT_POINTS), self.total("hit_points")
+        return max(1, rolled + added) if added else rolled
 
     @property
     def wounds(self) -> int:
@@ -186,14 +303,34 @@ class Sheet:
 
     @cached_property
     def saves(self) -> dict[str, Figure]:
-        return {key: self.rulebook.ruleset.save(self, key) for key in self.rulebook.ruleset.saves}
+        ruleset, saves = self.rulebook.ruleset, {}
+        levels = [(path.of_class, self.save_level(path)) for path in self.levels]
+        for key, name in ruleset.saves.items():
+            base, by_level = self.rulebook.save_rule.parts(key, levels)
+            modifier, label = self.attribute_term(ruleset.save_attributes.get(key, ""))
+            helps = (self.tally.get(Kind.SAVE, key), "bonus"), *self.terms("saves"), *self.terms(key)
+            saves[key] = figure(name, base, (-modifier, label), *by_level, *((-n, why) for n, why in helps), least=2)
+        return saves
 
     @cached_property
     def combat(self) -> dict[str, Figure]:
-        return self.rulebook.ruleset.combat(self)
-
-    def correction(self, key: str) -> tuple[int, str]:
-        return self.tally.get(Kind.ADJUST, key), "by the referee"
+        """Always has `attack`."""
+        book, figures = self.rulebook, dict[str, Figure]()
+        classes = {path.class_name: (path.of_class.attack, self.class_level(path)) for path in self.levels}
+        by_class = [
+            (at_level(attack, level), book.class_rule.label(name, level))
+            for name, (attack, level) in classes.items()
+            if attack
+        ]
+        for each in book.ruleset.figures:
+            earlier = figures.get(each.builds_on)
+            terms = [(earlier.value, earlier.name)] if earlier else []
+            terms.append(self.attribute_term(each.attribute))
+            if each.class_attack:
+                terms += by_class if classes else [(book.ruleset.level_0.attack, "at level 0")]
+            terms.append((each.with_a_level if classes else 0, "for having a level"))
+            figures[each.key] = figure(each.name, None, *terms, *self.terms(each.key), signed=True)
+        return figures | book.armour_rule.own_figures(self.terms("hit_class"))
 
     # Skills
 
@@ -209,29 +346,37 @@ class Sheet:
         return held
 
     def _skill(self, key: str) -> SkillLevel:
-        skill = self.rulebook.skills[key]
-        thirds = min(MAX_THIRDS, max(self.tally.get(Kind.SKILL, key), self._skill_floors.get(key, 0)))
-        if skill.modifier:
-            label = self.rulebook.ruleset.attributes[skill.modifier]
-            return SkillLevel(skill, key, thirds, self.modifier(skill.modifier), label)
-        if key == "arcana" and self.rulebook.ruleset.skill_variants:
-            return SkillLevel(skill, key, thirds, self.role_level("mage") // 2, "Mage")
-        return SkillLevel(skill, key, thirds, 0, "")
+        skill, modifiers = self.rulebook.skills[key], tuple(self.terms(key))
+        floor, source = max((skill.base, "for anyone"), self._class_skills.get(key, (0, "")), key=lambda each: each[0])
+        if skill.scale == "percent":
+            return Percentage(skill, key, 0, floor + self.total(key), source, modifiers)
+        bonus, label = self.attribute_term(skill.modifier)
+        if skill.grows_with and not skill.modifier:
+            bonus, label = self.role_level(skill.grows_with) // 2, skill.grows_with.title()
+        thirds, stored = (floor - 1) * THIRDS, self.tally.get(Kind.SKILL, key)
+        if stored and stored > thirds:
+            thirds, source = stored, "trained"
+        return SkillLevel(skill, key, min(MAX_THIRDS, thirds), bonus + self.total(key), label, modifiers, source)
 
     @cached_property
-    def _skill_floors(self) -> dict[str, int]:
-        return {
-            row["skill"]: (int(row["level"]) - 1) * THIRDS
-            for path, level in self.levels.items()
-            for row in self.rulebook.rows_with("demihuman_skills", "class", path.class_key)
-            if int(row["from_level"]) <= level
-        }
+    def _class_skills(self) -> dict[str, Term]:
+        given: dict[str, Term] = {}
+        for path, level in self.levels.items():
+            for key, column in path.of_class.skills.items():
+                given[key] = max(given.get(key, (0, "")), (at_level(column, level), f"for {path.name} {level}"))
+        return given
 
     @cached_property
     def skills(self) -> list[SkillLevel]:
-        """What the sheet lists: every skill on offer, and the hobbies and retired skills that were raised."""
+        """What the sheet lists: the skills that everyone has, and any other that the character does."""
         raised = self.tally.of(Kind.SKILL)
-        listed = [skill for skill in self.rulebook.offered_skills if not skill.hobby or skill.key in raised]
+        listed = [
+            skill
+            for skill in self.rulebook.offered_skills
+            if skill.key in raised
+            or skill.key in self._terms
+            or (not skill.hobby and self.skill(skill.key).level >= 1 - skill.base)
+        ]
         listed += [
             skill
             for key in raised
@@ -244,25 +389,30 @@ class Sheet:
     @property
     def notable_skills(self) -> list[SkillLevel]:
         """Those that are better than untrained, found without working out all the others."""
-        keys = {*self.tally.of(Kind.SKILL), *self._skill_floors, *self.rulebook.skills_with_a_bonus}
-        listed = (
-            self.skill(key) for key in keys if key in self.rulebook.skills and not self.rulebook.skills[key].retired
-        )
-        return [held for held in listed if held.level > 1 or (held.thirds and self.rulebook.d20_skills)]
+        book = self.rulebook
+        keys = {*self.tally.of(Kind.SKILL), *self._class_skills, *self._terms, *book.skills_with_a_bonus}
+        listed = (self.skill(key) for key in keys if key in book.skills and not book.skills[key].retired)
+        return [held for held in listed if held.level > held.skill.base or (held.thirds > 0 and book.d20_skills)]
+
+    def on_d20(self, key: str) -> bool:
+        return self.rulebook.d20_skills and self.rulebook.skills[key].scale == "in_6"
 
     def shown_skill(self, key: str) -> str:
-        """As the campaign writes it: `3`, or `11+` under the d20 option."""
-        return f"{self.d20_number(key).value}+" if self.rulebook.d20_skills else str(self.skill(key).level)
+        """As the campaign writes it: `3`, `30%`, or `11+` under the d20 option."""
+        return f"{self.d20_number(key).value}+" if self.on_d20(key) else self.skill(key).shown
 
     def d20_number(self, key: str, attribute: str = "") -> Figure:
         """What a d20 must reach under the d20 option, with the skill's own attribute or another."""
         held = self.skill(key)
         attribute = attribute or held.skill.attribute
+        terms, room = [(-held.thirds, "points")], MAX_THIRDS - held.thirds
+        for levels, label in held.bonus_terms:
+            terms.append((-min(levels * THIRDS, room), label))
+            room += terms[-1][0]
         return figure(
             held.skill.name,
             UNTRAINED_ON_D20,
-            (-held.thirds, "points"),
-            (-min(held.bonus * THIRDS, MAX_THIRDS - held.thirds), held.bonus_label),
+            *terms,
             (-self.modifier(attribute), self.rulebook.ruleset.attributes[attribute]),
             least=2,
         )

@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from rules.basics.errors import Conflict, RuleError
-from rules.book.rulebook import Path, Spell
+from rules.book.entries import Spell
+from rules.book.rulebook import Path
 from rules.character.facts import Change, Kind
 from rules.character.gear import Load
 from rules.character.sheet import Sheet

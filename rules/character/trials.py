@@ -5,19 +5,19 @@ from typing import NamedTuple
 
 from rules.basics.combat import (
     INITIATIVE_DIE,
+    NATURALS,
+    RESULTS,
     Attack,
     Defence,
     attack_odds,
     d20_plus,
     grapple_chance,
-    mean_damage,
     roll_damage,
     strike,
 )
 from rules.basics.dice import Dice, Expression
 from rules.basics.errors import RuleError
 from rules.basics.figures import Figure
-from rules.basics.odds import chance_on_d20
 from rules.basics.rolls import Rolled
 from rules.book.rulebook import Rulebook
 from rules.character.checks import Check
@@ -67,12 +67,7 @@ def known_target(
         if protection:
             raise RuleError("Protection counts only on a hit that is under the target's AC, so give the AC too.")
         return None if hit_class is None else Defence.plain(hit_class)
-    if not book.ruleset.armour_protects:
-        return Defence.plain(armour_class)
-    hit_class = book.numbers["hit_class"] if hit_class is None else hit_class
-    if armour_class < hit_class:
-        raise RuleError(f"AC is Hit Class plus Coverage, so with AC {armour_class} give a Hit Class under {hit_class}.")
-    return Defence(hit_class, armour_class, protection or 0)
+    return book.armour_rule.target(armour_class, hit_class, protection)
 
 
 def attack_trial(attack: Attack, defence: Defence) -> Trial:
@@ -91,22 +86,25 @@ def blind_attack(book: Rulebook, attack: Attack) -> Trial:
 
     def roll(dice: Dice) -> TrialRolls:
         throw = to_hit.roll(dice)
-        outcome = f"Reaches AC {throw.total}"
+        decided = NATURALS.get(throw.total - attack.bonus) if attack.naturals else None
+        outcome = (
+            f"{RESULTS[decided]}, whatever the AC" if decided else f"Reaches AC {book.shown_armour_class(throw.total)}"
+        )
         dealt, damage = roll_damage(attack, dice)
         unless = f", less {attack.multiplier} for each point of Protection" if attack.multiplier > 1 else ""
-        worded = f"{dealt} damage if it hits{unless if book.ruleset.armour_protects else ''}"
+        worded = f"{dealt} damage if it hits{unless if 'protection' in book.armour_rule.target_figures else ''}"
         rolled = Rolled("attack", attack.name, str(to_hit), throw, working=attack.working, outcome=outcome)
         return TrialRolls([rolled, damage._replace(outcome=worded)])
 
     bare = book.numbers["hit_class"]
     suits = [("Unarmoured", bare)]
     suits += [(suit.name, bare + suit.coverage) for suit in book.armour.values() if not suit.retired]
-    odds = [(f"{name}, AC {ac}", chance_on_d20(ac - attack.bonus)) for name, ac in suits]
+    odds = [(f"{name}, AC {book.shown_armour_class(ac)}", attack.chance_to_reach(ac)) for name, ac in suits]
     return Trial(attack.name, str(to_hit), odds, [attack.working, f"Damage {_damage(attack)}."], roll)
 
 
 def damage_trial(attack: Attack, protection: int = 0) -> Trial:
-    mean = mean_damage(attack.damage, protection) * attack.multiplier
+    mean = attack.mean_damage(protection)
 
     def roll(dice: Dice) -> TrialRolls:
         return TrialRolls([roll_damage(attack, dice, protection)[1]])

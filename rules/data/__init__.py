@@ -1,4 +1,4 @@
-"""The rule lists as shipped. A site copies them into its database, where they can be edited."""
+"""The rows that a released migration puts in every site's admin. They never change: the games are in `rules/book`."""
 
 import csv
 import io

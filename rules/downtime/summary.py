@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from rules.basics.money import SILVER
 from rules.character.sheet import Sheet
 from rules.downtime.goals import Goal, may_train_skills, quote
 
 
 def sheet_summary(name: str, sheet: Sheet) -> dict[str, Any]:
-    attributes = sheet.rulebook.ruleset.attributes
+    attributes, money = sheet.rulebook.ruleset.attributes, sheet.rulebook.money
     summary = {
         "name": name,
         "level": sheet.level,
@@ -19,17 +18,24 @@ def sheet_summary(name: str, sheet: Sheet) -> dict[str, Any]:
         "max_hit_points": sheet.max_hit_points,
         "condition": sheet.condition,
         "xp": sheet.xp,
-        "silver": sheet.purse / SILVER if sheet.purse % SILVER else sheet.purse // SILVER,
+        "xp_bonus_percent": sheet.xp_bonus_percent,
+        "next_level_xp": sheet.next_level_xp,
+        money.coin.name: money.in_main(sheet.purse),
+        "copper": sheet.purse,
         "saves": {key: save.value for key, save in sheet.saves.items()},
         **{key: figure.value for key, figure in sheet.combat.items()},
         "skills": {held.skill.name: held.level for held in sheet.skills},
         "unspent_points": sheet.unspent_points,
-        "spells_per_day": {path.name: list(slots) for path, slots in sheet.spells_per_day.items()},
+        "spells_per_day": {path.name: list(slots) for path, slots in sheet.spells_per_day.items() if slots},
         "spells": [spell.name for spell in sheet.known_spells],
         "training": _training(sheet),
     }
     if sheet.rulebook.d20_skills:
-        summary["d20_skills"] = {held.skill.name: sheet.d20_number(held.skill.key).value for held in sheet.skills}
+        summary["d20_skills"] = {
+            held.skill.name: sheet.d20_number(held.skill.key).value
+            for held in sheet.skills
+            if sheet.on_d20(held.skill.key)
+        }
     return summary
 
 

@@ -117,10 +117,8 @@ class Creature(Fighter):
         return in_play.saves_of(self.monster, self.book)
 
     def defence(self, *, missile: bool = False, surprised: bool = False) -> Defence:
-        defence = in_play.defence_of(self.monster, self.book)
-        if surprised and not self.book.ruleset.armour_protects:
-            return Defence.plain(defence.armour_class + gear.SURPRISE)
-        return defence
+        listed = Defence(self.monster.hc, self.monster.ac, self.monster.protection)
+        return self.book.armour_rule.of_monster(listed, surprised=surprised)
 
     def save(self, key: str, modifier: int = 0) -> Check:
         return plain_save(self.book.ruleset.saves[key], self._saves[key], modifier)

@@ -43,7 +43,7 @@ class Averages:
 
 
 def averages_of(book: Rulebook) -> Averages:
-    return Averages(book.tables["monster_averages"])
+    return Averages({name: str(cell) for name, cell in vars(row).items()} for row in book.ruleset.monster_averages)
 
 
 def hit_dice(hd: int, modifier: int = 0) -> Expression:

@@ -9,8 +9,9 @@ from pydantic import ValidationError as Misshapen
 
 from bestiary.models import Act, Band, Combatant, Listing
 from campaigns.models import Campaign
-from characters.models import Character, Roll
+from characters.models import Character, Item, Roll
 from rules.basics.dice import MAX_SIDES
+from rules.book.entries import Modifiers
 from rules.monsters.listing import Monster
 from training.models import HeldThrow, Pace, Tutor
 
@@ -24,6 +25,7 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (Act, "before"): dict[str, dict[str, Any] | None],
     (Character, "perks"): dict[str, str],
     (Character, "prepared"): list[tuple[str, str, bool]],
+    (Item, "modifiers"): Modifiers,
     (Roll, "faces"): _Faces,
     (Roll, "chance"): Annotated[float, Field(ge=0, le=1)],
     (HeldThrow, "faces"): _Faces,

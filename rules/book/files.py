@@ -1,0 +1,107 @@
+"""Rules files: reading one as a layer, checking it, and writing one."""
+
+import json
+import tomllib
+from collections.abc import Mapping
+from typing import Any
+
+import tomlkit
+
+from rules.basics.errors import RuleError
+from rules.book.layers import HOUSE, KEYED, Layer, new_key, spelling, with_keys
+from rules.book.rulebook import laid_ruleset, rules_beneath
+from rules.book.ruleset import MAX_CLASSES, Ruleset
+from rules.book.rulesets import DEFAULT, RULESETS
+from rules.book.validation import as_layer, slips
+from rules.data import Lists
+
+MAX_BYTES = 2**20
+TOO_BIG = "A rules file is at most 1 MB."
+
+
+def read_rules(text: str, lists: Lists | None = None) -> tuple[str, Layer]:
+    """The key of the shipped ruleset that a file builds on, and the file as a checked layer with its keys."""
+    if len(text) > MAX_BYTES:
+        raise RuleError(TOO_BIG)
+    try:
+        layer = tomllib.loads(text.removeprefix("\ufeff"))
+        stored = json.dumps(layer, allow_nan=False)
+    except tomllib.TOMLDecodeError as error:
+        raise RuleError(f"This is not a rules file that can be read: {error}.") from None
+    except (TypeError, ValueError, RecursionError):
+        raise RuleError("A rules file holds text, numbers, true and false, and lists and tables of them.") from None
+    if "\\u0000" in stored:
+        raise RuleError("A rules file cannot hold a null character.")
+    if "extends" in layer:
+        key = layer["extends"] = shipped_key(str(layer["extends"]), "extends: ")
+    elif "attributes" in layer:
+        key = str(layer.setdefault("key", "house")) if str(layer.get("key")) in RULESETS else DEFAULT
+        layer.setdefault("key", key)
+    else:
+        raise RuleError(
+            f'extends: it is missing. Begin with a line like extends = "{DEFAULT}" ({", ".join(RULESETS)}).'
+        )
+    return key, check_layer(key, layer, lists)
+
+
+def shipped_key(name: str, where: str = "") -> str:
+    for key, ruleset in RULESETS.items():
+        if spelling(name) in (spelling(key), spelling(ruleset.name)):
+            return key
+    raise RuleError(f"{where}“{name[:40]}” is none of {', '.join(RULESETS)}.")
+
+
+def check_layer(key: str, layer: Mapping[str, Any], lists: Lists | None = None) -> Layer:
+    """House rules with their keys, if they make a whole game with what is beneath them."""
+    if isinstance(layer.get("classes"), list) and len(layer["classes"]) > MAX_CLASSES:
+        raise RuleError(f"House rules have at most {MAX_CLASSES} classes.")
+    beneath = rules_beneath(key, lists, layer)
+    keyed = with_keys(layer, beneath, HOUSE if beneath else "")
+    for slip in slips(laid_ruleset(key, lists, keyed), keyed):
+        raise RuleError(slip)
+    return keyed
+
+
+def write_ruleset(ruleset: Ruleset) -> str:
+    """The whole game, as a file that needs nothing beneath it."""
+    return tomlkit.dumps(_without_nones(as_layer(ruleset, defaults=False)))
+
+
+def write_house_rules(key: str, layer: Mapping[str, Any], lists: Lists | None = None) -> str:
+    """As a referee would write them: by name, with a key only where the name would not find it."""
+    beneath = rules_beneath(key, lists, layer)
+    if not beneath:
+        return write_ruleset(laid_ruleset(key, lists, layer))
+    written = {"name": layer.get("name"), "extends": key} | dict(layer)
+    for name in layer.keys() & KEYED:
+        held = {entry["key"]: entry for entry in beneath.get(name, ())}
+        names = {entry["key"]: entry["name"] for entry in (*layer[name], *held.values()) if "name" in entry}
+        written[name] = [_by_name(entry, held.get(entry["key"]), names) for entry in layer[name]]
+    return tomlkit.dumps(_without_nones(written))
+
+
+def _by_name(entry: Mapping[str, Any], beneath: Mapping[str, Any] | None, names: Mapping[str, str]) -> Layer:
+    first: Layer = {
+        "name": names[entry["key"]],
+        "like": None,
+        "spell_list": beneath and "level" in beneath and beneath["spell_list"],
+    }
+    written = {name: value or None for name, value in first.items()} | dict(entry)
+    if "like" in entry:
+        written["like"] = names[entry["like"]]
+    if beneath:
+        found_by_name = all(
+            written.get(name, beneath[name]) in (None, beneath[name])
+            for name in beneath.keys() & {"name", "spell_list"}
+        )
+    else:
+        found_by_name = entry["key"] == new_key(written["name"], (), HOUSE)
+    if found_by_name:
+        del written["key"]
+    return written
+
+
+def _without_nones(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nones(each) for key, each in value.items() if each is not None}
+    return [_without_nones(each) for each in value] if isinstance(value, list) else value
