@@ -2,10 +2,10 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render, resolve_url
+from django.shortcuts import render
 from django.utils.cache import patch_cache_control, patch_vary_headers
-from django.utils.http import urlencode
 
+from campaigns.held_forms import ask_to_sign_in, can_hold, hold
 from campaigns.pages import is_api, is_htmx, previous_page, status_for
 from rules.basics.errors import RuleError
 
@@ -21,11 +21,11 @@ class HtmxMiddleware:
             # PostgreSQL cannot even search for this character.
             return refuse(request, RuleError("That address holds a null character."))
         response = self.get_response(request)
-        if response.status_code == 302 and is_htmx(request):
-            sign_in = resolve_url(settings.LOGIN_URL)
-            if response["Location"].startswith(f"{sign_in}?"):
-                address = f"{sign_in}?{urlencode({'next': previous_page(request), 'expired': '1'})}"
-                response = HttpResponse(status=401, headers={"HX-Redirect": address})
+        if response.get("Location", "").startswith(f"{settings.LOGIN_URL}?"):
+            if is_htmx(request):
+                response = ask_to_sign_in(request)
+            elif can_hold(request):
+                response = hold(request)
         patch_vary_headers(response, ["HX-Request"])
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_cache=True)

@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
@@ -42,8 +42,32 @@ class Installation(models.Model):
 
 
 class User(AbstractUser):
+    """What an account has handed out ends here, so that the admin, a reset link and a command all do it."""
+
+    # Set by a change of password that knew the old one, which is no reset.
+    keeps_tokens = False
+
     def __str__(self) -> str:
         return self.first_name or self.username
+
+    @transaction.atomic
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if self.pk and self._password is not None and not self.keeps_tokens:  # type: ignore[attr-defined]
+            self.api_tokens.all().delete()
+        if self.pk and not self.is_active and User.objects.filter(pk=self.pk, is_active=True).exists():
+            self._end_share_links()
+        super().save(**options)
+
+    @transaction.atomic
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        self._end_share_links()
+        return super().delete(*args, **options)
+
+    def _end_share_links(self) -> None:
+        """Those of its own characters, and where it referees, of the characters that have no player."""
+        refereed = self.memberships.filter(is_referee=True).values("campaign")
+        its_own = models.Q(owner=self) | models.Q(owner=None, campaign__in=refereed)
+        self.characters.model.objects.filter(its_own).update(share_token="")
 
 
 class Campaign(models.Model):

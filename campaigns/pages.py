@@ -12,6 +12,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from campaigns.fields import refill
 from rules.basics.errors import Conflict, RuleError
 
+CSRF_FIELD, KEY_FIELD = "csrfmiddlewaretoken", "press_key"
+
 
 def seat_context(request: HttpRequest) -> dict[str, Any]:
     seat = getattr(request, "seat", None)

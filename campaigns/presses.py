@@ -16,14 +16,13 @@ from django.http import HttpRequest, HttpResponse
 
 from campaigns.middleware import refuse
 from campaigns.models import User
-from campaigns.pages import is_api
+from campaigns.pages import CSRF_FIELD, KEY_FIELD, is_api
 from campaigns.services.accounts import BY_PASSWORD, token_user
 from campaigns.services.presses import PressKey, claim_press, keep_answer, release_press
 from rules.basics.errors import RuleError
 
-KEY_FIELD, KEY_HEADER = "press_key", "Idempotency-Key"
+KEY_HEADER = "Idempotency-Key"
 LONGEST_KEY = 255
-CSRF_FIELD = "csrfmiddlewaretoken"
 _CSRF_INPUT = f'<input type="hidden" name="{CSRF_FIELD}"'.encode()
 
 

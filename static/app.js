@@ -7,7 +7,7 @@ let refreshAfterWrite;
 
 function warn(text) {
   const notice = Object.assign(document.createElement("p"), { className: "notice error", textContent: text });
-  const body = dialog.open && dialog.querySelector(".dialog-body");
+  const body = [...document.querySelectorAll("dialog[open] .dialog-body")].pop();
   const shown = (body || notices).querySelector(":scope > [data-warning]");
   // Each failed poll says it again, which must not hide a failed press, scroll the dialog or be read out anew.
   if (shown?.textContent === text || (shown && text === LOST)) return;
@@ -26,10 +26,11 @@ function withdrawWarning(text) {
 const LOST = "The connection is lost. Your typing is kept. Check the Wi-Fi, and that the server is running.";
 const UNANSWERED = "That press got no answer, and your typing is kept. Check the connection, and press again: it counts only once.";
 const FAILURES = {
-  401: "You have been signed out. Copy anything you were typing, then reload the page to sign in.",
+  401: "You have been signed out. Your typing is kept, and your next press will ask you to sign in.",
   403: "You may not do that, or this page is too old. Reload it and try again.",
   404: "That is no longer there. Reload the page to see how things stand.",
   413: "That is more than can be sent at once.",
+  429: "Too many wrong passwords. Wait ten minutes, or ask a site admin for a reset link.",
 };
 
 // A region that holds unsaved typing is left alone; the live regions around it are still replaced.
@@ -67,14 +68,25 @@ async function refresh() {
   document.dispatchEvent(new Event("refreshed"));
 }
 
+// A role decides far more of a page than its live regions, so the page is fetched anew unless it holds typing.
+function showRole(role) {
+  const shown = document.getElementById("role");
+  if (shown.textContent === role) return;
+  shown.textContent = role;
+  if (!document.querySelector("[data-typed]")) return location.replace(location.pathname + location.search);
+  warn(`You are now a ${role.toLowerCase()} in this campaign. Reload the page when you have finished typing.`);
+}
+
 async function poll() {
   const { poll: address, revision } = document.body.dataset;
-  if (document.hidden || !address || !document.querySelector("[data-live]")) return;
+  if (document.hidden || !address) return;
   try {
     const response = await fetch(`${address}?seen=${revision}`, { headers: { "HX-Request": "true" } });
     if (!response.ok) return warn(FAILURES[response.status] ?? LOST);
     withdrawWarning(LOST);
-    if (response.status === 200) await refresh();
+    withdrawWarning(FAILURES[401]);
+    showRole(response.headers.get("Seat-Role"));
+    if (response.status === 200 && document.querySelector("[data-live]")) await refresh();
   } catch {
     warn(LOST);
   }

@@ -61,6 +61,10 @@ class SetupForm(NewAccountForm):
     )
 
 
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What it is for", max_length=60, widget=forms.TextInput({"autofocus": True}))
+
+
 def with_plain_help(form: Any) -> forms.BaseForm:
     """Django's password forms list every validator; one line is enough."""
     form.fields["new_password1"].help_text = PASSWORD_HELP

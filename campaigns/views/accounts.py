@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm
 from django.contrib.auth.views import LoginView, PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -11,9 +11,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from campaigns.access import signed_in
-from campaigns.forms.accounts import NameForm, SignInForm, with_plain_help
+from campaigns.forms.accounts import NameForm, SignInForm, TokenForm, with_plain_help
+from campaigns.held_forms import offer_again
 from campaigns.models import User
-from campaigns.pages import form_page, go_to, posted
+from campaigns.pages import form_page, go_to, is_htmx, posted
 from campaigns.services.accounts import BY_PASSWORD, issue_token, show_new_name
 
 
@@ -23,7 +24,15 @@ class SignIn(LoginView):
     extra_context = {"title": "Sign in", "submit": "Sign in"}
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
-        return super().get_context_data(**kwargs) | {"unclaimed": not User.objects.exists()}
+        own = {"unclaimed": not User.objects.exists(), "held": self.request.POST.get("held")}
+        return super().get_context_data(**kwargs) | own
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        onwards = super().form_valid(form)
+        if is_htmx(self.request):
+            return HttpResponse(status=204, headers={"HX-Trigger": "signedIn"})
+        held = self.request.POST.get("held")
+        return offer_again(self.request, held) if held else onwards
 
 
 class ResetPassword(PasswordResetConfirmView):
@@ -36,10 +45,6 @@ class ResetPassword(PasswordResetConfirmView):
 
     def get_form(self, form_class: Any = None) -> forms.BaseForm:
         return with_plain_help(super().get_form(form_class))
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What it is for", max_length=60, widget=forms.TextInput({"autofocus": True}))
 
 
 def welcome(request: HttpRequest, user: User, address: str, message: str) -> HttpResponse:
@@ -62,9 +67,11 @@ def account(request: HttpRequest) -> HttpResponse:
 
 
 def change_password(request: HttpRequest) -> HttpResponse:
-    form = PasswordChangeForm(signed_in(request), posted(request))
+    user = signed_in(request)
+    form = PasswordChangeForm(user, posted(request))
 
     def save(data: dict[str, Any]) -> HttpResponse:
+        user.keeps_tokens = True
         update_session_auth_hash(request, form.save())
         return go_to(request, reverse("account"), "Your password is changed, and your other devices are signed out.")
 

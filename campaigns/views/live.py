@@ -7,8 +7,11 @@ from campaigns.access import VIEW_AS, member_seat
 
 def revision(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """What open pages poll: 204 while nothing has changed."""
-    current = str(member_seat(request, campaign_id).campaign.revision)
-    return HttpResponse(status=204) if request.GET.get("seen") == current else HttpResponse(current)
+    seat = member_seat(request, campaign_id)
+    current = str(seat.campaign.revision)
+    response = HttpResponse(status=204) if request.GET.get("seen") == current else HttpResponse(current)
+    response["Seat-Role"] = "Referee" if seat.is_referee else "Player"
+    return response
 
 
 @require_POST

@@ -10,31 +10,21 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import member_seat, referee_seat, signed_in
 from campaigns.forms.accounts import NewAccountForm
+from campaigns.forms.members import RoleForm
 from campaigns.links import only_this_computer, shareable_url
-from campaigns.models import Invitation
+from campaigns.models import Invitation, User
 from campaigns.pages import changed, form_page, go_to, posted
 from campaigns.services import members
 from campaigns.views.accounts import welcome
 from campaigns.views.campaigns import settings_tab
 
 
-class RoleForm(forms.Form):
-    role = forms.ChoiceField(
-        widget=forms.RadioSelect,
-        choices=[
-            ("player", "Player"),
-            ("referee", "Referee, who sees every secret"),
-            ("heir", "Referee in my place: hand the campaign over"),
-            ("none", "Removed from the campaign"),
-        ],
-        help_text="A removed player's characters stay. To keep them from rejoining, replace the invitation link.",
-    )
-
-
 def member_list(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     seats = seat.campaign.memberships.select_related("user").order_by("-is_referee", "pk")
     shown = settings_tab("members") | {"title": "Members", "members": seats}
+    if seat.is_referee:
+        shown["admins"] = [str(admin) for admin in User.objects.filter(is_superuser=True, is_active=True)]
     if seat.is_referee and (invitation := Invitation.objects.filter(campaign=seat.campaign).first()):
         link = shareable_url(request, reverse("join", args=[invitation.token]))
         code = segno.make(link).svg_data_uri(scale=5, light="white")

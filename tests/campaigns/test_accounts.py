@@ -8,7 +8,7 @@ from django.test import Client
 from django.urls import reverse
 
 from campaigns.models import ApiToken, User
-from campaigns.services.accounts import token_user
+from campaigns.services.accounts import issue_token, token_user
 from campaigns.services.installation import open_installation
 from tests.cast import PASSWORD
 
@@ -95,3 +95,51 @@ def test_a_token_is_shown_once_stored_hashed_and_revoked_by_its_owner_alone(tabl
     assert token_user(token) == table.referee
     client.post(revoke)
     assert token_user(token) is None
+
+
+def test_a_reset_ends_the_accounts_tokens_but_a_change_that_knew_the_password_does_not(table, admin_client, client):
+    new = {"new_password1": NEW_PASSWORD, "new_password2": NEW_PASSWORD}
+    tokens = [issue_token(user=user, name="Bot") for user in (table.referee, table.player, table.fellow)]
+    table.client().post("/account/password", new | {"old_password": PASSWORD})
+    ask = {"action": "make_reset_links", "_selected_action": table.player.pk}
+    link = re.search(r"/reset/[\w/-]+", admin_client.post("/admin/campaigns/user/", ask, follow=True).text)[0]
+    client.post(client.get(link)["Location"], new)
+    by_hand = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD, "usable_password": "true"}
+    admin_client.post(f"/admin/campaigns/user/{table.fellow.pk}/password/", by_hand)
+    assert [token_user(token) for token in tokens] == [table.referee, None, None]
+
+
+@pytest.mark.parametrize(
+    ("who", "action", "ended"),
+    [("player", "change", "player"), ("player", "delete", "player"), ("referee", "change", "nobody")],
+)
+def test_a_deactivated_or_deleted_account_ends_its_share_links(table, admin_client, client, who, action, ended):
+    owners = {"player": table.player, "fellow": table.fellow, "nobody": None}
+    for name, owner in owners.items():
+        table.add(name, owner=owner, share_token=name)
+    sent = {"username": who, "post": "yes"}
+    assert admin_client.post(f"/admin/campaigns/user/{getattr(table, who).pk}/{action}/", sent).status_code == 302
+    assert [name for name in owners if client.get(table.url("shared_sheet", name)).status_code == 404] == [ended]
+
+
+def test_a_referee_is_told_who_can_reset_a_password(table):
+    User.objects.create_superuser("agnes", first_name="<Agnes>")
+    assert "Ask &lt;Agnes&gt;." in table.client().get(table.url("members")).text
+    assert "Agnes" not in table.client(table.player).get(table.url("members")).text
+
+
+def test_a_players_home_leads_to_their_own_sheets(table):
+    own = table.add("Osric", owner=table.player)
+    table.add("Wren", owner=table.fellow)
+    table.add("Doppelganger", owner=table.player, hidden=True)
+    home = table.client(table.player).get("/").text
+    assert (f'href="{own.get_absolute_url()}"' in home, "Wren" in home, "Doppelganger" in home) == (True, False, False)
+
+
+def test_a_form_from_another_site_is_never_held_and_offered_again(table):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(table.referee)
+    sent = {"press_key": "k", "name": "Planted"}
+    for origin, offered in (("http://testserver", True), ("https://elsewhere.example", False), ("null", False)):
+        answer = browser.post("/campaigns/new", sent, headers={"Origin": origin})
+        assert (answer.status_code, "Planted" in answer.text) == (403, offered)

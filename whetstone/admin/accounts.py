@@ -43,6 +43,10 @@ class UserAdmin(auth_admin.UserAdmin):  # type: ignore[type-arg]
         user.save()
         show_new_name(user)
 
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        show_new_name(obj)
+        super().delete_model(request, obj)
+
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         """So that a site always keeps an admin."""
         return ["is_active", "is_superuser"] if obj == request.user else []

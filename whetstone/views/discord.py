@@ -1,6 +1,5 @@
 from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
@@ -10,14 +9,7 @@ from campaigns.models import Webhook
 from campaigns.pages import changed, form_page, go_to, posted, previous_page
 from campaigns.views.campaigns import settings_tab
 from whetstone.discord import outbox
-
-
-class AddressForm(forms.Form):
-    address = forms.CharField(
-        label="Webhook address",
-        help_text="In Discord: Edit Channel, Integrations, Webhooks, New Webhook, Copy Webhook URL.",
-        widget=forms.TextInput({"autocomplete": "off", "placeholder": "https://discord.com/api/webhooks/…"}),
-    )
+from whetstone.forms.discord import AddressForm
 
 
 def discord(request: HttpRequest, campaign_id: int) -> HttpResponse:

@@ -9,7 +9,8 @@ from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
-from campaigns.pages import is_api, previous_page
+from campaigns.held_forms import ask_to_sign_in, can_hold, hold
+from campaigns.pages import is_api, is_htmx, previous_page
 
 
 def error_page(request: HttpRequest, status: int, title: str, advice: str, back: str = "") -> HttpResponse:
@@ -57,6 +58,10 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if is_htmx(request) and request.user.is_anonymous:
+        return ask_to_sign_in(request)
+    if not is_htmx(request) and can_hold(request):
+        return hold(request)
     advice = (
         "Nothing was changed. Go back, copy anything you typed, reload the page and send it again. "
         "This happens after signing in on another tab, or if the browser blocks cookies."

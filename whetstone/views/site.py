@@ -15,15 +15,19 @@ from campaigns.models import User
 from campaigns.pages import form_page, posted
 from campaigns.services.installation import make_first_admin, setup_is_open
 from campaigns.views.accounts import welcome
+from characters.models import Character
 from whetstone.demo import create_sample_campaign
 from whetstone.views.errors import error_page
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    seats = signed_in(request).memberships.select_related("campaign").order_by("-campaign_id")
+    user = signed_in(request)
+    seats = user.memberships.select_related("campaign").order_by("-campaign_id")
+    own = user.characters.filter(hidden=False).exclude(status=Character.Status.RETIRED)
     shown = {
         "title": "Your campaigns",
         "playing": [member for member in seats if not member.campaign.archived],
+        "characters": own.only("name", "campaign", "owner").order_by("status", "-pk"),
         "archived": [member.campaign for member in seats if member.campaign.archived and member.is_referee],
     }
     return render(request, "campaigns/home.html", shown)
@@ -31,7 +35,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def add_sample(request: HttpRequest) -> HttpResponse:
-    """For an account with nothing else to look at. A second press adds no second one."""
+    """For an account with nothing else to look at."""
     user = signed_in(request)
     return redirect("home" if user.memberships.filter(campaign__archived=False) else _sample_planner(user))
 

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Callable
 from typing import IO, Any
 
-from django import forms
 from django.core import signing
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,17 +15,9 @@ from campaigns.pages import form_page, go_to, posted
 from characters.access import played_character
 from rules.basics.errors import Conflict, RuleError
 from whetstone.archive import export, importing
-from whetstone.archive.document import MAX_BYTES, MAX_MEGABYTES, TOO_BIG
+from whetstone.forms.transfer import UploadForm
 
 HELD_SALT = "held character"
-
-
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        label="Exported file",
-        help_text=f"JSON, up to {MAX_MEGABYTES} MB.",
-        widget=forms.FileInput({"accept": ".json", "data-most-bytes": MAX_BYTES, "data-too-big": TOO_BIG}),
-    )
 
 
 def export_campaign(request: HttpRequest, campaign_id: int) -> FileResponse:
