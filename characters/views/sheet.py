@@ -54,6 +54,7 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
 @never_cache
 def shared_sheet(request: HttpRequest, campaign_id: int, token: str) -> HttpResponse:
     shared = Character.objects.filter(campaign=campaign_id, campaign__archived=False, hidden=False, approved=True)
+    shared = shared.exclude(owner__is_active=False)
     character = get_object_or_404(shared.select_related("campaign").defer("referee_notes"), share_token=token)
     campaign = character.campaign
     rows = sheet_rows(character, sheet_of(campaign, character), gear_of(character), campaign.calendar)

@@ -1,14 +1,20 @@
 import pytest
 from playwright.sync_api import expect
 
-from characters.models import Item
+from bestiary.services import preparing, rounds
+from bestiary.services.listings import save_listing
+from campaigns.models import Campaign
+from characters.models import Character, Item
 from characters.services.recorder import open_recorder
 from characters.services.spells import prepare_spells
+from rules.basics.dice import RandomDice, parse_expression
 from rules.character.facts import Change, Kind
 from rules.character.spells import slots_of
-from training.models import Order
+from tests.bestiary.cast import ogre
+from training.models import JournalEntry, Order, Tutor
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
+GAP_MS = 150
 
 
 @pytest.fixture
@@ -75,3 +81,70 @@ def test_a_lost_reply_is_pressed_again_and_counts_once_and_a_later_press_counts(
         with page.expect_response(lambda response: response.url == page.url):
             use.tap()
         assert osric.items.get().quantity == left
+
+
+def tap_twice(page, label, **fields):
+    for field, text in fields.items():
+        page.locator(f"[name={field}]:visible").fill(text)
+    button = page.get_by_role("button", name=label, exact=True).last
+    double_tap(page, button, lambda: page.wait_for_timeout(GAP_MS))
+    page.wait_for_load_state()
+
+
+def test_a_double_tap_makes_one_row(live_table, osric, visit):
+    page, url = slowed(visit("/", **PHONE)), live_table.url
+    forms = [
+        ("/campaigns/new", "Start the campaign", {"name": "The Fens"}, Campaign.objects.filter(name="The Fens")),
+        (url("new_character"), "Random character", {}, Character.objects.exclude(pk=osric.pk)),
+        (url("new_order", osric) + "?goal=skill:climb", "Book it", {}, Order.objects.all()),
+        (url("new_tutor"), "Save", {"name": "Mother Agnes"}, Tutor.objects.filter(name="Mother Agnes")),
+        (url("new_entry"), "Save", {"title": "Rain"}, JournalEntry.objects.all()),
+    ]
+    for address, button, fields, rows in forms:
+        page.goto(address)
+        for box in page.locator("[name=teaches][value='skill:*']").all():
+            box.check()
+        tap_twice(page, button, **fields)
+        assert rows.count() == 1, address
+
+
+def test_a_double_tap_wounds_once_and_casts_once(live_table, osric, visit):
+    page = slowed(visit(osric.get_absolute_url(), **PHONE))
+    page.locator("#damage").fill("2")
+    tap_twice(page, "Hurt")
+    expect(page.locator("#hit-points")).to_contain_text("7 of 9")
+    page.get_by_role("link", name="Prepare").click()
+    page.locator("#dialog select").first.select_option("sleep")
+    page.locator("#dialog .main").click()
+    tap_twice(page, "Cast Sleep")
+    expect(page.get_by_role("button", name="Restore Sleep")).to_be_visible()
+
+    page.goto(live_table.url("encounter", running_fight(live_table, osric)))
+    page.get_by_label("Damage to Osric Vane").fill("3")
+    tap_twice(page, "Apply")
+    assert live_table.sheet(osric).hit_points == 4
+
+
+def running_fight(table, character):
+    act = {"seat": table.seat(), "dice": RandomDice(1)}
+    listing = save_listing(seat=table.seat(), listing_id=None, monster=ogre(), tags=[])
+    fight = preparing.prepare_encounter(**act, name="Ford", notes="", party=[character.pk], initiative_die=True)
+    preparing.add_creatures(**act, encounter_id=fight.pk, listing_id=listing.pk, count=parse_expression("1"))
+    rounds.start_fight(**act, encounter_id=fight.pk)
+    return fight
+
+
+def test_work_in_two_steps_is_done_once_and_reported_as_done(live_table, osric, visit):
+    live_table.set_options(advancement="experience")
+    page, before = slowed(visit(live_table.url("award_xp"), **PHONE)), live_table.sheet(osric).xp
+    tap_twice(page, "Show the shares", xp="100")
+    tap_twice(page, "Award it")
+    expect(page.locator("#notices .success")).to_contain_text("100 XP")
+    assert live_table.sheet(osric).xp == before + 100
+
+    page.goto(live_table.url("import_roster"))
+    roster = live_table.client().get(live_table.url("export_roster")).text.replace("Osric Vane", "Wren")
+    tap_twice(page, "Preview", text=roster)
+    tap_twice(page, "Import")
+    expect(page.locator("#notices .success")).to_contain_text("1 character")
+    assert Character.objects.filter(name__startswith="Wren").count() == 1

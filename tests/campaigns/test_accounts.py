@@ -122,6 +122,12 @@ def test_a_deactivated_or_deleted_account_ends_its_share_links(table, admin_clie
     assert [name for name in owners if client.get(table.url("shared_sheet", name)).status_code == 404] == [ended]
 
 
+def test_the_share_link_of_an_account_that_an_earlier_release_shut_out_is_dead_too(table, client):
+    table.add(owner=table.player, share_token="old")
+    User.objects.filter(pk=table.player.pk).update(is_active=False)
+    assert client.get(table.url("shared_sheet", "old")).status_code == 404
+
+
 def test_a_referee_is_told_who_can_reset_a_password(table):
     User.objects.create_superuser("agnes", first_name="<Agnes>")
     assert "Ask &lt;Agnes&gt;." in table.client().get(table.url("members")).text
