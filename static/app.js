@@ -52,6 +52,18 @@ function replaceRegion(region, fresh) {
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
+// What was last tapped stays under the finger, though the page above it grows or shrinks.
+let tappedId;
+document.addEventListener("click", ({ target }) => (tappedId = target.closest("[data-live] [id]")?.id));
+
+function keepingTappedStill(change) {
+  const boxOf = () => document.getElementById(tappedId)?.getBoundingClientRect();
+  const before = boxOf();
+  change();
+  const after = boxOf();
+  if (before?.bottom > 0 && before.top < innerHeight && after?.height) scrollBy(0, after.top - before.top);
+}
+
 async function refresh() {
   const turn = ++latestRefresh;
   const response = await fetch(location.href);
@@ -61,10 +73,12 @@ async function refresh() {
   if (news.length) notices.replaceChildren(...news);
   if (turn !== latestRefresh) return;
   document.body.dataset.revision = page.body.dataset.revision;
-  for (const region of document.querySelectorAll("[data-live]:not([data-live] *)")) {
-    const fresh = page.getElementById(region.id);
-    if (fresh) replaceRegion(region, fresh);
-  }
+  keepingTappedStill(() => {
+    for (const region of document.querySelectorAll("[data-live]:not([data-live] *)")) {
+      const fresh = page.getElementById(region.id);
+      if (fresh) replaceRegion(region, fresh);
+    }
+  });
   document.dispatchEvent(new Event("refreshed"));
 }
 

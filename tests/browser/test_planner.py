@@ -114,3 +114,15 @@ def test_a_lost_connection_and_an_expired_session_say_what_to_do(live_table, vis
     page.locator("#roll-week").click()
     page.wait_for_url("**/sign-in?*")
     expect(page.locator("main")).to_contain_text("Your session has expired. Sign in")
+
+
+def test_the_list_of_goals_stays_under_the_finger(live_table, visit):
+    character = osric(live_table)
+    phone = visit(live_table.url("training", character), live_table.player, viewport={"width": 375, "height": 720})
+    climb = phone.get_by_role("button", name="Climb")
+    climb.scroll_into_view_if_needed()
+    before = climb.bounding_box()
+    climb.click()
+    expect(phone.locator("#notices")).to_contain_text("Asked for Osric Vane: Climb, 1 attempt")
+    expect(phone.locator("#training")).to_contain_text("requested")
+    assert abs(climb.bounding_box()["y"] - before["y"]) < 2

@@ -34,6 +34,6 @@ class LogForm(forms.Form):
                 reread_day(self, "last_day", 0)
             return
         reread_day(self, "last_day", given["first_day"])
-        reread_day(self, "first_day", min(given["first_day"], given["last_day"]), past=True)
+        reread_day(self, "first_day", given["last_day"], past=True)
         if given["last_day"] < given["first_day"]:
             self.add_error("last_day", "This comes before the first day.")
