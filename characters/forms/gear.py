@@ -2,61 +2,124 @@ from typing import Any
 
 from django import forms
 
-from campaigns.fields import DiceField
-from characters.forms.rolls import Modifier, Pick
-from characters.forms.sheet import VersionedForm
+from campaigns.fields import DiceField, validated
+from characters.forms.rolls import Choices, Modifier, Pick
+from characters.forms.sheet import SuggestingInput, VersionedForm
 from characters.models import Item
+from characters.rosters.gear import read_item
+from characters.rosters.names import Names
 from characters.services.gear import MAX_QUANTITY
 from rules.basics.dice import MAX_EXPRESSION_LENGTH
+from rules.book.layers import spelling
 from rules.book.rulebook import Rulebook
+from rules.character.modifiers import read_modifiers, show_modifiers
 
-SHIELD_SIZES = ("small", "medium", "large")
+BY_NAME = ("", "As its name says")
+MAX_WEIGHT = 1_000_000
 
 
 class ItemForm(VersionedForm):
-    name = forms.CharField(max_length=100, widget=forms.TextInput({"autofocus": True}))
+    """Cleans to the values of an `Item`. For a new one, what is left blank comes from its name."""
+
+    name = forms.CharField(max_length=100)
     quantity = forms.IntegerField(min_value=0, max_value=MAX_QUANTITY, initial=1)
-    kind = Pick("Kind", list(Item.Kind.choices))
+    kind = forms.ChoiceField()
     damage = DiceField(required=False, help_text="Like 1d8 or 2d4+1.")
-    armour = forms.ChoiceField(label="Kind of armour", required=False)
-    shield_size = forms.ChoiceField(required=False)
+    armour = forms.ChoiceField()
+    shield_size = forms.ChoiceField()
     bonus = Modifier(help_text="To hit for a weapon, to AC otherwise.")
-    bulk = Pick("Bulk", list(Item.Bulk.choices))
+    bulk = forms.ChoiceField()
+    weight = forms.IntegerField(
+        label="Weight of one, in coins",
+        min_value=0,
+        max_value=MAX_WEIGHT,
+        required=False,
+        widget=forms.NumberInput({"placeholder": "As listed"}),
+    )
+    modifiers = forms.CharField(
+        max_length=2000,
+        required=False,
+        help_text="They count while it is worn or in hand.",
+        widget=forms.TextInput({"placeholder": "like +1 AC and saves"}),
+    )
     carried = forms.BooleanField(label="Carried, not left behind", required=False, initial=True)
     in_use = forms.BooleanField(label="Worn or in hand", required=False, initial=True)
 
     def __init__(self, data: Any, rulebook: Rulebook, item: Item | None = None) -> None:
-        initial = forms.model_to_dict(item) if item else {}
+        initial = forms.model_to_dict(item) | {"modifiers": show_modifiers(rulebook, item.modifiers)} if item else {}
         super().__init__(data, initial=initial, auto_id="item-%s")
-        suits = [
-            (key, suit.name)
-            for key, suit in rulebook.armour.items()
-            if not suit.retired or key == initial.get("armour")
-        ]
-        sizes = dict.fromkeys(filter(None, (*SHIELD_SIZES, initial.get("shield_size"))))
-        self.fields["armour"] = forms.ChoiceField(label="Kind of armour", choices=suits, required=False)
-        self.fields["shield_size"] = forms.ChoiceField(choices=[(size, size.title()) for size in sizes], required=False)
+        self.rulebook, self.item = rulebook, item
+        listed = [each.name for each in rulebook.equipment.values() if not each.retired]
+        self.fields["name"].widget = SuggestingInput(sorted(listed), {"autofocus": True, "maxlength": 100})
+        unsaid = [] if item else [BY_NAME]
+        self.fields["kind"] = Pick("Kind", [*unsaid, *Item.Kind.choices])
+        self.fields["bulk"] = Pick("Bulk", [*unsaid, *Item.Bulk.choices])
+        self.fields["armour"] = forms.ChoiceField(label="Kind of armour", choices=self._suits(), required=False)
+        sizes = self._shield_sizes()
+        self.fields["shield_size"] = forms.ChoiceField(label="Kind of shield", choices=sizes, required=False)
+        unused = {"bulk", "weight"} - {rulebook.load_rule.item_field}
+        if len(sizes) < 2:
+            unused.add("shield_size")
         if not item:
-            del self.fields["version"]
+            unused.add("version")
+        for name in unused:
+            del self.fields[name]
 
-    def clean(self) -> dict[str, Any]:
-        """Keeps only the fields that the kind has, so that a hidden one cannot count."""
-        values = super().clean()
-        kind = values.get("kind")
-        weapon = kind in (Item.Kind.MELEE, Item.Kind.MISSILE)
-        if not weapon:
-            self.errors.pop("damage", None)
-        if kind == Item.Kind.ARMOUR and values.get("armour") == "":
-            self.add_error("armour", "Say which kind of armour it is.")
-        return values | {
-            "damage": str(values.get("damage") or "") if weapon else "",
-            "armour": values.get("armour", "") if kind == Item.Kind.ARMOUR else "",
-            "shield_size": values.get("shield_size", "") if kind == Item.Kind.SHIELD else "",
-            "bonus": 0 if kind == Item.Kind.GEAR else values.get("bonus", 0),
-        }
+    def _suits(self) -> Choices:
+        worn = self.initial.get("armour")
+        return [(key, suit.name) for key, suit in self.rulebook.armour.items() if not suit.retired or key == worn]
 
-    def clean_damage(self) -> Any:
-        damage = self.cleaned_data["damage"]
-        if len(str(damage)) > MAX_EXPRESSION_LENGTH:
+    def _shield_sizes(self) -> Choices:
+        """An item holds the name, so one that is retired or no longer listed stays a choice for it."""
+        names = [shield.name for shield in self.rulebook.ruleset.shields if not shield.retired]
+        sizes = {spelling(name): (name.lower(), name) for name in names}
+        if held := self.initial.get("shield_size"):
+            sizes[spelling(held)] = held, held.capitalize()
+        return list(sizes.values())
+
+    def clean_damage(self) -> str:
+        damage = str(self.cleaned_data["damage"] or "")
+        if len(damage) > MAX_EXPRESSION_LENGTH:
             raise forms.ValidationError(f"Written out, a roll has at most {MAX_EXPRESSION_LENGTH} characters.")
         return damage
+
+    def clean_modifiers(self) -> dict[str, int]:
+        if self.item and "modifiers" not in self.changed_data:
+            # It may name a figure that the house rules no longer have.
+            return dict(self.item.modifiers)
+        return validated(lambda: read_modifiers(self.rulebook, self.cleaned_data["modifiers"]))
+
+    def clean(self) -> dict[str, Any]:
+        values = super().clean()
+        if values.get("kind") not in (Item.Kind.MELEE, Item.Kind.MISSILE):
+            self.errors.pop("damage", None)
+        if values.get("kind") == Item.Kind.ARMOUR and values.get("armour") == "":
+            self.add_error("armour", "Say which kind of armour it is.")
+        if self.errors:
+            return values
+        return self._of_its_kind(values) if values["kind"] else self._by_its_name(values)
+
+    def _by_its_name(self, values: dict[str, Any]) -> dict[str, Any]:
+        read = validated(lambda: read_item(values["name"], Names(self.rulebook)))._asdict()
+        del read["id"]
+        typed = ("quantity", "bulk", "weight", "modifiers", "carried", "in_use")
+        return read | {name: values[name] for name in typed if name in self.changed_data}
+
+    def _of_its_kind(self, values: dict[str, Any]) -> dict[str, Any]:
+        """Keeps only the fields that the kind has, so that a hidden one cannot count."""
+        kind, listed = values["kind"], self.rulebook.equipment_named(values["name"])
+        if listed and listed.kind != kind:
+            listed = None
+        if kind not in (Item.Kind.MELEE, Item.Kind.MISSILE):
+            values["damage"] = ""
+        elif listed and not values["damage"]:
+            values["damage"] = listed.damage
+        if values.get("bulk") == "":
+            values["bulk"] = listed.bulk if listed else Item.Bulk.NORMAL
+        if kind != Item.Kind.ARMOUR:
+            values["armour"] = ""
+        if kind != Item.Kind.SHIELD:
+            values["shield_size"] = ""
+        if kind == Item.Kind.GEAR:
+            values["bonus"] = 0
+        return values

@@ -34,12 +34,11 @@ from rules.character.trials import Trial
 
 class ProcedureForm(RollForm):
     skill: ClassVar[str]
+    needs: ClassVar[tuple[str, ...]] = ()  # the saves and attributes that it reads
 
     @classmethod
     def offered(cls, rulebook: Rulebook) -> bool:
-        return (
-            rulebook.ruleset.skill_variants and cls.skill in rulebook.skills and not rulebook.skills[cls.skill].retired
-        )
+        return cls.skill in rulebook.procedures and all(key in rulebook.figure_names for key in cls.needs)
 
     def check(self, sheet: Sheet) -> Check:
         return skill_check(sheet, self.skill, **difficulty(self.cleaned_data))
@@ -65,6 +64,7 @@ class ProcedureForm(RollForm):
 
 class StealthForm(ProcedureForm):
     title, skill = "Sneak past", "stealth"
+    needs = ("wits",)
 
     def own_fields(self) -> dict[str, forms.Field]:
         amid = [("", "None"), ("-2", "Some (−2)"), ("-3", "Much (−3)"), ("-4", "Uproar (−4)")]
@@ -73,7 +73,7 @@ class StealthForm(ProcedureForm):
             "far": Pick("Distance", [("", "Within three yards"), ("yes", "Further (−2)")]),
             "distraction": Pick("Distraction", [*amid, ("total", "Rules out noticing")]),
             **self.other_fields("Observer", "wits"),
-            **difficulty_fields(self.rulebook),
+            **difficulty_fields(self.rulebook, self.skill),
         }
 
     def trial(self, sheet: Sheet) -> Trial:
@@ -86,6 +86,7 @@ class StealthForm(ProcedureForm):
 
 class DeceptionForm(ProcedureForm):
     title, skill = "Deceive", "deception"
+    needs = ("wits",)
 
     def own_fields(self) -> dict[str, forms.Field]:
         inspections = [("casual", "Casual"), ("save", "Close: gets a Wits save"), ("close", "Close: sees through it")]
@@ -93,7 +94,7 @@ class DeceptionForm(ProcedureForm):
             "forgery": Pick("By", [("", "Disguise or pretence"), ("yes", "Forgery")]),
             "inspection": Pick("Inspection", inspections),
             **self.other_fields("Observer", "wits"),
-            **difficulty_fields(self.rulebook),
+            **difficulty_fields(self.rulebook, self.skill),
             "literate": forms.BooleanField(label="Can read and write, as forgery needs", required=False),
         }
 
@@ -113,12 +114,13 @@ class BargainForm(ProcedureForm):
         return {
             "market": forms.CharField(max_length=60, initial="the town market"),
             "price": MoneyField(label="Asking price", required=False),
-            **difficulty_fields(self.rulebook),
+            **difficulty_fields(self.rulebook, self.skill),
         }
 
     def trial(self, sheet: Sheet) -> Trial:
         chosen, failed = self.cleaned_data, failed_markets(self.seat.campaign, self.character)
-        return procedures.bargain_trial(self.check(sheet), chosen["market"], chosen["price"], failed)
+        money = sheet.rulebook.money
+        return procedures.bargain_trial(self.check(sheet), chosen["market"], chosen["price"], failed, money)
 
 
 class CommandForm(ProcedureForm):
@@ -126,7 +128,7 @@ class CommandForm(ProcedureForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         troops = forms.IntegerField(min_value=1, max_value=10**9, initial=procedures.troops_led(self.sheet))
-        return {"troops": troops, **difficulty_fields(self.rulebook)}
+        return {"troops": troops, **difficulty_fields(self.rulebook, self.skill)}
 
     def trial(self, sheet: Sheet) -> Trial:
         return procedures.command_trial(sheet, self.check(sheet), self.cleaned_data["troops"])
@@ -134,6 +136,7 @@ class CommandForm(ProcedureForm):
 
 class LoyaltyForm(ProcedureForm):
     title, skill = "Hiring and loyalty", "leadership"
+    needs = ("charisma",)
     purposes: ClassVar[list[tuple[str, str]]] = [("loyalty", "A follower's loyalty"), ("hiring", "Hiring")]
 
     def own_fields(self) -> dict[str, forms.Field]:
@@ -152,13 +155,14 @@ class AnimalForm(LoyaltyForm):
 
 class FirstAidForm(ProcedureForm):
     title, skill = "Give first aid", "first_aid"
+    needs = ("fortitude",)
 
     def own_fields(self) -> dict[str, forms.Field]:
         purposes = [("", "Stabilise the critical"), ("save", "Treat poison or disease")]
         return {
             "purpose": Pick("To", purposes),
             **self.other_fields("Patient", "fortitude"),
-            **difficulty_fields(self.rulebook),
+            **difficulty_fields(self.rulebook, self.skill),
         }
 
     def trial(self, sheet: Sheet) -> Trial:

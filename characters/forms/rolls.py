@@ -11,12 +11,11 @@ from characters.models import Character
 from characters.queries.gear import gear_of
 from rules.basics.combat import Attack
 from rules.basics.words import counted
-from rules.book.behaviours import FEATS
 from rules.book.rulebook import Rulebook
 from rules.character import trials
 from rules.character.checks import MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
 from rules.character.facts import MAX_SKILL, Kind
-from rules.character.gear import Gear, attack_with, from_hiding, sneak_attacks, weapons_in
+from rules.character.gear import Gear, attack_with, from_hiding, sneak_attacks_of, weapons_in
 from rules.character.procedures import CAPS, skill_notes
 from rules.character.sheet import Sheet
 from rules.character.trials import Trial
@@ -50,15 +49,16 @@ def skill_choices(rulebook: Rulebook) -> Choices:
     return [(skill.key, skill.name) for skill in rulebook.offered_skills]
 
 
-def difficulty_fields(rulebook: Rulebook) -> dict[str, forms.Field]:
+def difficulty_fields(rulebook: Rulebook, skill: str = "") -> dict[str, forms.Field]:
     """How a skill check is made harder or easier under the campaign's options."""
-    if rulebook.d20_skills:
+    in_percent = skill in rulebook.skills and rulebook.skills[skill].scale == "percent"
+    if rulebook.d20_skills and not in_percent:
         attributes = [("", "The skill's own"), *rulebook.ruleset.attributes.items()]
         return {"modifier": Modifier(label="Modifier to the d20"), "attribute": Pick("Attribute", attributes)}
-    modifier = Modifier(label="Modifier, in levels")
-    if not rulebook.ruleset.skill_variants:
+    modifier = Modifier(label="Modifier, in percent" if in_percent else "Modifier, in levels")
+    feats = [(key, feat.name.capitalize()) for key, feat in rulebook.skill_rule.feats.items()]
+    if not feats:
         return {"modifier": modifier}
-    feats = [(key, feat.name.capitalize()) for key, feat in FEATS.items()]
     return {"feat": Pick("Difficulty", sorted(feats, key=lambda feat: feat[0] != "ordinary")), "modifier": modifier}
 
 
@@ -98,10 +98,10 @@ class RollForm(forms.Form):
         return int(self.cleaned_data.get("other") or 0) or None
 
     def bonus_field(self) -> dict[str, forms.Field]:
-        if not self.rulebook.ruleset.skill_variants:
-            return {}
-        levels = [(held.skill.key, f"{held.skill.name} {held.level:+}") for held in self.sheet.skills]
-        return {"skill": Pick("Skill bonus, if allowed", [("", "None"), *levels])}
+        lenders = self.rulebook.skill_rule.lenders([held.skill for held in self.sheet.skills])
+        in_six = [self.sheet.skill(skill.key) for skill in lenders if skill.scale == "in_6"]
+        levels = [(held.skill.key, f"{held.skill.name} {held.level:+}") for held in in_six]
+        return {"skill": Pick("Skill bonus, if allowed", [("", "None"), *levels])} if levels else {}
 
 
 def _key(label: str, choices: Choices) -> Pick:
@@ -126,10 +126,9 @@ class SkillForm(RollForm):
     folded, fold = ("follow", "save", "save_modifier"), "Follow the check with a save"
 
     def own_fields(self) -> dict[str, forms.Field]:
-        fields = {**self.subject_fields(), **difficulty_fields(self.rulebook)}
-        if self.rulebook.ruleset.skill_variants:
-            follow = [("", "No save"), ("harder", "Must be made as well"), ("easier", "Rescues a failure")]
-            fields["follow"] = Pick("The save", follow)
+        fields = {**self.subject_fields(), **difficulty_fields(self.rulebook, self.key)}
+        if ways := self.rulebook.skill_rule.saves_after:
+            fields["follow"] = Pick("The save", [("", "No save"), *ways.items()])
             fields["save"] = Pick("Which save", list(self.rulebook.ruleset.saves.items()))
             fields["save_modifier"] = Modifier(label="Modifier to the save")
         return fields
@@ -139,7 +138,7 @@ class SkillForm(RollForm):
         fields: dict[str, forms.Field] = {"key": _key("Skill", [(key, key) for key in skills])}
         if self.key in skills and skills[self.key].hobby:
             fields["stand_in"] = _stand_in()
-        if self.key in CAPS and CAPS[self.key][0] in skills and self.rulebook.ruleset.skill_variants:
+        if self.key in CAPS and self.key in self.rulebook.procedures and CAPS[self.key][0] in skills:
             fields["capped"] = forms.BooleanField(label=CAPS[self.key][1], required=False)
         return fields
 
@@ -181,7 +180,7 @@ class BookForm(SkillForm):
 
     @classmethod
     def offered(cls, rulebook: Rulebook) -> bool:
-        return rulebook.ruleset.skill_variants
+        return "book_topics" in rulebook.skill_rule.options and "scholarship" in rulebook.skills
 
     def subject_fields(self) -> dict[str, forms.Field]:
         return {"key": _key("Book skill", [(topic, topic) for topic in self.sheet.tally.of(Kind.BOOK)])}
@@ -200,19 +199,21 @@ class DamageForm(RollForm):
     def weapon_fields(self) -> dict[str, forms.Field]:
         weapons = [(key, weapon.name) for key, weapon in self.weapons.items()]
         fields: dict[str, forms.Field] = {"key": Pick("Weapon", weapons)}
-        if ways := sneak_attacks(self.rulebook):
-            fields["sneak"] = Pick("Sneak Attack", [("", "No"), *ways.items()])
+        if ways := sneak_attacks_of(self.sheet):
+            skills = [way.multiplier for way in self.rulebook.ruleset.sneak_attacks if way.multiplier]
+            label = self.rulebook.skills[skills[0]].name if skills else "Striking unseen"
+            fields["sneak"] = Pick(label, [("", "No"), *ways.items()])
         fields["damage"] = DiceField(label="Other damage", required=False)
         fields["damage"].widget.attrs["placeholder"] = "like 1d8+1"
         return fields
 
-    def protection_field(self) -> dict[str, forms.Field]:
-        if not self.rulebook.ruleset.armour_protects:
-            return {}
-        return {"protection": figure_field("Target's Protection", required=False)}
+    def target_fields(self, *keys: str) -> dict[str, forms.Field]:
+        """Those of the figures that the game has."""
+        labels = self.rulebook.armour_rule.target_figures
+        return {key: figure_field(f"Target's {labels[key]}", required=False) for key in keys if key in labels}
 
     def own_fields(self) -> dict[str, forms.Field]:
-        return {**self.weapon_fields(), **self.protection_field()}
+        return self.weapon_fields() | self.target_fields("protection")
 
     def attack(self, sheet: Sheet) -> Attack:
         chosen = self.cleaned_data
@@ -226,8 +227,8 @@ class DamageForm(RollForm):
         return trials.damage_trial(self.attack(sheet), self.cleaned_data.get("protection") or 0)
 
 
-def figure_field(label: str, **kwargs: Any) -> forms.IntegerField:
-    return forms.IntegerField(label=label, min_value=0, max_value=99, **kwargs)
+def figure_field(label: str, least: int = 0, **kwargs: Any) -> forms.IntegerField:
+    return forms.IntegerField(label=label, min_value=least, max_value=99, **kwargs)
 
 
 class AttackForm(DamageForm):
@@ -236,40 +237,48 @@ class AttackForm(DamageForm):
 
     def own_fields(self) -> dict[str, forms.Field]:
         fields = {**self.weapon_fields(), "modifier": Modifier(label="Modifier to hit"), **self.bonus_field()}
-        fields["armour_class"] = figure_field("Target's AC", required=False)
-        if self.rulebook.ruleset.armour_protects:
-            fields["hit_class"] = figure_field("Target's Hit Class", required=False)
+        fields |= self.target_fields(*self.folded)
+        if self.rulebook.descends:
+            fields["armour_class"] = figure_field("Target's AC, descending", least=-99, required=False)
+        if "hit_class" in fields:
             fields["hit_class"].widget.attrs["placeholder"] = self.rulebook.numbers["hit_class"]
-        return fields | self.protection_field()
+        return fields
 
     def trial(self, sheet: Sheet) -> Trial:
-        chosen = self.cleaned_data
-        target = trials.known_target(
-            sheet.rulebook, chosen["armour_class"], chosen.get("hit_class"), chosen.get("protection")
-        )
-        attack = self.attack(sheet)
-        return trials.attack_trial(attack, target) if target else trials.blind_attack(sheet.rulebook, attack)
+        chosen, rulebook, attack = self.cleaned_data, sheet.rulebook, self.attack(sheet)
+        typed = chosen["armour_class"]
+        armour_class = None if typed is None else rulebook.shown_armour_class(typed)
+        target = trials.known_target(rulebook, armour_class, chosen.get("hit_class"), chosen.get("protection"))
+        if not target:
+            return trials.blind_attack(rulebook, attack)
+        trial = trials.attack_trial(attack, target)
+        if rulebook.descends:
+            needed = target.armour_class - attack.bonus
+            on_the_die = f"{rulebook.shown_attack(attack.bonus)} against AC {typed} needs {needed} on the die."
+            trial = trial._replace(notes=[on_the_die, *trial.notes])
+        return trial
 
 
 class InitiativeForm(RollForm):
-    title = "Initiative"
+    title, figure = "Initiative", "initiative"
 
     @classmethod
     def offered(cls, rulebook: Rulebook) -> bool:
-        return rulebook.ruleset.armour_protects
+        return any(each.key == cls.figure for each in rulebook.ruleset.figures)
 
     def own_fields(self) -> dict[str, forms.Field]:
         return {"modifier": Modifier()}
 
     def trial(self, sheet: Sheet) -> Trial:
-        return trials.initiative_trial(sheet.combat["initiative"], self.cleaned_data["modifier"])
+        return trials.initiative_trial(sheet.combat[self.figure], self.cleaned_data["modifier"])
 
 
 class GrappleForm(InitiativeForm):
-    title = "Grapple"
+    title, figure = "Grapple", "power"
 
     def own_fields(self) -> dict[str, forms.Field]:
         return {"opposing": Modifier(label="The opponent's Power"), "modifier": Modifier()}
 
     def trial(self, sheet: Sheet) -> Trial:
-        return trials.grapple_trial(sheet.combat["power"], self.cleaned_data["modifier"], self.cleaned_data["opposing"])
+        chosen = self.cleaned_data
+        return trials.grapple_trial(sheet.combat[self.figure], chosen["modifier"], chosen["opposing"])

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from campaigns.access import Seat
 from campaigns.fields import MoneyField, NoteField, VersionField
@@ -17,6 +19,19 @@ from rules.character.facts import MAX_HIT_POINTS
 from rules.character.sheet import Sheet
 
 MAX_PERK = 1000
+
+
+class SuggestingInput(forms.TextInput):
+    """Takes any text, and offers the names of a list."""
+
+    def __init__(self, names: Sequence[str], attrs: dict[str, Any] | None = None) -> None:
+        super().__init__(attrs)
+        self.names = names
+
+    def render(self, name: str, value: Any, attrs: dict[str, Any] | None = None, renderer: Any = None) -> SafeString:
+        field = super().render(name, value, {**(attrs or {}), "list": f"listed-{name}"}, renderer)
+        options = format_html_join("", '<option value="{}"></option>', ((each,) for each in self.names))
+        return format_html('{}<datalist id="listed-{}">{}</datalist>', field, name, options)
 
 
 class HitPointsForm(forms.Form):
@@ -68,16 +83,19 @@ class NotesForm(VersionedForm):
 
 
 class PerksForm(VersionedForm):
+    """A slot holds a perk from the rules' list, by its name, or any text."""
+
     def __init__(self, data: Any, character: Character, sheet: Sheet) -> None:
         super().__init__(data, initial={"version": version_of(character.perks)})
         self.slots = {f"perk_{index}": slot for index, slot in enumerate(sheet.perk_slots)}
+        taken = sheet.perks
+        offered = [perk.name for perk in sheet.rulebook.perks.values() if not perk.retired]
         for name, slot in self.slots.items():
+            text = taken[slot].name if slot in taken else character.perks.get(slot, "")
+            # One line cannot hold a text that was written in several.
+            widget = SuggestingInput(offered) if offered and "\n" not in text else forms.Textarea({"rows": 2})
             self.fields[name] = forms.CharField(
-                label=slot,
-                initial=character.perks.get(slot),
-                max_length=MAX_PERK,
-                required=False,
-                widget=forms.Textarea({"rows": 2}),
+                label=slot, initial=text, max_length=MAX_PERK, required=False, widget=widget
             )
 
 

@@ -23,7 +23,12 @@ def award_money(
 ) -> None:
     seat.require_referee()
     with open_recorder(seat) as recorder:
-        recorder.record(purse_holder(recorder, character_id, seen), [receive(copper)], reason, secrecy=secrecy)
+        recorder.record(
+            purse_holder(recorder, character_id, seen),
+            [receive(copper, recorder.rulebook.money)],
+            reason,
+            secrecy=secrecy,
+        )
 
 
 def hand_over_money(
@@ -45,7 +50,9 @@ def hand_over_money(
         why = f": {reason}" if reason else ""
         paid = pay(recorder.sheet(giver), giver.name, copper)
         recorder.record(giver, [paid], f"To {_public_name(taker)}{why}", secrecy=secrecy)
-        recorder.record(taker, [receive(copper)], f"From {_public_name(giver)}{why}", secrecy=secrecy)
+        recorder.record(
+            taker, [receive(copper, recorder.rulebook.money)], f"From {_public_name(giver)}{why}", secrecy=secrecy
+        )
 
 
 def purse_holder(recorder: Recorder, character_id: int, seen: int | None) -> Character:

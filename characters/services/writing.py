@@ -5,12 +5,10 @@ import zlib
 from collections.abc import Mapping
 from typing import Literal
 
-from django.db import transaction
-
 from campaigns.access import Seat
-from campaigns.services.locking import lock_campaign
-from characters.access import played_character
+from characters.services.recorder import open_recorder
 from rules.basics.errors import Conflict
+from rules.character.modifiers import perk_changes
 
 Text = Literal["notes", "referee_notes", "perks"]
 
@@ -20,17 +18,18 @@ def version_of(text: object) -> int:
     return zlib.crc32(json.dumps(text, sort_keys=True).encode())
 
 
-@transaction.atomic
 def write(*, seat: Seat, character_id: int, field: Text, text: str | Mapping[str, str], version: int) -> None:
     if field == "referee_notes":
         seat.require_referee()
-    lock_campaign(seat)
-    character = played_character(seat, character_id)
-    current = getattr(character, field)
-    if version != version_of(current) and text != current:
-        raise Conflict(
-            "Someone changed this text after you opened it, so yours is not saved yet. "
-            "Copy in what you want of theirs: saving again replaces it."
-        )
-    setattr(character, field, text)
-    character.save(update_fields=[field])
+    with open_recorder(seat) as recorder:
+        character = recorder.character(character_id)
+        current = getattr(character, field)
+        if version != version_of(current) and text != current:
+            raise Conflict(
+                "Someone changed this text after you opened it, so yours is not saved yet. "
+                "Copy in what you want of theirs: saving again replaces it."
+            )
+        setattr(character, field, text)
+        character.save(update_fields=[field])
+        if field == "perks":
+            recorder.record(character, perk_changes(recorder.sheet(character), character.perks), "Perks")

@@ -57,7 +57,7 @@ def _weapon(line: WeaponLine, base: str, live: bool) -> str:
     return format_html(
         "<li>{}{}{}</li>",
         _working(f"weapon-{line.id}", line.name, "", line.working, live),
-        _press(f"attack-{line.id}", f"Attack with {line.name}", line.bonus, "to hit", base, f"attack?key={line.id}"),
+        _press(f"attack-{line.id}", f"Attack with {line.name}", line.bonus, line.aside, base, f"attack?key={line.id}"),
         _press(f"damage-{line.id}", f"Damage of {line.name}", line.damage, "", base, f"damage?key={line.id}"),
     )
 

@@ -4,14 +4,24 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
-from campaigns.access import member_seat
+from campaigns.access import Seat, member_seat
 from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import id_in
 from characters.access import played_character
 from characters.forms.gear import ItemForm
+from characters.models import Item
 from characters.queries.rulebook import rulebook_of
 from characters.services import gear
+from characters.views.sheet_rows import gear_line
 from rules.basics.errors import RuleError
+from rules.character.gear import Gear
+
+
+def _added(seat: Seat, item: Item) -> str:
+    """Says how the name was understood."""
+    line = gear_line(rulebook_of(seat.campaign), Gear(*(getattr(item, field) for field in Gear._fields)))
+    name = line.name if line.quantity == 1 else f"{line.name} × {line.quantity:,}"
+    return f"Added {name} ({line.details})." if line.details else f"Added {name}."
 
 
 def add_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
@@ -22,9 +32,10 @@ def add_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         item = gear.add_item(seat=seat, character_id=character_id, values=values)
         if "another" in request.POST:
             return redirect(f"{request.path}?added={item.pk}")
-        return changed(request, character.get_absolute_url(), f"Added {item}.")
+        return changed(request, character.get_absolute_url(), _added(seat, item))
 
     added_id = id_in(request.GET, "added") if request.method == "GET" else None
+    added = character.items.filter(pk=added_id).first() if added_id else None
     return form_page(
         request,
         ItemForm(posted(request), rulebook_of(seat.campaign)),
@@ -32,7 +43,7 @@ def add_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         title=f"Gear for {character}",
         submit="Add",
         template="characters/sheet/item.html",
-        context={"added": added_id and character.items.filter(pk=added_id).first()},
+        context={"added": added and _added(seat, added)},
     )
 
 

@@ -95,8 +95,10 @@ def max_hit_points(request: HttpRequest, campaign_id: int, character_id: int) ->
     """This working is in the history, which the sheet itself never reads."""
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
-    most, gains = sheet_of(seat.campaign, character).max_hit_points, history.hit_point_gains(seat, character)
-    shown = {"gains": gains, "most": most, "unlisted": most - sum(gain.amount for gain in gains)}
+    derived, gains = sheet_of(seat.campaign, character), history.hit_point_gains(seat, character)
+    most = derived.max_hit_points
+    unlisted = most - sum(gain.amount for gain in gains) - derived.total("hit_points")
+    shown = {"gains": gains, "modifiers": derived.terms("hit_points"), "most": most, "unlisted": unlisted}
     return render(request, "characters/sheet/max_hit_points.html", {"title": f"{character}'s hit points", **shown})
 
 

@@ -15,7 +15,6 @@ from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from characters.services import danger, purse, sharing
 from characters.services.writing import Text, version_of, write
-from rules.basics.money import show_money
 
 VERSIONED = "characters/sheet/versioned_form.html"
 
@@ -52,7 +51,7 @@ def change_purse(request: HttpRequest, campaign_id: int, character_id: int) -> H
             purse.hand_over_money(to_id=int(way), reason=reason, **entry)
         return changed(request, character.get_absolute_url(), "That is in the ledger.")
 
-    held = show_money(sheet_of(seat.campaign, character).purse)
+    held = rulebook_of(seat.campaign).money.show(sheet_of(seat.campaign, character).purse)
     intro = f"It holds {held}." + ("" if seat.is_referee else " Treasure is added by the referee.")
     form = PurseForm(posted(request), seat, character)
     return form_page(request, form, save, title=f"{character}'s purse", submit="Enter it", context={"intro": intro})
@@ -84,7 +83,11 @@ def perks(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
         write(seat=seat, character_id=character_id, field="perks", text=texts, version=values["version"])
         return changed(request, character.get_absolute_url(), "The perks are saved.")
 
-    intro = "Agree on each perk with the referee, and write it here." if form.slots else "No perk has been earned yet."
+    intro = "Agree on each perk with the referee, and write it here."
+    if not form.slots:
+        intro = "No perk has been earned yet."
+    elif rulebook_of(seat.campaign).perks:
+        intro = "Choose each perk from the list, or write one that you have agreed on with the referee."
     return form_page(request, form, save, title=f"{character}'s perks", template=VERSIONED, context={"intro": intro})
 
 

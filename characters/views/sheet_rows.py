@@ -8,13 +8,30 @@ from urllib.parse import quote
 from characters.models import Character
 from characters.queries.gear import prepared_by
 from rules.basics.calendar import Calendar
-from rules.basics.figures import figure
+from rules.basics.figures import Figure, figure
 from rules.basics.odds import percent
+from rules.book.entries import ClassAbility, Perk, Spell
+from rules.book.rulebook import Rulebook
 from rules.character.checks import Check, book_check, save_check, skill_check
-from rules.character.facts import MAX_LEVEL, Kind
-from rules.character.gear import WEAPON_DAMAGE, Gear, Load, armour_figures, held_shield, load_of, to_hit, weapons_in
-from rules.character.sheet import Sheet
+from rules.character.facts import Kind
+from rules.character.gear import (
+    WEAPON_DAMAGE,
+    Gear,
+    Load,
+    armour_figures,
+    damage_bonus,
+    damage_of,
+    gear_warnings,
+    held_shield,
+    load_of,
+    to_hit,
+    weapons_in,
+)
+from rules.character.modifiers import show_modifiers
+from rules.character.sheet import Percentage, Sheet
 from rules.character.spells import slots_of, why_no_casting
+
+_TO_HIT = ("attack", "melee", "missile")
 
 
 class Line(NamedTuple):
@@ -34,6 +51,7 @@ class WeaponLine(NamedTuple):
     id: int
     name: str
     bonus: str
+    aside: str
     damage: str
     working: str
 
@@ -45,6 +63,15 @@ class GearLine(NamedTuple):
     details: str
 
 
+class Talent(NamedTuple):
+    """A class ability or a perk."""
+
+    source: str
+    name: str
+    text: str = ""
+    modifiers: str = ""
+
+
 def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calendar: Calendar) -> dict[str, Any]:
     load = load_of(sheet, gear)
     return {
@@ -52,27 +79,34 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
         "sheet": sheet,
         "attributes": list(_attributes(sheet, calendar)),
         "failing": [name for key, name in sheet.rulebook.ruleset.attributes.items() if sheet.score(key) < 1],
+        "warnings": [*sheet.unmet_demands, *gear_warnings(sheet, gear)],
+        "purse": sheet.rulebook.money.show(sheet.purse),
         "defences": list(_defences(sheet, gear, load)),
         "saves": list(_saves(sheet)),
         "marks_saves": sheet.rulebook.options.field_experience,
         "combat": list(_combat(sheet)),
         "weapons": list(_weapons(sheet, gear)),
         "skills": list(_skills(sheet)),
+        "skill_scales": _skill_scales(sheet),
         "book_skills": list(_book_skills(sheet)),
-        "items": [_item(sheet, item) for item in gear],
+        "items": [gear_line(sheet.rulebook, item) for item in gear],
         "load": load,
+        "load_summary": sheet.rulebook.load_rule.describe(load.items, load.points),
         "casting": list(_casting(character, sheet, load)),
-        "known": [
-            (str(level), ", ".join(spell.name for spell in spells))
-            for level, spells in groupby(sheet.known_spells if _has_spells(sheet) else (), lambda spell: spell.level)
-        ],
-        "perks": [(slot, character.perks.get(slot, "")) for slot in sheet.perk_slots],
+        "known": list(_known(sheet)),
+        "abilities": [_talent(sheet.rulebook, "", ability) for ability in sheet.abilities],
+        "perks": list(_perks(character, sheet)),
         "progress": _progress(sheet),
     }
 
 
-def _has_spells(sheet: Sheet) -> bool:
-    return bool(sheet.spells_per_day or sheet.tally.of(Kind.SPELL))
+def _known(sheet: Sheet) -> Iterator[tuple[int, str, list[Spell]]]:
+    """For each level, the names of the spells that have no text, and the spells that have."""
+    if sheet.spells_per_day or sheet.tally.of(Kind.SPELL):
+        for level, of_level in groupby(sheet.known_spells, lambda spell: spell.level):
+            spells = list(of_level)
+            names = ", ".join(spell.name for spell in spells if not spell.text)
+            yield level, names, [spell for spell in spells if spell.text]
 
 
 def _attributes(sheet: Sheet, calendar: Calendar) -> Iterator[Line]:
@@ -82,6 +116,7 @@ def _attributes(sheet: Sheet, calendar: Calendar) -> Iterator[Line]:
             for boost in sheet.boosts
             if boost.attribute == key
         ]
+        terms += sheet.terms(key)
         score, modifier = figure(name, sheet.tally.get(Kind.SCORE, key), *terms), sheet.modifier(key)
         by_score = sheet.rulebook.modifier(score.value)
         working = f"{score.working if terms else f'{name} {score.value}'}, which gives a modifier of {by_score:+}"
@@ -91,13 +126,17 @@ def _attributes(sheet: Sheet, calendar: Calendar) -> Iterator[Line]:
 
 
 def _defences(sheet: Sheet, gear: Sequence[Gear], load: Load) -> Iterator[Line]:
-    figures = armour_figures(sheet, gear)
-    if sheet.rulebook.ruleset.armour_protects:
-        figures = {"hit_class": sheet.combat["hit_class"], **figures}
+    rulebook = sheet.rulebook
+    figures = {key: each for key, each in sheet.combat.items() if not each.signed} | armour_figures(sheet, gear)
     for key, each in figures.items():
-        yield Line(key, each.name, each.shown, "", each.working)
-    shield = held_shield(gear)
-    if shield and sheet.rulebook.ruleset.armour_protects:
+        if rulebook.descends and each.base is not None:
+            value, working = _descending(rulebook, each, "Descending")
+            yield Line(key, each.name, value, f"[{each.value}]", working)
+        else:
+            yield Line(key, each.name, each.shown, "", each.working)
+    shield = held_shield(gear, rulebook)
+    size = shield and rulebook.shield(shield.shield_size)
+    if shield and not (size and (size.bonus or size.against_missiles)):
         yield Line("shield", "Shield", shield.shield_size or "yes", "", "Its effect is the referee's modifier.")
     band, exploring, combat, running, miles = load.movement
     working = (
@@ -105,6 +144,12 @@ def _defences(sheet: Sheet, gear: Sequence[Gear], load: Load) -> Iterator[Line]:
         f"{miles} miles a day. {load.points.working}"
     )
     yield Line("move", "Move", f"{exploring}′", f"({combat}′)", working)
+
+
+def _descending(rulebook: Rulebook, ascending: Figure, name: str) -> tuple[str, str]:
+    """The value and its working."""
+    turned = figure(name, rulebook.numbers["descending_from"], (-ascending.value, ascending.name))
+    return turned.shown, f"{ascending.working}. {turned.working}"
 
 
 def _checked(key: str, name: str, check: Check, value: str, link: str, badge: str = "") -> Line:
@@ -121,26 +166,55 @@ def _saves(sheet: Sheet) -> Iterator[Line]:
 def _combat(sheet: Sheet) -> Iterator[Line]:
     links = {"attack": "attack", "power": "grapple", "initiative": "initiative"}
     for key, each in sheet.combat.items():
-        if each.signed:
+        if sheet.rulebook.descends and key in _TO_HIT:
+            value, working = _descending(sheet.rulebook, each, "THAC0")
+            yield Line(key, each.name, value, "THAC0", working, links.get(key, ""))
+        elif each.signed:
             yield Line(key, each.name, each.shown, "", each.working, links.get(key, ""))
 
 
 def _weapons(sheet: Sheet, gear: Sequence[Gear]) -> Iterator[WeaponLine]:
     for weapon in weapons_in(gear):
-        bonus = to_hit(sheet, weapon)
-        yield WeaponLine(weapon.id, weapon.name, bonus.shown, weapon.damage or WEAPON_DAMAGE, bonus.working)
+        bonus, extra = to_hit(sheet, weapon), damage_bonus(sheet, weapon)
+        value, aside, working = bonus.shown, "to hit", bonus.working
+        if sheet.rulebook.descends:
+            (value, working), aside = _descending(sheet.rulebook, bonus, "THAC0"), "THAC0"
+        if extra.terms:
+            working += f". {extra.working}"
+        damage = str(damage_of(sheet, weapon)) if extra.value else weapon.damage or WEAPON_DAMAGE
+        yield WeaponLine(weapon.id, weapon.name, value, aside, damage, working)
 
 
 def _skills(sheet: Sheet) -> Iterator[Line]:
-    d20 = sheet.rulebook.d20_skills
     for held in sheet.skills:
         skill = held.skill
         check = skill_check(sheet, skill.key)
-        value = f"{check.target}+" if d20 else str(held.level)
+        value = f"{check.target}+" if sheet.on_d20(skill.key) else held.shown
         badge = "retired" if skill.retired else "hobby" if skill.hobby else ""
         line = _checked(f"skill-{skill.key}", skill.name, check, value, f"skill?key={skill.key}", badge)
-        working = f"{line.working} Counts as level {held.level}." if d20 else line.working
-        yield line._replace(working=working, untrained=not held.thirds and held.bonus < 1)
+        if isinstance(held, Percentage):
+            line = line._replace(aside="")
+        elif sheet.on_d20(skill.key):
+            line = line._replace(working=f"{line.working} Counts as level {held.level}.")
+        yield line._replace(untrained=not held.thirds and held.bonus < 1)
+
+
+def _skill_scales(sheet: Sheet) -> str:
+    usual = "d20 at or over" if sheet.rulebook.d20_skills else "in 6"
+    return f"{usual}, or on d100" if any(isinstance(held, Percentage) for held in sheet.skills) else usual
+
+
+def _talent(rulebook: Rulebook, source: str, giver: ClassAbility | Perk) -> Talent:
+    return Talent(source, giver.name, giver.text, show_modifiers(rulebook, giver.modifiers))
+
+
+def _perks(character: Character, sheet: Sheet) -> Iterator[Talent]:
+    listed = sheet.perks
+    for slot in sheet.perk_slots:
+        if slot in listed:
+            yield _talent(sheet.rulebook, slot, listed[slot])
+        else:
+            yield Talent(slot, character.perks.get(slot, ""))
 
 
 def _book_skills(sheet: Sheet) -> Iterator[Line]:
@@ -152,21 +226,23 @@ def _book_skills(sheet: Sheet) -> Iterator[Line]:
             yield _checked(f"book-{number}", topic, check, value, f"book?key={quote(topic, safe='')}")
 
 
-def _item(sheet: Sheet, item: Gear) -> GearLine:
+def gear_line(rulebook: Rulebook, item: Gear) -> GearLine:
     details = []
     if item.kind in ("melee", "missile"):
         details.append(item.damage or WEAPON_DAMAGE)
-    elif item.kind == "armour" and item.armour in sheet.rulebook.armour:
-        details.append(f"Coverage {sheet.rulebook.armour[item.armour].coverage}")
+    elif item.kind == "armour" and item.armour in rulebook.armour:
+        details.append(rulebook.armour_rule.describe(rulebook.armour[item.armour]))
     elif item.kind == "shield" and item.shield_size:
         details.append(item.shield_size)
     if item.bonus:
         details.append(f"{item.bonus:+}")
+    if item.modifiers:
+        details.append(show_modifiers(rulebook, item.modifiers))
     if not item.carried:
         details.append("left behind")
-    elif item.kind in ("armour", "shield"):
+    elif item.kind in ("armour", "shield") or item.modifiers:
         details.append("in use" if item.in_use else "packed")
-    if item.bulk != "normal":
+    if item.bulk != "normal" and rulebook.load_rule.item_field == "bulk":
         details.append({"bundle": "one bundle", "oversized": "oversized", "none": "small"}[item.bulk])
     return GearLine(item.id, item.name, item.quantity, ", ".join(details))
 
@@ -182,11 +258,17 @@ def _casting(character: Character, sheet: Sheet, load: Load) -> Iterator[dict[st
 
 
 def _progress(sheet: Sheet) -> str:
-    advancement = sheet.rulebook.options.advancement
-    parts = [f"{sheet.xp:,} XP"] if sheet.xp or advancement == "experience" else []
-    if advancement == "experience" and 0 < sheet.level < MAX_LEVEL:
-        parts[0] += f" of {sheet.xp_needed(sheet.level + 1):,} for level {sheet.level + 1}"
-    if advancement == "training" and sheet.role_level("specialist"):
+    options, parts = sheet.rulebook.options, []
+    if options.by_experience and sheet.next_level_xp is not None:
+        parts.append(f"{sheet.xp:,} XP of {sheet.next_level_xp:,} for level {sheet.level + 1}")
+    elif options.by_experience or sheet.xp:
+        parts.append(f"{sheet.xp:,} XP")
+    if parts and sheet.xp_bonus_percent:
+        parts.append(f"{sheet.xp_bonus_percent:+}% on XP awarded")
+    if sheet.levels_paid_for and not sheet.levels_due:
+        parts.append(f"ready to train for level {sheet.level + 1}")
+    by_steps = [path.class_name for path in sheet.levels if path.role == "specialist"]
+    if options.advancement == "training" and by_steps:
         needed = sheet.rulebook.numbers["steps_per_specialist_level"]
-        parts.append(f"{sheet.tally.get(Kind.STEPS)} of {needed} skill steps to the next Specialist level")
+        parts.append(f"{sheet.tally.get(Kind.STEPS)} of {needed} skill steps to the next {by_steps[0]} level")
     return " · ".join(parts)

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 from rules.basics.combat import Attack, Defence
 from rules.basics.errors import RuleError
 from rules.basics.figures import Figure, Term, figure
+from rules.basics.words import counted
 from rules.book.entries import Armour, CharacterClass, Shield, Skill
 from rules.book.ruleset import Ruleset
 
@@ -156,20 +157,23 @@ class LoadByItems:
 
     def figures(self, burdens: Sequence[Burden], coins: int, free: Sequence[Term]) -> tuple[Figure, Figure]:
         """What is carried, and the load that movement goes by."""
-        counted: list[Term] = []
+        small: list[Term] = []
         heavy = [(each.worn.encumbrance, each.name) for each in burdens if each.worn]
         for each in burdens:
             quantity = each.quantity - (1 if each.worn else 0)
             if each.bulk == "oversized":
                 heavy.append((quantity, f"{each.name} (oversized)"))
             elif each.bulk != "none":
-                counted.append((min(1, quantity) if each.bulk == "bundle" else quantity, each.name))
+                small.append((min(1, quantity) if each.bulk == "bundle" else quantity, each.name))
         if per_item := self.ruleset.numbers.coins_per_item:
-            counted.append((coins // per_item, f"for {coins:,} coins"))
-        items = figure("Items", None, *counted, *free, least=0)
+            small.append((coins // per_item, f"for {coins:,} coins"))
+        items = figure("Items", None, *small, *free, least=0)
         loads = self.ruleset.item_loads
         row = next((row for row in reversed(loads) if row.from_items <= items.value), loads[0])
         return items, figure("Encumbrance", None, (row.points, f"for {items.value} items"), *heavy)
+
+    def describe(self, carried: Figure, load: Figure) -> str:
+        return f"{counted(load.value, 'point')}, {counted(carried.value, 'item')}"
 
 
 class LoadByWeight(LoadByItems):
@@ -181,6 +185,9 @@ class LoadByWeight(LoadByItems):
             terms.append((self.ruleset.numbers.small_gear_weight, "for small gear"))
         weight = figure("Weight in coins", None, *terms, (coins, "in the purse"))
         return weight, weight
+
+    def describe(self, carried: Figure, load: Figure) -> str:
+        return f"the weight of {counted(load.value, 'coin')}"
 
 
 class Feat(NamedTuple):

@@ -72,4 +72,9 @@ def perk_changes(sheet: Sheet, perks: Mapping[str, str]) -> list[Change]:
     listed = {spelling(perk.name): key for key, perk in sheet.rulebook.perks.items()}
     wanted = Counter(f"{slot}:{listed[spelling(text)]}" for slot, text in perks.items() if spelling(text) in listed)
     wanted.subtract(sheet.tally.of(Kind.PERK))
-    return [Change(Kind.PERK, key, amount) for key, amount in wanted.items() if amount]
+    changes = []
+    for key, amount in wanted.items():
+        perk = sheet.rulebook.perks.get(key.rpartition(":")[2])
+        note = f"{'Took' if amount > 0 else 'Gave up'} the perk {perk.name}" if perk else ""
+        changes += [Change(Kind.PERK, key, amount, note)] if amount else []
+    return changes

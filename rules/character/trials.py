@@ -76,6 +76,7 @@ def attack_trial(attack: Attack, defence: Defence) -> Trial:
     if defence.armour_class > defence.hit_class:
         chances += [("Full damage", odds.full), ("On the armour", odds.armour)]
     notes = [attack.working, f"Damage {_damage(attack)}: {odds.mean_damage:.1f} an attack on average, counting misses."]
+    notes += _naturals(attack)
     needs = f"{d20_plus(attack.bonus)} ≥ {defence.hit_class}"
     return Trial(attack.name, needs, chances, notes, lambda dice: TrialRolls(strike(attack, defence, dice).rolls))
 
@@ -100,7 +101,9 @@ def blind_attack(book: Rulebook, attack: Attack) -> Trial:
     suits = [("Unarmoured", bare)]
     suits += [(suit.name, bare + suit.coverage) for suit in book.armour.values() if not suit.retired]
     odds = [(f"{name}, AC {book.shown_armour_class(ac)}", attack.chance_to_reach(ac)) for name, ac in suits]
-    return Trial(attack.name, str(to_hit), odds, [attack.working, f"Damage {_damage(attack)}."], roll)
+    return Trial(
+        attack.name, str(to_hit), odds, [attack.working, f"Damage {_damage(attack)}.", *_naturals(attack)], roll
+    )
 
 
 def damage_trial(attack: Attack, protection: int = 0) -> Trial:
@@ -110,6 +113,10 @@ def damage_trial(attack: Attack, protection: int = 0) -> Trial:
         return TrialRolls([roll_damage(attack, dice, protection)[1]])
 
     return Trial(f"{attack.name}: damage", _damage(attack), [], [f"{mean:.1f} on average."], roll)
+
+
+def _naturals(attack: Attack) -> list[str]:
+    return ["A 20 on the die always hits, and a 1 always misses."] if attack.naturals else []
 
 
 def _damage(attack: Attack) -> str:
