@@ -8,7 +8,7 @@ from django import forms
 from campaigns.models import MAX_NOTE, Campaign
 from rules.basics.dice import Expression, parse_expression
 from rules.basics.errors import RuleError
-from rules.basics.money import parse_money, show_money
+from rules.basics.money import SILVER_STANDARD, Coinage
 
 Parsed = TypeVar("Parsed")
 
@@ -34,17 +34,17 @@ def refill(form: forms.BaseForm, name: str, value: object) -> None:
 class MoneyField(forms.CharField):
     """Typed as `120` or `2 gp 5 sp`; cleaned to copper, or to None if left blank."""
 
-    def __init__(self, *, signed: bool = False, **kwargs: Any) -> None:
-        self.signed = signed
-        kwargs.setdefault("help_text", "In silver, or like 2 gp 5 sp.")
+    def __init__(self, money: Coinage = SILVER_STANDARD, *, signed: bool = False, **kwargs: Any) -> None:
+        self.money, self.signed = money, signed
+        kwargs.setdefault("help_text", money.hint)
         super().__init__(**kwargs)
 
     def prepare_value(self, value: Any) -> Any:
-        return show_money(value) if isinstance(value, int) else value
+        return self.money.show(value) if isinstance(value, int) else value
 
     def clean(self, value: Any) -> int | None:
         text = super().clean(value)
-        copper = validated(lambda: parse_money(text)) if text else None
+        copper = validated(lambda: self.money.parse(text)) if text else None
         if copper and copper < 0 and not self.signed:
             raise forms.ValidationError("This sum cannot be negative.")
         return copper

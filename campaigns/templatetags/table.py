@@ -8,11 +8,11 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from rules.basics import money, odds
+from rules.basics import odds
 from rules.basics.calendar import Calendar
+from rules.basics.money import SILVER_STANDARD, Coinage
 
 register = template.Library()
-register.filter("money", money.show_money)
 register.filter("percent", odds.percent)
 
 # Images are off because the content security policy would refuse them. Link references, and the cells that
@@ -25,6 +25,11 @@ import_module("markdown_it.rules_block.table").MAX_AUTOCOMPLETED_CELLS = 50  # t
 @lru_cache(maxsize=128)
 def markdown(text: str) -> SafeString:
     return SafeString(_markdown.render(text))
+
+
+@register.filter
+def money(copper: int, coinage: Coinage = SILVER_STANDARD) -> str:
+    return coinage.show(copper)
 
 
 @register.filter

@@ -113,7 +113,7 @@ class BargainForm(ProcedureForm):
     def own_fields(self) -> dict[str, forms.Field]:
         return {
             "market": forms.CharField(max_length=60, initial="the town market"),
-            "price": MoneyField(label="Asking price", required=False),
+            "price": MoneyField(self.rulebook.money, label="Asking price", required=False),
             **difficulty_fields(self.rulebook, self.skill),
         }
 

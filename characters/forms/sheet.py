@@ -12,6 +12,7 @@ from campaigns.fields import MoneyField, NoteField, VersionField
 from campaigns.models import Secrecy
 from characters.forms.rolls import Pick
 from characters.models import Character
+from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.services.writing import version_of
 from rules.book.rulebook import Rulebook
@@ -40,10 +41,11 @@ class HitPointsForm(forms.Form):
 
 
 class PurseForm(forms.Form):
-    amount = MoneyField(widget=forms.TextInput({"autofocus": True}))
-
     def __init__(self, data: Any, seat: Seat, character: Character) -> None:
         super().__init__(data)
+        self.fields["amount"] = MoneyField(
+            rulebook_of(seat.campaign).money, widget=forms.TextInput({"autofocus": True})
+        )
         ways = [("spend", "Spent"), *([("award", "Received")] if seat.is_referee else [])]
         others = visible_characters(seat).exclude(pk=character.pk).values_list("pk", "name")
         self.fields["way"] = Pick("Was", [*ways, *((str(pk), f"Given to {name}") for pk, name in others)])

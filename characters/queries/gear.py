@@ -6,6 +6,10 @@ from rules.character.gear import Gear
 from rules.character.spells import Prepared
 
 
+def as_gear(item: Item) -> Gear:
+    return Gear(*(getattr(item, field) for field in Gear._fields))
+
+
 def gear_of(character: Character) -> list[Gear]:
     return [Gear(*row) for row in Item.objects.filter(character=character.pk).order_by("pk").values_list(*Gear._fields)]
 

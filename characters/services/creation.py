@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
+from characters.queries.gear import as_gear
 from characters.services.levels import with_xp_noted
 from characters.services.recorder import BATCH, Recorder, open_recorder
 from rules.basics.dice import Dice
@@ -23,6 +24,7 @@ from rules.character.creation import (
 )
 from rules.character.facts import Change, Tally
 from rules.character.gear import Gear
+from rules.character.modifiers import gear_changes, perk_changes
 from rules.character.sheet import Sheet
 
 HIRELINGS_SHARE = Decimal("0.5")
@@ -90,6 +92,9 @@ def admit(recorder: Recorder, newcomers: Sequence[Newcomer], reason: str) -> lis
     characters = Character.objects.bulk_create([each.character for each in newcomers], BATCH)
     for character, changes, items, rolls in newcomers:
         recorder.record(character, with_xp_noted(recorder.sheet(character), changes), reason)
+        sheet = recorder.sheet(character)
+        given = [*gear_changes(sheet, map(as_gear, items)), *perk_changes(sheet, character.perks)]
+        recorder.record(character, given, reason)
         for rolled in rolls:
             recorder.log(character, rolled)
         for item in items:

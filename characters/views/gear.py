@@ -10,16 +10,16 @@ from campaigns.parameters import id_in
 from characters.access import played_character
 from characters.forms.gear import ItemForm
 from characters.models import Item
+from characters.queries.gear import as_gear
 from characters.queries.rulebook import rulebook_of
 from characters.services import gear
 from characters.views.sheet_rows import gear_line
 from rules.basics.errors import RuleError
-from rules.character.gear import Gear
 
 
 def _added(seat: Seat, item: Item) -> str:
     """Says how the name was understood."""
-    line = gear_line(rulebook_of(seat.campaign), Gear(*(getattr(item, field) for field in Gear._fields)))
+    line = gear_line(rulebook_of(seat.campaign), as_gear(item))
     name = line.name if line.quantity == 1 else f"{line.name} × {line.quantity:,}"
     return f"Added {name} ({line.details})." if line.details else f"Added {name}."
 

@@ -80,7 +80,6 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
         "attributes": list(_attributes(sheet, calendar)),
         "failing": [name for key, name in sheet.rulebook.ruleset.attributes.items() if sheet.score(key) < 1],
         "warnings": [*sheet.unmet_demands, *gear_warnings(sheet, gear)],
-        "purse": sheet.rulebook.money.show(sheet.purse),
         "defences": list(_defences(sheet, gear, load)),
         "saves": list(_saves(sheet)),
         "marks_saves": sheet.rulebook.options.field_experience,

@@ -2,20 +2,28 @@ from collections.abc import Iterator
 from itertools import islice
 
 from campaigns.models import Campaign
+from characters.queries.gear import gear_by_character
+from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
 from rules.basics.money import show_money
 from rules.character.caps import broken_caps, figure_name
-from rules.character.facts import Kind, Totals
+from rules.character.facts import Kind, Tally, Totals
+from rules.character.gear import Gear
+from rules.character.modifiers import gear_changes
+from rules.character.sheet import Sheet
 
 BATCH = 100
 
 
 def sheet_faults(campaign: Campaign) -> Iterator[str]:
+    rulebook = rulebook_of(campaign)
     characters = campaign.characters.order_by("pk").values_list("pk", "name", "totals").iterator(BATCH)
     while batch := list(islice(characters, BATCH)):
         summed = sum_facts(pk for pk, _, _ in batch)
+        gear = gear_by_character(pk for pk, _, _ in batch)
         for pk, name, kept in batch:
-            for fault in (*_differences(kept, summed[pk]), *broken_caps(summed[pk])):
+            astray = _stray_modifiers(Sheet(rulebook, Tally(summed[pk])), gear[pk])
+            for fault in (*_differences(kept, summed[pk]), *broken_caps(summed[pk]), *astray):
                 yield f"{name} (character {pk}): {fault}"
 
 
@@ -30,6 +38,11 @@ def _differences(kept: Totals, summed: Totals) -> Iterator[str]:
             yield f"the purse holds {show_money(shown)}, but the ledger comes to {show_money(due)}."
         elif shown != due:
             yield f"the sheet has {shown:,} for {figure_name(kind, key)}, but the history comes to {due:,}."
+
+
+def _stray_modifiers(sheet: Sheet, gear: list[Gear]) -> Iterator[str]:
+    for change in gear_changes(sheet, gear):
+        yield f"the gear in use and the history differ by {change.note}."
 
 
 def _well_formed(totals: object) -> bool:

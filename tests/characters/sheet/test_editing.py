@@ -7,6 +7,7 @@ from characters.services import purse
 from characters.services.gear import MAX_ITEMS
 from characters.services.recorder import open_recorder
 from characters.services.writing import version_of
+from characters.views.sheet_rows import Talent
 from rules.character.facts import THIRDS, Change, Kind
 
 TORCHES = {"name": "Torches", "quantity": 10, "kind": "gear", "bulk": "normal", "carried": "on"}
@@ -162,7 +163,7 @@ def test_editing_known_spells_leaves_one_learnt_meanwhile(table):
 def test_a_perk_is_written_into_its_slot(table, player):
     maud = table.add("Maud", {"warrior": 3}, owner=table.player)
     player.post(table.url("perks", maud), {"perk_0": "Cleaves", "version": version_of({})})
-    assert player.get(table.url("sheet", maud)).context["perks"] == [("Warrior 3", "Cleaves")]
+    assert player.get(table.url("sheet", maud)).context["perks"] == [Talent("Warrior 3", "Cleaves")]
 
 
 def test_a_perk_changed_meanwhile_is_shown_before_it_is_replaced(table, player):
