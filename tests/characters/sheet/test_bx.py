@@ -38,12 +38,10 @@ def test_no_page_of_any_class_speaks_of_another_game(bx_table, path):
     share_sheet(seat=bx_table.seat(), character_id=character.pk)
     character.refresh_from_db()
     client = bx_table.client()
-    links = re.findall(
-        r'href="(%s(?:roll|gear|spells|purse|ledger)[^"]*)"' % character.get_absolute_url(),
-        page_of(bx_table, character),
-    )
+    base = character.get_absolute_url()
+    links = re.findall(rf'href="({base}(?:roll|gear|spells|purse|ledger)[^"]*)"', page_of(bx_table, character))
     assert len(links) > 15
-    pages = [client.get(link) for link in (character.get_absolute_url(), *links, bx_table.url("group_check"))]
+    pages = [client.get(link) for link in (base, *links, bx_table.url("group_check"))]
     pages.append(client.get(bx_table.url("print_pack"), {"character": character.pk}))
     pages.append(Client().get(bx_table.url("shared_sheet", character.share_token)))
     for page in pages:
