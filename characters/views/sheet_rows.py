@@ -10,7 +10,7 @@ from characters.queries.gear import prepared_by
 from rules.basics.calendar import Calendar
 from rules.basics.figures import Figure, figure
 from rules.basics.odds import percent
-from rules.book.entries import ClassAbility, Perk, Spell
+from rules.book.entries import Spell
 from rules.book.rulebook import Rulebook
 from rules.character.checks import Check, book_check, save_check, skill_check
 from rules.character.facts import Kind
@@ -93,7 +93,7 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
         "load_summary": sheet.rulebook.load_rule.describe(load.items, load.points),
         "casting": list(_casting(character, sheet, load)),
         "known": list(_known(sheet)),
-        "abilities": [_talent(sheet.rulebook, "", ability) for ability in sheet.abilities],
+        "abilities": list(_abilities(sheet)),
         "perks": list(_perks(character, sheet)),
         "progress": _progress(sheet),
     }
@@ -203,15 +203,16 @@ def _skill_scales(sheet: Sheet) -> str:
     return f"{usual}, or on d100" if any(isinstance(held, Percentage) for held in sheet.skills) else usual
 
 
-def _talent(rulebook: Rulebook, source: str, giver: ClassAbility | Perk) -> Talent:
-    return Talent(source, giver.name, giver.text, show_modifiers(rulebook, giver.modifiers))
+def _abilities(sheet: Sheet) -> Iterator[Talent]:
+    for ability in sheet.abilities:
+        yield Talent("", ability.name, ability.text or show_modifiers(sheet.rulebook, ability.modifiers))
 
 
 def _perks(character: Character, sheet: Sheet) -> Iterator[Talent]:
     listed = sheet.perks
     for slot in sheet.perk_slots:
-        if slot in listed:
-            yield _talent(sheet.rulebook, slot, listed[slot])
+        if perk := listed.get(slot):
+            yield Talent(slot, perk.name, perk.text, show_modifiers(sheet.rulebook, perk.modifiers))
         else:
             yield Talent(slot, character.perks.get(slot, ""))
 
