@@ -8,7 +8,7 @@ from django import forms
 from campaigns.models import MAX_NOTE, Campaign
 from rules.basics.dice import Expression, parse_expression
 from rules.basics.errors import RuleError
-from rules.basics.money import SILVER_STANDARD, Coinage
+from rules.basics.money import Coinage
 
 Parsed = TypeVar("Parsed")
 
@@ -34,7 +34,7 @@ def refill(form: forms.BaseForm, name: str, value: object) -> None:
 class MoneyField(forms.CharField):
     """Typed as `120` or `2 gp 5 sp`; cleaned to copper, or to None if left blank."""
 
-    def __init__(self, money: Coinage = SILVER_STANDARD, *, signed: bool = False, **kwargs: Any) -> None:
+    def __init__(self, money: Coinage, *, signed: bool = False, **kwargs: Any) -> None:
         self.money, self.signed = money, signed
         kwargs.setdefault("help_text", money.hint)
         super().__init__(**kwargs)

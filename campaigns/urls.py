@@ -6,7 +6,6 @@ from campaigns.views import accounts, campaigns, live, members
 in_campaign = [
     path("revision", live.revision, name="revision"),
     path("view-as", live.view_as, name="view_as"),
-    path("settings", campaigns.rules, name="campaign_settings"),
     path("settings/calendar", campaigns.calendar, name="calendar_settings"),
     path("settings/keeping", campaigns.keeping, name="keeping"),
     path("archive", campaigns.archive, name="archive_campaign"),

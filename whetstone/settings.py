@@ -112,6 +112,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "campaigns.pages.seat_context",
+                "characters.pages.coinage_context",
             ],
             "builtins": ["campaigns.templatetags.table"],
         },

@@ -1,31 +1,23 @@
 import re
+from dataclasses import replace
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
-from campaigns.fields import MoneyField, VersionField, validated
-from campaigns.models import RULESET_CHOICES, Campaign
+from campaigns.fields import VersionField, validated
+from campaigns.forms.settings import WAYS_TO_ADVANCE
+from campaigns.models import Campaign
 from rules.basics.calendar import Calendar, Date
-from rules.book.rulesets import RULESETS
-from rules.character.facts import MAX_LEVEL
+from rules.basics.errors import RuleError
+from rules.book.options import Options
+from rules.book.rulebook import ways_to_advance
+from rules.book.ruleset import Ruleset
+from rules.book.rulesets import DEFAULT, RULESETS
 
 MAX_MONTHS = MAX_WEEKDAYS = 40
 MAX_MONTH_DAYS = 400
 LONGEST_NAME = 30
-
-ADVANCEMENT = [
-    ("training", "Training, one ability at a time"),
-    ("levels", "Training, a whole level at a time"),
-    ("experience", "Experience points"),
-]
-
-
-def _tick(label: str, help_text: str = "") -> forms.BooleanField:
-    return forms.BooleanField(label=label, help_text=help_text, required=False)
-
-
-def _days(label: str, help_text: str = "") -> forms.IntegerField:
-    return forms.IntegerField(label=label, help_text=help_text, min_value=1, max_value=365)
 
 
 def _whole_date(calendar: Calendar, text: str) -> Date:
@@ -36,90 +28,40 @@ def _whole_date(calendar: Calendar, text: str) -> Date:
     return date
 
 
+def _described(game: Ruleset) -> str:
+    usual_way = WAYS_TO_ADVANCE[game.options.advancement].lower()
+    return format_html("{} <small>{} Usual way to advance: {}.</small>", game.name, game.summary, usual_way)
+
+
 class NewCampaignForm(forms.Form):
     name = forms.CharField(max_length=100, widget=forms.TextInput({"autofocus": True}))
     start = forms.CharField(
         label="Start date", initial="1 April 1632", help_text="Your own months can follow, in the settings."
     )
     ruleset = forms.ChoiceField(
-        choices=RULESET_CHOICES,
-        initial="empress",
+        choices=[
+            (game.key, format_html("{} <small>{}</small>", game.name, game.summary)) for game in RULESETS.values()
+        ],
+        initial=DEFAULT,
         widget=forms.RadioSelect,
-        help_text="Empress has seven attributes and three classes that mix. This choice is for good.",
+        help_text="This choice is for good.",
     )
     advancement = forms.ChoiceField(
-        label="Characters advance by", choices=ADVANCEMENT, initial="training", widget=forms.RadioSelect
+        label="Characters advance by",
+        choices=[("", "The game's usual way"), *WAYS_TO_ADVANCE.items()],
+        required=False,
+        help_text="You can change this later, in the settings.",
     )
 
     def clean_start(self) -> Calendar:
         return Calendar(_whole_date(Calendar(Date(1632, 4, 1)), self.cleaned_data["start"]))
 
-
-class RulesForm(forms.Form):
-    """The campaign's name, and one field for each of `rules.book.options.Options`."""
-
-    version = VersionField()
-    name = forms.CharField(max_length=100)
-    starting_level = forms.IntegerField(min_value=0, max_value=MAX_LEVEL, help_text="For new characters.")
-
-    advancement = forms.ChoiceField(
-        label="Characters advance by", choices=ADVANCEMENT, help_text="A change affects future gains only."
-    )
-    hit_dice = forms.ChoiceField(
-        label="Hit dice under training",
-        choices=[("follow", "Come with each trained level"), ("by_hand", "Are awarded by the referee")],
-    )
-    saves = forms.ChoiceField(
-        label="Saves under training",
-        choices=[("follow", "Improve with level"), ("field", "Improve by field experience")],
-        help_text="Field experience: better by 1 once both made and failed in real danger.",
-    )
-
-    learn_spells = _tick("Spells can be learnt by training")
-    restart_interrupted = _tick("An interrupted attempt starts over, fee included", "Otherwise it keeps its days.")
-    approve_requests = _tick("Players' requests go straight into the planner", "Otherwise they wait for a referee.")
-    skills_open_to_all = _tick("Anyone may train skills", "Otherwise it takes a Specialist level.")
-
-    skill_days = _days("A skill")
-    spell_days = _days("Learning a spell")
-    combat_days = _days("Combat")
-    casting_days = _days("Casting")
-    level_days = _days("A whole level")
-    new_class_days = _days("A new class")
-
-    d20_skills = _tick("Roll skills on a d20", "Three points make one d6 level, so switching loses nothing.")
-    naturalism = forms.ChoiceField(
-        choices=[("own", "Is a skill of its own"), ("off", "Is not used"), ("merged", "Is merged with Arcana")]
-    )
-    merged_name = forms.CharField(label="Name of the merged skill", max_length=80)
-    book_topics = forms.IntegerField(label="Book skills at a time", min_value=0, max_value=100)
-
-    living_cost = MoneyField(label="Living costs a day", help_text="For each character. In silver, or like 5 cp.")
-    daily_healing = forms.IntegerField(
-        label="Hit points healed a day", min_value=0, max_value=100, help_text="On days not spent adventuring."
-    )
-    field_training_days = _days("Field training from", "Days of adventure that earn a free roll.")
-
-    SKILL_VARIANTS = ("d20_skills", "naturalism", "merged_name", "book_topics")
-    SECTIONS = {
-        "The campaign": ("name", "starting_level"),
-        "Advancement": ("advancement", "hit_dice", "saves"),
-        "Training": ("learn_spells", "skills_open_to_all", "restart_interrupted", "approve_requests"),
-        "Days for one attempt": tuple(
-            f"{step}_days" for step in ("skill", "spell", "combat", "casting", "level", "new_class")
-        ),
-        "Skills": SKILL_VARIANTS,
-        "Between adventures": ("living_cost", "daily_healing", "field_training_days"),
-    }
-
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data, initial={**vars(campaign.options), "name": campaign.name, "version": campaign.version})
-        if not RULESETS[campaign.ruleset].skill_variants:
-            for name in self.SKILL_VARIANTS:
-                del self.fields[name]
-
-    def sections(self) -> dict[str, list[forms.BoundField]]:
-        return {title: [self[n] for n in names] for title, names in self.SECTIONS.items() if names[0] in self.fields}
+    def options(self) -> Options:
+        ruleset = RULESETS[self.cleaned_data["ruleset"]]
+        way = self.cleaned_data["advancement"] or ruleset.options.advancement
+        if way not in ways_to_advance(ruleset):
+            raise RuleError(f"“{WAYS_TO_ADVANCE[way]}” is no way to advance in {ruleset.name}. Choose another.")
+        return replace(ruleset.options, advancement=way)
 
 
 class CalendarForm(forms.Form):

@@ -13,6 +13,7 @@ from campaigns.services.news import relabel_notices
 from rules.basics.calendar import Calendar
 from rules.basics.errors import RuleError
 from rules.book.options import Options
+from rules.book.rulesets import RULESETS
 
 DELETE_BATCH = 5000
 
@@ -24,7 +25,7 @@ def create_campaign(
     """Returns the seat of `user`, its referee."""
     campaign = Campaign(name=name, ruleset=ruleset)
     campaign.calendar = calendar
-    campaign.options = options or Options()
+    campaign.options = options or RULESETS[ruleset].options
     campaign.save()
     Membership.objects.create(campaign=campaign, user=user, is_referee=True)
     return Seat(campaign, user, is_referee=True)

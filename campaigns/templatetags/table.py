@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 
 from rules.basics import odds
 from rules.basics.calendar import Calendar
-from rules.basics.money import SILVER_STANDARD, Coinage
+from rules.basics.money import Coinage
 
 register = template.Library()
 register.filter("percent", odds.percent)
@@ -28,7 +28,7 @@ def markdown(text: str) -> SafeString:
 
 
 @register.filter
-def money(copper: int, coinage: Coinage = SILVER_STANDARD) -> str:
+def money(copper: int, coinage: Coinage) -> str:
     return coinage.show(copper)
 
 

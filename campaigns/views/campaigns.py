@@ -5,38 +5,26 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.access import archived_seat, member_seat, referee_seat, signed_in
-from campaigns.forms.campaigns import CalendarForm, ConfirmNameForm, NewCampaignForm, RulesForm
+from campaigns.access import archived_seat, referee_seat, signed_in
+from campaigns.forms.campaigns import CalendarForm, ConfirmNameForm, NewCampaignForm
 from campaigns.pages import form_page, go_to, posted
 from campaigns.services import campaigns
-from rules.book.options import Options
 
 
 def new_campaign(request: HttpRequest) -> HttpResponse:
+    form = NewCampaignForm(posted(request))
+
     def save(data: dict[str, Any]) -> HttpResponse:
         seat = campaigns.create_campaign(
             user=signed_in(request),
             name=data["name"],
             ruleset=data["ruleset"],
             calendar=data["start"],
-            options=Options(advancement=data["advancement"]),
+            options=form.options(),
         )
         return go_to(request, seat.campaign.get_absolute_url(), f"{seat.campaign} is ready for its characters.")
 
-    return form_page(request, NewCampaignForm(posted(request)), save, title="New campaign", submit="Start the campaign")
-
-
-def rules(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    """Referees change the house rules here, and players read them."""
-    seat = member_seat(request, campaign_id)
-
-    def save(data: dict[str, Any]) -> HttpResponse:
-        name, version = data.pop("name"), data.pop("version")
-        campaigns.change_rules(seat=seat, name=name, options=data, version=version)
-        return go_to(request, request.path, "The rules are saved.")
-
-    form = RulesForm(posted(request) if seat.is_referee else None, seat.campaign)
-    return form_page(request, form, save, title="Rules", template="campaigns/rules.html", context=settings_tab("rules"))
+    return form_page(request, form, save, title="New campaign", submit="Start the campaign")
 
 
 def calendar(request: HttpRequest, campaign_id: int) -> HttpResponse:

@@ -99,10 +99,10 @@ class NewcomerForm(SectionedForm):
 class BuildForm(NewcomerForm):
     """Its skill and spell fields follow from the classes typed so far."""
 
-    purse = MoneyField(label="Starting money", required=False, help_text="In silver. Blank rolls 3d6 × 10.")
-
     def __init__(self, data: Any, seat: Seat, book: Rulebook) -> None:
         super().__init__(data, seat, book, scores_required=False)
+        hint = f"In {book.money.coin.name}. Blank rolls 3d6 × 10."
+        self.fields["purse"] = MoneyField(book.money, label="Starting money", required=False, help_text=hint)
         self.sheet: Sheet | None = None
         self.problem = ""
         try:
@@ -141,13 +141,13 @@ class ExistingForm(NewcomerForm):
     max_hit_points = number("Max hit points", 1, MAX_HIT_POINTS, "Blank: half of each hit die.")
     hit_points = number("Hit points now", LOWEST_HIT_POINTS, MAX_HIT_POINTS, "Blank: unhurt.")
     xp = number("XP", 0, MAX_XP)
-    purse = MoneyField(required=False, signed=True)
     spells = NoteField(rows=2, help_text="Like: Sleep, Read Magic")
     gear = NoteField(rows=2, help_text="Like: Sword (1d8), chain mail, shield, 10 torches")
     notes = NoteField(rows=3)
 
     def __init__(self, data: Any, seat: Seat, book: Rulebook) -> None:
         super().__init__(data, seat, book, scores_required=True)
+        self.fields["purse"] = MoneyField(book.money, required=False, signed=True)
         for skill in book.offered_skills:
             section = FOLDED if skill.hobby else "Skills"
             if book.d20_skills:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import corrections, creation, levels, party, rosters
+from characters.views import corrections, creation, levels, party, rosters, settings
 
 _one_character = [
     path("edit", party.edit, name="edit_character"),
@@ -20,6 +20,7 @@ _one_character = [
 
 urlpatterns = [
     path("", party.party, name="party"),
+    path("settings", settings.rules, name="campaign_settings"),
     path("screen", party.screen, name="referee_screen"),
     path("xp", levels.award_xp, name="award_xp"),
     path("characters/new", creation.build, name="new_character"),

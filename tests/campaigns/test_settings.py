@@ -2,11 +2,12 @@ from dataclasses import fields
 
 import pytest
 
-from campaigns.forms.campaigns import RulesForm
+from campaigns.forms.settings import RulesForm
 from campaigns.models import Campaign
 from characters.models import Character, Skill
 from characters.services.lists import editing_site_lists
 from rules.book.options import Options
+from rules.book.rulesets import RULESETS
 from tests.site.played import play
 
 NEW = {"name": "Thule", "start": "28 December 1631", "ruleset": "lotfp", "advancement": "experience"}
@@ -15,7 +16,7 @@ NEW = {"name": "Thule", "start": "28 December 1631", "ruleset": "lotfp", "advanc
 def opened(table, page):
     """The form's values, as a browser would send them untouched."""
     form = table.client().get(table.url(page)).context["form"]
-    return {field.name: "" if field.value() is False else field.value() for field in form}
+    return {field.name: "" if field.value() is False or field.value() is None else field.value() for field in form}
 
 
 def save(table, page, values):
@@ -49,6 +50,37 @@ def test_options_reach_the_rulebook_and_a_stale_form_is_told(table):
     assert table.rulebook.options == Options(skill_days=5, living_cost=15, d20_skills=True)
     assert save(table, "campaign_settings", values).status_code == 409
     assert table.rulebook.options.skill_days == 5
+
+
+def test_every_game_starts_from_its_own_options_and_saves_them_unchanged(any_table):
+    key = any_table.campaign.ruleset
+    any_table.client().post("/campaigns/new", NEW | {"ruleset": key, "advancement": ""})
+    assert Campaign.objects.get(name="Thule").options == RULESETS[key].options
+    assert save(any_table, "campaign_settings", opened(any_table, "campaign_settings")).status_code == 302
+    assert any_table.campaign.options == RULESETS[key].options
+
+
+def test_a_game_is_offered_only_the_settings_that_it_can_use(bx_table):
+    refused = bx_table.client().post("/campaigns/new", NEW | {"ruleset": "bx", "advancement": "training"})
+    assert (refused.status_code, "no way to advance in B/X" in refused.text) == (422, True)
+    values = opened(bx_table, "campaign_settings")
+    assert values.keys() & {"descending_armour", "d20_skills", "skill_fee", "steps_per_level"} == {"descending_armour"}
+    assert save(bx_table, "campaign_settings", values | {"advancement": "training"}).status_code == 422
+    typed = {"advancement": "experience_and_training", "xp_level_fee": "50", "spell_fee": "5 sp", "rest_healing": "D4"}
+    save(bx_table, "campaign_settings", values | typed | {"living_cost": "", "descending_armour": "on"})
+    options = bx_table.rulebook.options
+    assert (options.xp_level_fee, options.spell_fee, options.rest_healing, options.living_cost) == (5000, 50, "1d4", 0)
+    assert (options.by_experience, bx_table.rulebook.descends) == (True, True)
+    assert opened(bx_table, "campaign_settings")["xp_level_fee"] == "50 gp"
+
+
+def test_a_page_that_lacks_the_later_settings_leaves_them_as_they_are(lotfp_table):
+    lotfp_table.set_options(skill_fee=30, steps_per_level=6, rest_healing="1d3")
+    values = opened(lotfp_table, "campaign_settings")
+    for name in ("skill_fee", "steps_per_level", "rest_healing", "xp_level_days", "xp_level_fee"):
+        del values[name]
+    save(lotfp_table, "campaign_settings", values | {"skill_days": 5})
+    assert lotfp_table.campaign.options == Options(skill_days=5, skill_fee=30, steps_per_level=6, rest_healing="1d3")
 
 
 def test_a_player_reads_the_rules_but_cannot_save_them(table):

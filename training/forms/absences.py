@@ -7,6 +7,7 @@ from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField, reread_day, set_choices
 from characters.models import Character
 from rules.basics.errors import RuleError
+from rules.basics.money import Coinage
 from rules.character.health import LOWEST_HIT_POINTS
 from rules.character.sheet import Sheet
 from rules.downtime.homecoming import Homecoming, Returner
@@ -92,7 +93,6 @@ class ReturnerForm(forms.Form):
 class HomecomingForm(forms.Form):
     title = forms.CharField(label="Expedition", max_length=100)
     days = forms.IntegerField(min_value=1, max_value=MAX_TURN_DAYS)
-    treasure = MoneyField(required=False)
     xp = forms.IntegerField(label="XP", required=False, min_value=0, max_value=10**9)
     move_clock = forms.BooleanField(
         label="Move the clock to their return",
@@ -102,8 +102,10 @@ class HomecomingForm(forms.Form):
     seen_day = DayNumber()
     first_day = DayNumber()
 
-    def __init__(self, members: list[ReturnerForm], *args: Any, **kwargs: Any) -> None:
+    def __init__(self, members: list[ReturnerForm], coinage: Coinage, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.fields["treasure"] = MoneyField(coinage, required=False)
+        self.order_fields(["title", "days", "treasure"])
         self.members = members
 
     @property

@@ -37,10 +37,12 @@ class BookForm(forms.Form):
 class InvestmentForm(forms.Form):
     name = forms.CharField(max_length=100)
     risk = forms.ChoiceField(help_text="Fixed while there is money in it.")
-    copper = MoneyField(label="Sum", signed=True, help_text="In silver. A minus sign takes money out.")
 
     def __init__(self, sheet: Sheet, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        coinage = sheet.rulebook.money
+        hint = f"In {coinage.coin.name}. A minus sign takes money out."
+        self.fields["copper"] = MoneyField(coinage, label="Sum", signed=True, help_text=hint)
         choices = [(risk, f"{risk.capitalize()}: {dice}% a year") for risk, dice in risks(sheet.rulebook).items()]
         set_choices(self, "risk", choices)
 

@@ -36,13 +36,15 @@ class OrderForm(forms.Form):
     goal = forms.CharField(widget=forms.Select, error_messages={"required": "Choose a goal."})
     stop_level = forms.IntegerField(label="Stop at level", required=False, min_value=1, max_value=MAX_LEVEL)
     stop_attempts = forms.IntegerField(label="After attempts", required=False, min_value=1, max_value=MAX_TURN_DAYS)
-    purse_floor = MoneyField(label="Before the purse falls below", required=False, help_text="")
     stop_on_success = forms.BooleanField(label="Stop on the first success", required=False)
     now = forms.BooleanField(label="Do this now, ahead of the queue", required=False)
 
     def __init__(self, seat: Seat, plan: Plan | None, *args: Any, order: Order | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         campaign, rulebook = seat.campaign, rulebook_of(seat.campaign)
+        self.fields["purse_floor"] = MoneyField(
+            rulebook.money, label="Before the purse falls below", required=False, help_text=""
+        )
         self.fields["first_day"] = DayField(campaign, label="Start no earlier than", required=False)
         self.fields["last_day"] = DayField(campaign, label="On this day", required=False)
         self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"))

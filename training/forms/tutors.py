@@ -16,15 +16,17 @@ class TutorForm(forms.Form):
     name = forms.CharField(max_length=100)
     kind = forms.ChoiceField(choices=Tutor.Kind.choices, help_text="Tomes and libraries help with casting and spells.")
     bonus = forms.IntegerField(min_value=0, max_value=HIGHEST_SCORE, initial=1, help_text="Added to the attribute.")
-    fee = MoneyField(label="Fee for each attempt", required=False)
     retired = forms.BooleanField(label="No longer to be had", required=False)
     teaches = forms.MultipleChoiceField(error_messages={"required": "Tick what it teaches."})
     version = VersionField(initial=0)
 
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        rulebook = rulebook_of(seat.campaign)
+        self.fields["fee"] = MoneyField(rulebook.money, label="Fee for each attempt", required=False)
+        self.order_fields(["name", "kind", "bonus", "fee"])
         taught = self.initial.get("teaches", ())
-        self.groups = [("Whole kinds", WHOLE_KINDS), *goal_choices(rulebook_of(seat.campaign), also=taught)]
+        self.groups = [("Whole kinds", WHOLE_KINDS), *goal_choices(rulebook, also=taught)]
         set_choices(self, "teaches", self.groups)
 
     @property

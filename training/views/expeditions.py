@@ -7,6 +7,7 @@ from django.urls import reverse
 from campaigns.access import Seat, referee_seat
 from campaigns.pages import form_page, go_to, posted
 from campaigns.parameters import id_in
+from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
@@ -33,7 +34,7 @@ def homecoming(request: HttpRequest, campaign_id: int) -> HttpResponse:
         stayed = [pair for pair in members if pair[0].pk not in went] if booked.first_day >= today else []
         members = [*with_sheets(seat.campaign, away), *stayed]
     rows = [ReturnerForm(character, sheet, character.pk in went, data) for character, sheet in members]
-    form = HomecomingForm(rows, data, initial=initial)
+    form = HomecomingForm(rows, rulebook_of(seat.campaign).money, data, initial=initial)
 
     def save(given: dict[str, Any]) -> HttpResponse:
         seen_day, move_clock = given["seen_day"], given["move_clock"]

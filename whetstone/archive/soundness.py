@@ -1,15 +1,19 @@
 """Checks that an import's values, each of the right type, also make a game that can be played."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 
 from django.db.models import F, Q
+from django.forms import BaseForm
 
 from bestiary.models import Act, Band, Combatant
 from bestiary.services.acts import CHANGING
 from campaigns.access import Seat
-from campaigns.forms.campaigns import CalendarForm, RulesForm
+from campaigns.forms.campaigns import CalendarForm
+from campaigns.forms.settings import RulesForm
 from campaigns.models import Campaign
 from characters.models import Character, Fact
 from characters.queries.gear import gear_by_character, prepared_by
@@ -19,6 +23,7 @@ from rules.basics.calendar import LAST_DAY, WEEK
 from rules.basics.errors import RuleError
 from rules.basics.money import MAX_SUM
 from rules.book.rulebook import Rulebook
+from rules.book.rulesets import DEFAULT, RULESETS
 from rules.character.advancement import award_hit_die
 from rules.character.facts import MAX_LEVEL, Kind
 from rules.character.gear import armour_figures, load_of
@@ -44,7 +49,13 @@ def check_campaign(campaign: Campaign) -> None:
     checked_day(campaign.day)
     if not 0 <= campaign.revision <= LAST_REVISION:
         raise RuleError(f"The campaign's revision is outside 0 to {LAST_REVISION:,}.")
-    for part, form_class in (("options", RulesForm), ("calendar", CalendarForm)):
+    # The default game has every way to advance, and house rules may give any of them to another.
+    ruleset = replace(RULESETS[campaign.ruleset], behaviours=RULESETS[DEFAULT].behaviours)
+    forms: dict[str, Callable[..., BaseForm]] = {
+        "options": partial(RulesForm, ruleset=ruleset),
+        "calendar": CalendarForm,
+    }
+    for part, form_class in forms.items():
         with _reading(f"the campaign's {part}"):
             shown = form_class(None, campaign)
             form = form_class({field.name: field.value() for field in shown}, campaign)
