@@ -17,7 +17,6 @@ from characters.forms.procedures import PROCEDURES, ROLLS
 from characters.models import Character
 from characters.queries import history
 from characters.queries.gear import gear_by_character, gear_of
-from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from characters.services.writing import version_of
 from characters.views.sheet_rows import sheet_rows
@@ -111,5 +110,4 @@ def ledger(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRes
     # A gap between two balances would tell a fellow player of a private payment.
     after = history.balances(character, purse, page.rows) if may_play(seat, character) else {}
     shown = {"purse": purse, "entries": [(entry, after.get(entry.pk)) for entry in page.rows], "older": page.older}
-    shown["coinage"] = rulebook_of(seat.campaign).money
     return render(request, "characters/sheet/ledger.html", _frame(seat, character, "ledger") | shown)

@@ -6,10 +6,9 @@ from typing import NamedTuple
 
 from rules.basics.calendar import Calendar
 from rules.basics.errors import RuleError
-from rules.basics.money import show_money
 from rules.basics.words import counted
-from rules.book.rulebook import Rulebook
-from rules.character.facts import MAX_LEVEL, MAX_SKILL
+from rules.book.rulebook import Rulebook, options_of
+from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
 from rules.downtime.goals import Goal, Quote, goal_name, quote, succeed
 from rules.downtime.plans import GONE, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Order, Plan, Stops
@@ -36,6 +35,29 @@ class Teacher(NamedTuple):
         if not self.covers(goal):
             return f"{self.name} does not teach {attempt.name}."
         return ""
+
+
+def trained_kinds(book: Rulebook) -> set[str]:
+    """The kinds of goal that the campaign's way to advance lets anyone train."""
+    options = book.options
+    trained = {
+        "class": options.advancement != "experience",
+        "skill": options.advancement == "training",
+        "spell": options.learn_spells,
+    }
+    return {kind for kind in trained if trained[kind]}
+
+
+def has_book_skills(book: Rulebook) -> bool:
+    return "book_topics" in options_of(book.ruleset)
+
+
+def levels_to_book(sheet: Sheet, booked: Iterable[Goal]) -> list[Quote]:
+    """The next level in each class held, if the XP for one is there and only the order for it is lacking."""
+    if sheet.levels_paid_for == sheet.levels_due or any(goal.kind == "class" for goal in booked):
+        return []
+    attempts = (quote(sheet, Goal("class", path.key)) for path in sheet.levels)
+    return [attempt for attempt in attempts if not attempt.barred]
 
 
 def sheet_for(plan: Plan, order: Order) -> Sheet:
@@ -67,7 +89,7 @@ def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable
     _check_within_reach(plan, order.first_day, order.stops.last_day)
     sheet = sheet_for(plan, order)
     attempt, stops = quote(sheet, order.goal, order.aids, order.attribute), order.stops
-    highest = MAX_SKILL if order.goal.kind == "skill" else MAX_LEVEL
+    highest = sheet.rulebook.paths[order.goal.key].top_level if order.goal.kind == "class" else MAX_SKILL
     start = max(plan.sheet.day, order.first_day or 0)
     reasons = [attempt.closed, *(teacher.why_not(sheet, attempt) for teacher in teachers)]
     if order.attribute and order.goal.kind != "skill":
@@ -149,5 +171,5 @@ def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> st
     if stops.last_day is not None:
         parts.append(f"to {calendar.full(stops.last_day)}")
     if stops.purse_floor is not None:
-        parts.append(f"keeping {show_money(stops.purse_floor)}")
+        parts.append(f"keeping {book.money.show(stops.purse_floor)}")
     return ", ".join(parts)

@@ -6,10 +6,12 @@ from django import forms
 from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField, reread_day, set_choices
 from characters.models import Character
+from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
 from rules.basics.money import Coinage
 from rules.character.health import LOWEST_HIT_POINTS
 from rules.character.sheet import Sheet
+from rules.downtime.booking import has_book_skills
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.forms.choices import CharactersField, DayNumber, field_goal_choices, living
@@ -17,7 +19,7 @@ from training.models import Absence
 
 
 class SpanForm(forms.Form):
-    title = forms.CharField(label="Name", max_length=100, required=False, help_text="For study, the books' topic.")
+    title = forms.CharField(label="Name", max_length=100, required=False)
     days = forms.IntegerField(
         required=False, min_value=1, max_value=MAX_TURN_DAYS, help_text="Blank leaves the end open."
     )
@@ -26,6 +28,8 @@ class SpanForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.fields["first_day"] = DayField(seat.campaign)
         self.fields["last_day"] = DayField(seat.campaign, label="Or last day", required=False)
+        if has_book_skills(rulebook_of(seat.campaign)):
+            self.fields["title"].help_text = "For study, the books' topic."
         self.order_fields(["title", "first_day", "days", "last_day"])
 
     def clean(self) -> None:

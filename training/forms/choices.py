@@ -14,9 +14,9 @@ from characters.models import Character
 from characters.queries.sheets import with_sheets
 from rules.basics.errors import RuleError
 from rules.basics.odds import percent
-from rules.book.rulebook import Rulebook
+from rules.book.rulebook import Rulebook, ways_to_advance
 from rules.character.sheet import Sheet
-from rules.downtime.booking import sheet_after_queue
+from rules.downtime.booking import sheet_after_queue, trained_kinds
 from rules.downtime.goals import goal_name, parse_goal, quotes
 from rules.downtime.homecoming import field_quotes
 from rules.downtime.plans import MAX_TURN_DAYS, Plan
@@ -27,18 +27,19 @@ Choices = list[tuple[str, Any]]
 
 
 def goal_choices(rulebook: Rulebook, *, retired: bool = False, also: Collection[str] = ()) -> Choices:
-    """The goals in use and those named in `also`, or with `retired` all that the campaign has known."""
+    """The goals that can be trained and those named in `also`, or with `retired` all that ever could be."""
     paths, skills = set(rulebook.offered_paths), {skill.key for skill in rulebook.offered_skills}
     lists = {path.spell_list for path in paths}
     rows = [("Classes", f"class:{path.key}", path.name, path in paths) for path in rulebook.paths.values()]
-    for skill in sorted(rulebook.skills.values(), key=lambda skill: (skill.hobby, skill.name)):
+    trainable = rulebook.skills.values() if "training" in ways_to_advance(rulebook.ruleset) else ()
+    for skill in sorted(trainable, key=lambda skill: (skill.hobby, skill.name)):
         rows.append(("Hobbies" if skill.hobby else "Skills", f"skill:{skill.key}", skill.name, skill.key in skills))
     for spell in sorted(rulebook.spells.values(), key=lambda spell: (spell.spell_list, spell.level, spell.name)):
         group, in_use = f"Spells: {spell.spell_list.replace('_', ' ')}", spell.spell_list in lists and not spell.retired
         rows.append((group, f"spell:{spell.key}", f"{spell.name} ({spell.level})", in_use))
-    groups = defaultdict(list)
+    groups, kinds = defaultdict(list), trained_kinds(rulebook)
     for group, goal, name, in_use in rows:
-        if in_use or retired or goal in also:
+        if (in_use and goal.partition(":")[0] in kinds) or retired or goal in also:
             groups[group].append((goal, name if in_use else f"{name} (retired)"))
     return list(groups.items())
 

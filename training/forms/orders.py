@@ -3,14 +3,17 @@ from dataclasses import fields
 from typing import Any, NamedTuple
 
 from django import forms
+from django.db.models import QuerySet
 
 from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField, reread_day
 from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
-from rules.basics.money import show_money
+from rules.basics.money import Coinage
+from rules.book.rulebook import Rulebook
 from rules.character.facts import HIGHEST_SCORE, MAX_LEVEL
+from rules.downtime.booking import trained_kinds
 from rules.downtime.plans import MAX_TURN_DAYS, Plan
 from training.forms.choices import DayNumber, goal_choices, open_goal_choices
 from training.models import Order, Tutor
@@ -22,8 +25,12 @@ REFEREES = ("bonus", "bonus_reason", "attribute", "days_done", "at_hand")
 
 
 class TutorField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def __init__(self, tutors: QuerySet[Tutor], money: Coinage, label: str) -> None:
+        super().__init__(tutors, label=label, required=False, empty_label="None")
+        self.money = money
+
     def label_from_instance(self, tutor: Any) -> str:
-        return f"{tutor} ({tutor.bonus:+}, {show_money(tutor.fee) if tutor.fee else 'free'})"
+        return f"{tutor} ({tutor.bonus:+}, {self.money.show(tutor.fee) if tutor.fee else 'free'})"
 
 
 class Section(NamedTuple):
@@ -42,18 +49,21 @@ class OrderForm(forms.Form):
     def __init__(self, seat: Seat, plan: Plan | None, *args: Any, order: Order | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         campaign, rulebook = seat.campaign, rulebook_of(seat.campaign)
-        self.fields["purse_floor"] = MoneyField(
-            rulebook.money, label="Before the purse falls below", required=False, help_text=""
-        )
         self.fields["first_day"] = DayField(campaign, label="Start no earlier than", required=False)
         self.fields["last_day"] = DayField(campaign, label="On this day", required=False)
-        self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"))
+        self.fields["purse_floor"] = MoneyField(
+            rulebook.money,
+            label="Before the purse falls below",
+            required=False,
+            help_text=f"In {rulebook.money.coin.name}.",
+        )
+        self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"), rulebook.money)
         secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[:2]
         self.fields["secrecy"] = forms.TypedChoiceField(
             label="Who sees it", choices=secrecies, coerce=int, required=False, empty_value=None
         )
         if seat.is_referee:
-            self._offer_rulings(list(rulebook.ruleset.attributes.items()))
+            self._offer_rulings(rulebook)
         if order:
             self._open(order)
         self.chosen = self["goal"].value() or ""
@@ -95,26 +105,21 @@ class OrderForm(forms.Form):
         shown = [self[name] for name in names if name in self.fields]
         return Section(shown, any(field.errors or field.value() not in (None, "", "0", 0) for field in shown))
 
-    def _offer_teachers(self, teachers: Any) -> None:
+    def _offer_teachers(self, teachers: QuerySet[Tutor], money: Coinage) -> None:
         kinds = {teacher.kind for teacher in teachers}
         if Tutor.Kind.TUTOR in kinds:
-            self.fields["tutor"] = TutorField(
-                teachers.filter(kind=Tutor.Kind.TUTOR), required=False, empty_label="None"
-            )
+            self.fields["tutor"] = TutorField(teachers.filter(kind=Tutor.Kind.TUTOR), money, "Tutor")
         if kinds - {Tutor.Kind.TUTOR}:
             tomes = teachers.exclude(kind=Tutor.Kind.TUTOR)
-            self.fields["tome"] = TutorField(tomes, label="Tome or library", required=False, empty_label="None")
+            self.fields["tome"] = TutorField(tomes, money, "Tome or library")
 
-    def _offer_rulings(self, attributes: Sequence[tuple[str, str]]) -> None:
+    def _offer_rulings(self, rulebook: Rulebook) -> None:
         self.fields |= {
             "bonus": forms.IntegerField(
                 label="Bonus or penalty", required=False, min_value=-HIGHEST_SCORE, max_value=HIGHEST_SCORE
             ),
             "bonus_reason": forms.CharField(
                 label="Its reason", required=False, max_length=100, help_text="Shown beside each roll."
-            ),
-            "attribute": forms.ChoiceField(
-                label="Roll a skill against", required=False, choices=[("", "Its own attribute"), *attributes]
             ),
             "days_done": forms.IntegerField(
                 label="Days already done",
@@ -125,6 +130,9 @@ class OrderForm(forms.Form):
             ),
             "at_hand": forms.BooleanField(label="Training for a new class is at hand, without a tutor", required=False),
         }
+        if "skill" in trained_kinds(rulebook):
+            choices = [("", "Its own attribute"), *rulebook.ruleset.attributes.items()]
+            self.fields["attribute"] = forms.ChoiceField(label="Roll a skill against", required=False, choices=choices)
 
     def _open(self, order: Order) -> None:
         del self.fields["now"]

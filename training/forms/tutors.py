@@ -6,10 +6,12 @@ from campaigns.access import Seat
 from campaigns.fields import MoneyField, VersionField, set_choices
 from characters.queries.rulebook import rulebook_of
 from rules.character.facts import HIGHEST_SCORE
+from rules.downtime.booking import trained_kinds
 from training.forms.choices import goal_choices
 from training.models import Tutor
 
 WHOLE_KINDS = [("skill:*", "Every skill"), ("class:*", "Every class"), ("spell:*", "Every spell")]
+OPEN_GROUPS = ("Whole kinds", "Classes", "Skills")
 
 
 class TutorForm(forms.Form):
@@ -22,20 +24,21 @@ class TutorForm(forms.Form):
 
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        rulebook = rulebook_of(seat.campaign)
+        rulebook, taught = rulebook_of(seat.campaign), self.initial.get("teaches", ())
         self.fields["fee"] = MoneyField(rulebook.money, label="Fee for each attempt", required=False)
         self.order_fields(["name", "kind", "bonus", "fee"])
-        taught = self.initial.get("teaches", ())
-        self.groups = [("Whole kinds", WHOLE_KINDS), *goal_choices(rulebook, also=taught)]
+        offered = {*taught, *(f"{kind}:*" for kind in trained_kinds(rulebook))}
+        whole_kinds = [(key, name) for key, name in WHOLE_KINDS if key in offered]
+        self.groups = [("Whole kinds", whole_kinds), *goal_choices(rulebook, also=taught)]
         set_choices(self, "teaches", self.groups)
 
     @property
     def ticked_groups(self) -> list[tuple[str, list[tuple[str, str, bool]], bool]]:
         """Each group's name, its goals with whether they are ticked, and whether it starts open."""
         ticked, groups = set(self["teaches"].value() or ()), []
-        for index, (name, goals) in enumerate(self.groups):
+        for name, goals in self.groups:
             boxes = [(key, label, key in ticked) for key, label in goals]
-            groups.append((name, boxes, index < 3 or any(key in ticked for key, _ in goals)))
+            groups.append((name, boxes, name in OPEN_GROUPS or any(key in ticked for key, _ in goals)))
         return groups
 
     def clean_fee(self) -> int:

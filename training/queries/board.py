@@ -25,7 +25,7 @@ def availability(schedules: Sequence[Schedule], day: int) -> list[Availability]:
         if plan.sheet.condition == "dead":
             continue
         ahead = day - plan.sheet.day + 1
-        stretches = outlook(plan, ahead + LONGEST_RECOVERY * (plan.sheet.hit_points <= 0)).stretches
+        stretches = outlook(plan, ahead + (LONGEST_RECOVERY if plan.sheet.hit_points <= 0 else 0)).stretches
         now = next((each for each in stretches if each.first_day <= day < each.first_day + each.days), None)
         doing, start = "", day
         if isinstance(now, Stint):

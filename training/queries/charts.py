@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.basics.calendar import WEEK
-from rules.basics.money import SILVER, show_money
+from rules.basics.money import Coinage
 from rules.basics.odds import percent
 from rules.downtime.forecast import Forecast
 from training.models import JournalEntry
@@ -25,7 +25,7 @@ class ForecastChart(NamedTuple):
     table: list[tuple[str, list[str]]]
 
 
-def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEntry]) -> ForecastChart:
+def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEntry], money: Coinage) -> ForecastChart:
     forecasts = [each.forecast for each in prospects]
     chosen = next(index for index, each in enumerate(prospects) if each.chosen)
     booked = forecasts[chosen]
@@ -51,7 +51,8 @@ def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEnt
     if not certain:
         table.append(("Done at all", [_chance_ever(each) for each in forecasts]))
     if any(each.mean_fees for each in forecasts):
-        table.append(("Mean fees", [show_money(round(each.mean_fees / SILVER) * SILVER) for each in forecasts]))
+        coin = money.coin.worth
+        table.append(("Mean fees", [money.show(round(each.mean_fees / coin) * coin) for each in forecasts]))
     flags = [across((entry.day - today) / WEEK) for entry in deadlines if entry.day - today <= weeks * WEEK]
     ticks = [(across(week), week) for week in range(0, weeks + 1, weeks // 6)]
     return ForecastChart(prospects, chosen, weeks, lines, ticks, flags, table)

@@ -6,8 +6,8 @@ from django.db.models import Max
 
 from campaigns.access import Seat
 from campaigns.models import Secrecy
+from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
-from rules.book.rulesets import RULESETS
 from rules.downtime.booking import TUTOR, check_order, length_unknown, place_in_queue
 from rules.downtime.goals import Quote, parse_goal
 from rules.downtime.plans import Progress
@@ -85,7 +85,7 @@ def _check_terms(seat: Seat, terms: Terms, order: Order) -> None:
             raise RuleError("An order has one of this campaign's tutors, and one of its tomes or libraries.")
         if teacher and teacher.retired and teacher not in order.teachers:
             raise RuleError(f"{teacher} is no longer to be had.")
-    if terms.attribute and terms.attribute not in RULESETS[seat.campaign.ruleset].attributes:
+    if terms.attribute and terms.attribute not in rulebook_of(seat.campaign).ruleset.attributes:
         raise RuleError(f"“{terms.attribute}” is not an attribute of this campaign.")
 
 

@@ -12,7 +12,7 @@ from rules.downtime.goals import goal_name, parse_goal
 FOR = ", for "  # in a fee's reason, before the name of its goal
 
 
-def fees_by_attempt(seat: Seat, characters: Iterable[int | None]) -> Counter[int]:
+def fees_by_attempt(seat: Seat, characters: Iterable[object]) -> Counter[int]:
     """Copper by roll id: what was paid towards its goal since the attempt before. A voided roll has none."""
     paid = Fact.objects.filter(seat.may_see(), character__in=characters, kind=Kind.COIN, voided=False, amount__lt=0)
     waiting: dict[tuple[int | None, str], list[tuple[int, int]]] = {}

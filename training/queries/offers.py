@@ -30,9 +30,9 @@ def offers(sheet: Sheet, tutors: Sequence[Tutor]) -> list[GoalGroup]:
         open_goals, closed = groups.setdefault(group_name(sheet, attempt), ([], defaultdict(list)))
         helping = (tutor for tutor in tutors if not tutor.teacher.why_not(sheet, attempt))
         helped = [(tutor, attempt._replace(aids=(tutor.aid,))) for tutor in helping]
-        # A new class needs its tutor whatever the odds.
-        worth = 0 if attempt.step == "new_class" else attempt.chance
-        helped = [(tutor, aided) for tutor, aided in helped if aided.chance > worth]
+        # A new class needs its tutor whatever the odds, and so does a goal that is closed without one.
+        worth = 0 if attempt.step == "new_class" or attempt.closed else attempt.chance
+        helped = [(tutor, aided) for tutor, aided in helped if aided.chance > worth and not aided.closed]
         if attempt.closed and not helped:
             closed[attempt.closed].append(attempt.name)
         else:

@@ -6,7 +6,7 @@ from campaigns.access import Seat
 from campaigns.models import Campaign, Secrecy
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
-from rules.basics.money import show_money
+from rules.basics.money import Coinage
 from rules.downtime.booking import describe, sheet_for
 from rules.downtime.goals import Quote, quote
 from training.models import Order
@@ -39,7 +39,9 @@ def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:
     attempt = quote(sheet, planned.goal, planned.aids, planned.attribute)
     old, new = (schedule.order(order.amends_id), order) if order.amends_id else (order, schedule.change_to(order))
     change = Amendment(new, in_full(seat.campaign, old), in_full(seat.campaign, new)) if old and new else None
-    return OrderLine(character, order, what, attempt, change, _giveaway(character, order, attempt))
+    return OrderLine(
+        character, order, what, attempt, change, _giveaway(character, order, attempt, sheet.rulebook.money)
+    )
 
 
 def in_full(campaign: Campaign, order: Order) -> str:
@@ -55,8 +57,8 @@ def in_full(campaign: Campaign, order: Order) -> str:
     return ", ".join(parts)
 
 
-def _giveaway(character: Character, order: Order, attempt: Quote) -> str:
+def _giveaway(character: Character, order: Order, attempt: Quote, money: Coinage) -> str:
     if order.secrecy != Secrecy.SECRET or character.hidden or character.owner_id is None:
         return ""
-    fee = f", and the purse will be {show_money(attempt.fee)} lighter for each attempt" if attempt.fee else ""
+    fee = f", and the purse will be {money.show(attempt.fee)} lighter for each attempt" if attempt.fee else ""
     return f"{character}'s player will not see this order, but the sheet will show its gain ({attempt.title}){fee}."

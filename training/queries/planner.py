@@ -8,8 +8,8 @@ from django.urls import reverse
 from campaigns.access import Seat
 from characters.access import may_play
 from characters.models import Character
+from characters.queries.rulebook import rulebook_of
 from rules.basics.calendar import WEEK, Calendar
-from rules.basics.money import show_money
 from rules.basics.odds import percent
 from rules.downtime.booking import describe
 from rules.downtime.events import Ended
@@ -48,6 +48,7 @@ class Grid:
         """`chances` words each order's chance of meeting the next deadline."""
         self.seat, self.first_day, self.end = seat, first_day, first_day + WEEKS * WEEK
         self.calendar: Calendar = seat.campaign.calendar
+        self.money = rulebook_of(seat.campaign).money
         self.chances = chances or {}
         self._routes: dict[str, tuple[str, str, str]] = {}
         self.dates = {day: self.calendar.short(day) for day in range(first_day, self.end)}
@@ -73,7 +74,7 @@ class Grid:
         unplaced = [cell for cell in loose if not self._place(cell, cells)]
         unplaced += [self._change(order, plan, links[order.pk]) for order in orders if order.amends_id]
         pick = self._url("pick_goal", character.pk) if may_play(self.seat, character) else ""
-        purse = show_money(plan.sheet.purse).replace(" ", "\N{NO-BREAK SPACE}")
+        purse = self.money.show(plan.sheet.purse).replace(" ", "\N{NO-BREAK SPACE}")
         line = f"{plan.sheet.class_line} · {purse}{' (debt)' if plan.sheet.purse < 0 else ''}"
         return Row(character, self._url("sheet", character.pk), line, self._with_free_days(cells, pick), unplaced)
 
@@ -113,7 +114,7 @@ class Grid:
     def _halt(self, halt: Ended, href: str) -> Cell:
         if halt.shortfall is None:
             return Cell(halt.day, WEEK, "bar warn", href, "⚠ Would halt", halt.reason)
-        fee, purse = map(show_money, halt.shortfall)
+        fee, purse = map(self.money.show, halt.shortfall)
         return Cell(halt.day, WEEK, "bar warn", href, "⚠ Purse short", f"needs {fee}", f"has {purse}")
 
     def _waiting(self, order: Order, plan: Plan, href: str) -> Cell:

@@ -25,6 +25,7 @@ def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, An
     return {
         "campaign": seat.campaign,
         "calendar": seat.campaign.calendar,
+        "coinage": plan.sheet.rulebook.money,
         "character": character,
         "plays": plays,
         "queue": [describe_order(seat, schedule, order) for order in schedule.queue[:SHOWN]],

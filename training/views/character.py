@@ -13,10 +13,11 @@ from campaigns.parameters import id_in
 from campaigns.services.news import mark_seen
 from characters.access import may_play, played_character, visible_character
 from characters.models import Character
+from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.basics.dice import RandomDice
-from rules.basics.money import show_money
 from rules.character.facts import Kind
+from rules.downtime.booking import has_book_skills
 from rules.downtime.care import HELPS, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
@@ -57,6 +58,7 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
         "care_helps": HELPS,
         "needs_care": "medicine" in sheet.rulebook.skills and needs_care(sheet),
+        "has_books": has_book_skills(sheet.rulebook),
         "books": [(book, sheet.tally.get(Kind.BOOK, book.topic), study_limit(sheet, book)) for book in plan.books],
         "investments": [
             (each, sum_, next_return(each, sheet.day, year_days) - 1) for each, sum_ in investments if sum_
@@ -84,9 +86,11 @@ def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
     def save(given: dict[str, Any]) -> HttpResponse:
         begun = care.start_care(seat=seat, patient_id=character_id, healer_id=given["healer"], dice=RandomDice())
         verdict = "helps" if begun.helps else "does not help"
-        return _back(request, patient, f"The care {verdict}, and costs {show_money(begun.daily_fee)} a day.")
+        fee = rulebook_of(seat.campaign).money.show(begun.daily_fee)
+        return _back(request, patient, f"The care {verdict}, and costs {fee} a day.")
 
-    intro = f"One Medicine check. On a success: {HELPS}. It costs the patient 2d4 sp a day, rolled now."
+    coin = rulebook_of(seat.campaign).money.main
+    intro = f"One Medicine check. On a success: {HELPS}. It costs the patient 2d4 {coin} a day, rolled now."
     form, title = CareForm(seat, posted(request)), f"Long care for {patient}"
     return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
 
@@ -120,7 +124,8 @@ def investments(request: HttpRequest, campaign_id: int, character_id: int) -> Ht
         move_investment(seat=seat, character_id=character_id, **given)
         return _back(request, character, "Saved.")
 
-    intro = f"The purse holds {show_money(sheet.purse)}. Each year's return is added to the investment."
+    purse = sheet.rulebook.money.show(sheet.purse)
+    intro = f"The purse holds {purse}. Each year's return is added to the investment."
     form = InvestmentForm(sheet, posted(request), initial=initial)
     return form_page(request, form, save, title=f"Invest for {character}", context={"intro": intro})
 

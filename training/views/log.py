@@ -1,5 +1,4 @@
 from collections.abc import Iterator, Sequence
-from decimal import Decimal
 
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -11,8 +10,8 @@ from campaigns.downloads import csv_download
 from campaigns.parameters import id_in
 from characters.models import Roll
 from characters.queries.history import page_of
+from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
-from rules.basics.money import SILVER
 from training.forms.log import LogForm
 from training.queries.charts import luck_chart
 from training.queries.fees import fees_by_attempt, with_fees
@@ -22,7 +21,7 @@ TURNS_LISTED = 8
 COLUMNS = (
     *("Date", "Day", "Character", "Goal", "Dice", "Faces"),
     *("Total", "Target", "Working", "Chance"),
-    *("Result", "Outcome", "Typed in", "Voided", "Fee (sp)"),
+    *("Result", "Outcome", "Typed in", "Voided"),
 )
 
 
@@ -63,15 +62,13 @@ def _filtered(seat: Seat, form: LogForm) -> QuerySet[Roll]:
 
 
 def _lines(seat: Seat, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
-    calendar, fees = (
-        seat.campaign.calendar,
-        fees_by_attempt(seat, seat.campaign.characters.values_list("pk", flat=True)),
-    )
-    yield COLUMNS
+    calendar, money = seat.campaign.calendar, rulebook_of(seat.campaign).money
+    fees = fees_by_attempt(seat, rolls.values("character"))
+    yield (*COLUMNS, f"Fee ({money.main})")
     for roll in rolls.order_by("day", "pk").iterator():
         yield [
             *(calendar.full(roll.day), roll.day, roll.who, roll.label, roll.dice, " ".join(map(str, roll.faces))),
             *(roll.total, roll.target, roll.working, round(roll.chance or 0, 4)),
             *("success" if roll.success else "failure", roll.outcome),
-            *("yes" if roll.typed else "", "yes" if roll.voided else "", Decimal(fees[roll.pk]) / SILVER),
+            *("yes" if roll.typed else "", "yes" if roll.voided else "", money.in_main(fees[roll.pk])),
         ]

@@ -16,7 +16,7 @@ from training.forms.choices import CharactersField, day_in, living
 from training.forms.orders import ApproveForm, DeclineForm, OrderForm, PickForm
 from training.models import Order
 from training.models.orders import QUEUED, State
-from training.queries.charts import forecast_chart
+from training.queries.charts import ForecastChart, forecast_chart
 from training.queries.drafts import draft_order, uncertain_order_before
 from training.queries.forecasts import compare, deadlines, tutors_at_hand
 from training.queries.offers import offers
@@ -101,7 +101,7 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
         queue = [order] if order.amends_id else schedule.queue
         place = queue.index(order)
         context |= {
-            "chart": forecast_chart(compare(schedule, order, tutors_at_hand(seat)), list(deadlines(seat)[:3])),
+            "chart": _chart(seat, schedule, order),
             "plays": may_play(seat, schedule.character),
             "before": queue[:place],
             "after": queue[place + 1 :],
@@ -193,10 +193,15 @@ def _preview(
             if form.cleaned_data.get("now"):
                 order.position, order.first_day = min([0, *(each.position for each in schedule.orders)]) - 1, None
             context["line"] = describe_order(seat, schedule, order)
-            context["chart"] = forecast_chart(compare(schedule, order, tutors_at_hand(seat)), list(deadlines(seat)[:3]))
+            context["chart"] = _chart(seat, schedule, order)
     except RuleError as error:
         context["refusals"] = [str(error)]
     return render(request, "training/order_preview.html", context)
+
+
+def _chart(seat: Seat, schedule: Schedule, order: Order) -> ForecastChart:
+    prospects = compare(schedule, order, tutors_at_hand(seat))
+    return forecast_chart(prospects, list(deadlines(seat)[:3]), schedule.plan.sheet.rulebook.money)
 
 
 def _booked(request: HttpRequest, seat: Seat, booked: list[Order]) -> HttpResponse:

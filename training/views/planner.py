@@ -8,10 +8,13 @@ from django.utils import timezone
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
 from campaigns.parameters import number_in
+from characters.access import may_play
+from characters.models import Character
 from rules.basics.calendar import WEEK
 from rules.basics.odds import percent
 from rules.basics.words import counted
-from rules.downtime.goals import quote
+from rules.downtime.booking import levels_to_book
+from rules.downtime.goals import Quote, quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
@@ -63,6 +66,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "show": show,
         "group": group,
         "requests": [describe_order(seat, *pair) for pair in requests] if seat.is_referee else [],
+        "ready": _ready_for_a_level(seat, schedules),
         "deadline": ahead[0] if ahead else None,
         "unlikely": [each for each in in_time if each.stand_ins is not None],
         "on_course": sum(each.stand_ins is None for each in in_time),
@@ -70,6 +74,15 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     }
     context |= _featured(seat, listed, ahead) | _latest(seat)
     return render(request, "training/planner.html", context)
+
+
+def _ready_for_a_level(seat: Seat, schedules: list[Schedule]) -> list[tuple[Character, list[Quote], bool]]:
+    """Each with the levels that could be booked, and whether the seat may book them."""
+    return [
+        (character, attempts, may_play(seat, character))
+        for character, plan, orders in schedules
+        if (attempts := levels_to_book(plan.sheet, (order.as_planned().goal for order in orders)))
+    ]
 
 
 def _days_due(seat: Seat) -> tuple[int, str] | None:
@@ -92,7 +105,8 @@ def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) 
         return {}
     own = [pair for pair in running if not seat.is_referee and pair[0].character.owner_id == seat.user.pk]
     schedule, order = max(own or running, key=_suspense)
-    chart = forecast_chart(compare(schedule, order, tutors_at_hand(seat), most=3), ahead)
+    prospects = compare(schedule, order, tutors_at_hand(seat), most=3)
+    chart = forecast_chart(prospects, ahead, schedule.plan.sheet.rulebook.money)
     return {"featured": describe_order(seat, schedule, order), "chart": chart}
 
 
