@@ -1,12 +1,14 @@
 """Keeps released import paths and names working after they have moved. The project itself uses none of them."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import wraps
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder
 from inspect import signature
+from operator import attrgetter
 from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any
@@ -45,6 +47,7 @@ NAMES = {
     "rules.gear:coins_in": "rules.moves:coins_in",
     **{f"rules.rulesets{module}:EMPRESS": "rules.moves:EMPRESS" for module in ("", ".empress")},
     **{f"rules.rulesets{module}:LOTFP": "rules.moves:LOTFP" for module in ("", ".lotfp")},
+    **{f"rules.rulesets{module}:Ruleset": "rules.moves:Ruleset" for module in ("", ".interface")},
     "rules.spells:Slot": "rules.character.spells:SpellSlot",
     "rules.trials:Thrown": "rules.character.trials:TrialRolls",
     "rules.downtime.asking:Slot": "rules.downtime.asking:RollKey",
@@ -54,8 +57,9 @@ NAMES = {
     "training.services.pursuits:shelve_books": "training.services.books:save_books",
 }
 
-# Released functions whose argument `journal` is now `recorder`.
+# Released functions and classes whose argument `journal` is now `recorder`.
 TOOK_A_JOURNAL = {
+    "bestiary.services.acts": "Scene",
     "characters.services.creation": "admit",
     "characters.services.purse": "purse_holder",
     "training.services.absences": "check_clashes check_not_past",
@@ -76,6 +80,30 @@ def coins_in(purse: int) -> int:
     return int(resolve_name("rules.basics.money:SILVER_STANDARD").count(purse))
 
 
+class _EitherRuleset(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        return super().__instancecheck__(value) or isinstance(value, resolve_name("rules.book.ruleset:Ruleset"))
+
+
+@dataclass(frozen=True, eq=False)
+class Ruleset(metaclass=_EitherRuleset):
+    """What a ruleset was made of. One that is read from a file has all these attributes, and counts as one."""
+
+    key: str
+    name: str
+    attributes: Mapping[str, str]
+    saves: Mapping[str, str]
+    corrected: tuple[str, ...]
+    hardiness: str
+    evasion: str
+    mixes_classes: bool
+    skill_variants: bool
+    armour_protects: bool
+    initiative_by_side: bool
+    save: Callable[..., Any]
+    combat: Callable[..., Any]
+
+
 class ReleasedNames(MetaPathFinder, Loader):
     def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
         if name in MODULES:
@@ -89,12 +117,17 @@ class ReleasedNames(MetaPathFinder, Loader):
         name, held = module.__name__, vars(module)
         if name in MODULES:
             for new in MODULES[name].split():
-                held.update({key: each for key, each in vars(import_module(new)).items() if not key.startswith("__")})
+                found = vars(import_module(new))
+                held.update({key: found[key] for key in found if key[:2] != "__" and f"{name}:{key}" not in NAMES})
         elif module.__spec__:
             module.__loader__ = module.__spec__.loader = module.__spec__.loader_state
             module.__spec__.loader_state.exec_module(module)
-        for function in TOOK_A_JOURNAL.get(name, "").split():
-            held[function] = _taking_a_journal(held[function])
+        for each in TOOK_A_JOURNAL.get(name, "").split():
+            if isinstance(held[each], type):
+                held[each].__init__ = _taking_a_journal(held[each].__init__)
+                held[each].journal = property(attrgetter("recorder"))
+            else:
+                held[each] = _taking_a_journal(held[each])
 
         def renamed(old: str) -> Any:
             if f"{name}:{old}" not in NAMES:
@@ -106,11 +139,12 @@ class ReleasedNames(MetaPathFinder, Loader):
 
 def _taking_a_journal(function: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(function)
-    def call(journal: Any, *args: Any, **kwargs: Any) -> Any:
-        return function(journal, *args, **kwargs)
+    def call(*args: Any, **kwargs: Any) -> Any:
+        return function(*args, **{"recorder" if key == "journal" else key: value for key, value in kwargs.items()})
 
-    first, *others = signature(function).parameters.values()
-    vars(call)["__signature__"] = signature(function).replace(parameters=[first.replace(name="journal"), *others])
+    taken = signature(function).parameters.items()
+    released = [each.replace(name="journal") if key == "recorder" else each for key, each in taken]
+    vars(call)["__signature__"] = signature(function).replace(parameters=released)
     return call
 
 
