@@ -3,6 +3,7 @@ from characters.models.history import Fact, Roll
 from characters.models.lists import (
     Armour,
     CharacterClass,
+    HouseRules,
     HouseSkill,
     ImportedRule,
     RuleRow,
@@ -17,6 +18,7 @@ __all__ = [
     "Character",
     "CharacterClass",
     "Fact",
+    "HouseRules",
     "HouseSkill",
     "ImportedRule",
     "Item",

@@ -105,6 +105,25 @@ class Table(RuleRow):
         constraints = [models.UniqueConstraint(fields=["key"], name="table_key")]
 
 
+class HouseRules(models.Model):
+    """What differs from the book in one campaign, in the shape of a rules file."""
+
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="house_rules")
+    # JSON as text, since PostgreSQL's own type would put a game's attributes and saves in another order.
+    layer = models.TextField(default="{}")
+    version = models.IntegerField(default=0)
+
+    class Meta:
+        verbose_name_plural = "house rules"
+
+    def __str__(self) -> str:
+        return "the house rules"
+
+
+# The two released forms of house rules. Only an old backup or a script writes them: they count as part of the
+# layer, and move into it when it is next stored.
+
+
 class HouseSkill(models.Model):
     """A campaign's own skill or, without a name, its change to the site's skill with the same key."""
 

@@ -1,12 +1,29 @@
-from collections.abc import Iterable
+import json
 from functools import lru_cache
 from uuid import UUID
 
+from django.db.models import Q, QuerySet
+
 from campaigns.models import Campaign
-from characters.models import Armour, CharacterClass, HouseSkill, ImportedRule, RuleRow, Skill, Spell, Table, Tradition
+from characters.models import (
+    Armour,
+    CharacterClass,
+    HouseRules,
+    HouseSkill,
+    ImportedRule,
+    RuleRow,
+    Skill,
+    Spell,
+    Table,
+    Tradition,
+)
+from rules.basics.errors import RuleError
+from rules.book.house import RulesInForce
+from rules.book.listcheck import check_lists
 from rules.book.options import Options
 from rules.book.rulebook import Rulebook, build_rulebook
-from rules.data import Lists, Row
+from rules.book.site import with_rows
+from rules.data import Lists
 
 LISTS: dict[str, type[RuleRow]] = {
     "skills": Skill,
@@ -26,21 +43,40 @@ def site_lists() -> Lists:
     return {name: list(model._default_manager.order_by("pk").values()) for name, model in LISTS.items()}
 
 
-def row_identity(row: Row) -> tuple[str, str]:
-    return row.get("ruleset", ""), row["key"]
+def rules_in_force(campaign: Campaign, lists: Lists | None = None) -> RulesInForce:
+    return _rules_in_force(campaign.pk, campaign.ruleset, lists or site_lists())
 
 
-def with_rows(lists: Lists, rows: Iterable[tuple[str, Row]]) -> Lists:
-    """Each of `rows` names its list, where it replaces the row with its key or joins the end."""
-    keyed = {name: {row_identity(row): row for row in held} for name, held in lists.items()}
-    for name, row in rows:
-        keyed[name][row_identity(row)] = row
-    return {name: list(held.values()) for name, held in keyed.items()}
+def _rules_in_force(campaign_id: int, ruleset: str, lists: Lists) -> RulesInForce:
+    layer = HouseRules.objects.filter(campaign=campaign_id).values_list("layer", flat=True).first()
+    rules = RulesInForce(ruleset, lists, json.loads(layer or "{}"))
+    skills = HouseSkill.objects.filter(campaign=campaign_id).order_by("pk").values()
+    imported = ImportedRule.objects.filter(campaign=campaign_id).order_by("pk").values_list("list_name", "row")
+    return rules.under(rules.taking_in(with_rows(lists, imported), skills)) if skills or imported else rules
 
 
-def campaign_lists(campaign_id: int) -> Lists:
-    imported = ImportedRule.objects.filter(campaign=campaign_id).order_by("pk")
-    return with_rows(site_lists(), imported.values_list("list_name", "row"))
+def house_rules_version(campaign: Campaign) -> int:
+    return HouseRules.objects.filter(campaign=campaign).values_list("version", flat=True).first() or 0
+
+
+def with_released_rows() -> Q:
+    """A filter for the campaigns whose house rules are not all in their layer yet."""
+    return Q(pk__in=HouseSkill.objects.values("campaign")) | Q(pk__in=ImportedRule.objects.values("campaign"))
+
+
+def house_ruled_campaigns() -> QuerySet[Campaign]:
+    return Campaign.objects.filter(Q(house_rules__isnull=False) | with_released_rows()).order_by("pk")
+
+
+def check_site_lists(lists: Lists) -> None:
+    """They must make a whole game by themselves, and under every campaign's house rules."""
+    check_lists(lists)
+    for campaign in house_ruled_campaigns():
+        try:
+            _ = rules_in_force(campaign, lists).ruleset
+        except RuleError as error:
+            # By number, as a rules editor may not know of the campaign.
+            raise RuleError(f"That would break the house rules of campaign {campaign.pk}: {error}") from None
 
 
 def rulebook_of(campaign: Campaign) -> Rulebook:
@@ -50,5 +86,5 @@ def rulebook_of(campaign: Campaign) -> Rulebook:
 
 @lru_cache(maxsize=64)
 def _rulebook(campaign_id: int, stamp: UUID, ruleset: str, options: Options) -> Rulebook:
-    house_skills = HouseSkill.objects.filter(campaign=campaign_id).order_by("pk").values()
-    return build_rulebook(ruleset, options, campaign_lists(campaign_id), house_skills)
+    rules = _rules_in_force(campaign_id, ruleset, site_lists())
+    return build_rulebook(ruleset, options, rules.lists, house_rules=rules.layer)

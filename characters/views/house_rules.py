@@ -12,7 +12,7 @@ from campaigns.fields import VersionField
 from campaigns.models import Campaign
 from campaigns.pages import form_page, go_to, posted
 from campaigns.views.campaigns import settings_tab
-from characters.queries.rulebook import campaign_lists, rulebook_of
+from characters.queries.rulebook import rulebook_of, rules_in_force
 from characters.services import lists
 from rules.book.ruleset import Ruleset
 
@@ -23,10 +23,11 @@ class SkillsForm(forms.Form):
     def __init__(self, data: Any, campaign: Campaign) -> None:
         super().__init__(data, initial={"version": campaign.version})
         book = rulebook_of(campaign)
-        listed = [row for row in campaign_lists(campaign.pk)["skills"] if row["ruleset"] == campaign.ruleset]
-        retired = {row["key"] for row in listed if row["retired"]}
-        own = book.skills.keys() - {row["key"] for row in listed}
-        off = set(campaign.house_skills.filter(retired=True).values_list("key", flat=True))
+        rules = rules_in_force(campaign)
+        listed = rules.entries_beneath("skills")
+        retired = {key for key, entry in listed.items() if entry["retired"]}
+        own = book.skills.keys() - listed.keys()
+        off = {key for key, entry in rules.entries("skills").items() if entry["retired"]}
         skills = (skill for skill in book.skills.values() if skill.key not in retired)
         self.skills = sorted(skills, key=lambda skill: (skill.hobby, skill.name.casefold()))
         if data and "version" in data:

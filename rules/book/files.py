@@ -1,22 +1,20 @@
 """Rules files: reading one as a layer, checking it, and writing one."""
 
-import json
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 import tomlkit
 
 from rules.basics.errors import RuleError
-from rules.book.layers import HOUSE, KEYED, Layer, new_key, spelling, with_keys
+from rules.book.layers import HOUSE, KEYED, MAX_BYTES, TOO_BIG, Layer, as_text, new_key, spelling, with_keys
 from rules.book.rulebook import laid_ruleset, rules_beneath
 from rules.book.ruleset import MAX_CLASSES, Ruleset
 from rules.book.rulesets import DEFAULT, RULESETS
 from rules.book.validation import as_layer, slips
 from rules.data import Lists
 
-MAX_BYTES = 2**20
-TOO_BIG = "A rules file is at most 1 MB."
+__all__ = ["MAX_BYTES", "TOO_BIG", "check_layer", "read_rules", "shipped_key", "write_house_rules", "write_ruleset"]
 
 
 def read_rules(text: str, lists: Lists | None = None) -> tuple[str, Layer]:
@@ -25,13 +23,11 @@ def read_rules(text: str, lists: Lists | None = None) -> tuple[str, Layer]:
         raise RuleError(TOO_BIG)
     try:
         layer = tomllib.loads(text.removeprefix("\ufeff"))
-        stored = json.dumps(layer, allow_nan=False)
     except tomllib.TOMLDecodeError as error:
         raise RuleError(f"This is not a rules file that can be read: {error}.") from None
-    except (TypeError, ValueError, RecursionError):
-        raise RuleError("A rules file holds text, numbers, true and false, and lists and tables of them.") from None
-    if "\\u0000" in stored:
-        raise RuleError("A rules file cannot hold a null character.")
+    except (ValueError, RecursionError):
+        raise RuleError("This is not a rules file that can be read: a number or a list in it is too large.") from None
+    as_text(layer)
     if "extends" in layer:
         key = layer["extends"] = shipped_key(str(layer["extends"]), "extends: ")
     elif "attributes" in layer:
@@ -51,14 +47,17 @@ def shipped_key(name: str, where: str = "") -> str:
     raise RuleError(f"{where}“{name[:40]}” is none of {', '.join(RULESETS)}.")
 
 
-def check_layer(key: str, layer: Mapping[str, Any], lists: Lists | None = None) -> Layer:
+def check_layer(
+    key: str, layer: Mapping[str, Any], lists: Lists | None = None, known_slips: Container[str] = ()
+) -> Layer:
     """House rules with their keys, if they make a whole game with what is beneath them."""
     if isinstance(layer.get("classes"), list) and len(layer["classes"]) > MAX_CLASSES:
         raise RuleError(f"House rules have at most {MAX_CLASSES} classes.")
     beneath = rules_beneath(key, lists, layer)
     keyed = with_keys(layer, beneath, HOUSE if beneath else "")
     for slip in slips(laid_ruleset(key, lists, keyed), keyed):
-        raise RuleError(slip)
+        if slip not in known_slips:
+            raise RuleError(slip)
     return keyed
 
 

@@ -1,5 +1,6 @@
 """A layer holds what differs from the rules beneath it, in the shape of a rules file."""
 
+import json
 import re
 import unicodedata
 import zlib
@@ -18,6 +19,22 @@ KEYED = (
 )  # fmt: skip
 # Keeps a campaign's own entry apart from any that the site adds later.
 HOUSE = "house_"
+MAX_BYTES = 2**20
+TOO_BIG = "A rules file is at most 1 MB."
+
+
+def as_text(layer: Mapping[str, Any]) -> str:
+    """JSON that any database can hold."""
+    try:
+        text = json.dumps(layer, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        size = len(text.encode())
+    except (TypeError, ValueError, RecursionError):
+        raise RuleError("A rules file holds text, numbers, true and false, and lists and tables of them.") from None
+    if "\\u0000" in text.replace("\\\\", ""):
+        raise RuleError("A rules file cannot hold a null character.")
+    if size > MAX_BYTES:
+        raise RuleError(TOO_BIG)
+    return text
 
 
 def slug(name: str) -> str:

@@ -30,6 +30,18 @@ def row_from(table: Table, column: str, value: int) -> Mapping[str, str]:
     return next((row for row in reversed(table) if int(row[column]) <= value), table[0])
 
 
+def row_identity(row: Row) -> tuple[str, str]:
+    return row.get("ruleset", ""), row["key"]
+
+
+def with_rows(lists: Lists, rows: Iterable[tuple[str, Row]]) -> Lists:
+    """Each of `rows` names its list, where it replaces the row with its key or joins the end."""
+    keyed = {name: {row_identity(row): row for row in held} for name, held in lists.items()}
+    for name, row in rows:
+        keyed[name][row_identity(row)] = row
+    return {name: list(held.values()) for name, held in keyed.items()}
+
+
 def tables_in(lists: Lists) -> Tables:
     return {row["key"]: read_table(row["rows"]) for row in lists["tables"]}
 

@@ -154,7 +154,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_leaves_nothing(played):
         "“luck” is none of Empress's attributes": edited(good, "orders", "attribute", "luck"),
         "A combatant is either": edited(good, "combatants", "character", None),
         "the encounters cannot be read: 'stage'": edited(good, "acts", "before", {"encounter": {"round": 1}}),
-        "rules cannot be used. Warrior: die is from 2": edited(good, "rules.classes", "die", 0),
+        "rules cannot be read: Warrior: die is from 2": edited(good, "rules.classes", "die", 0),
     }
     before = Campaign.objects.count(), Fact.objects.count()
     for cause, content in causes.items():

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from campaigns.models import Campaign
+from characters.models import HouseSkill
 from tests.cast import PASSWORD
 from tests.site.played import next_month, play, referee_of, sheets
 from training.services.turns import undo_turn
@@ -45,6 +46,7 @@ def release(request):
 
 
 def check_it_plays_on(campaign, release):
+    assert (HouseSkill.objects.count(), "Sailing" in campaign.house_rules.layer) == (0, True)
     assert figures(campaign) == json.loads((release / "sheets.json").read_text())
     undo_turn(seat=referee_of(campaign), void_dependents=True)
     next_month(referee_of(campaign).campaign)

@@ -4,9 +4,10 @@ from django import forms
 
 from campaigns.fields import validated
 from characters.models import RuleRow, Table
-from characters.queries.rulebook import list_name, site_lists, with_rows
-from characters.services.lists import new_key
-from rules.book.listcheck import check_lists, is_chart
+from characters.queries.rulebook import check_site_lists, list_name, site_lists
+from rules.book.layers import new_key
+from rules.book.listcheck import is_chart
+from rules.book.site import with_rows
 
 # Sheets and orders name a row by these, and store a class's levels by its traditions or not.
 FIXED_FIELDS = ("key", "ruleset", "by_tradition")
@@ -44,7 +45,7 @@ class AdminRowForm(RowForm):
         data = super().clean()
         if not self.errors:
             row = forms.model_to_dict(self.instance) | data
-            validated(lambda: check_lists(with_rows(site_lists(), [(list_name(self.instance), row)])))
+            validated(lambda: check_site_lists(with_rows(site_lists(), [(list_name(self.instance), row)])))
         return data
 
 

@@ -14,13 +14,13 @@ from django.urls import URLPattern, path
 from campaigns.access import signed_in
 from campaigns.downloads import csv_download
 from characters.models import Armour, Character, CharacterClass, RuleRow, Skill, Spell, Table, Tradition
+from characters.queries.rule_uses import Uses
 from characters.rosters.files import MAX_BYTES
 from characters.services.lists import editing_site_lists
 from rules.basics.errors import RuleError
 from whetstone.admin.forms import FIXED_FIELDS, AdminRowForm, ImportForm
 from whetstone.admin.list_files import BadRows, import_list, list_cells
 from whetstone.archive.parts import rule_fields
-from whetstone.rule_uses import Uses
 
 
 class Removal(NamedTuple):

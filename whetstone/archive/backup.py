@@ -17,6 +17,7 @@ from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Installation, Press, User
 from campaigns.services.installation import open_installation
 from campaigns.services.locking import renew_all_rules
+from characters.services.house_rules import absorb_released_rows
 from rules.basics.errors import RuleError
 from whetstone.archive.columns import read_rows, to_json
 from whetstone.archive.database import snapshot
@@ -64,6 +65,7 @@ def restore_backup(file: IO[bytes], *, replace: bool = False, progress: Progress
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(_kept_models().values())):
             cursor.execute(statement)
+    absorb_released_rows()
     # An older release's backup lacks the permissions of models that came later.
     ContentType.objects.clear_cache()
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)

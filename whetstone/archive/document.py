@@ -5,11 +5,13 @@ import json
 from collections.abc import Sequence
 from typing import IO, Any, NoReturn
 
+from characters.models import HouseRules
 from characters.queries.rulebook import LISTS
 from rules.basics.errors import RuleError
+from rules.book.layers import Layer, as_text
 from rules.data import Lists
 from whetstone.archive.columns import Field, Row, read_rows, to_json
-from whetstone.archive.parts import CAMPAIGN_FORMAT, CHARACTER_FORMAT, VERSION, Part, rule_fields
+from whetstone.archive.parts import CAMPAIGN_FORMAT, CHARACTER_FORMAT, RELEASED_HOUSE_SKILLS, VERSION, Part, rule_fields
 
 MAX_MEGABYTES = 100
 MAX_BYTES = MAX_MEGABYTES * 2**20
@@ -55,6 +57,21 @@ class Document:
     def part(self, part: Part) -> list[Row]:
         """Columns that name an account or hold a link are passed over."""
         return self.rows(part.name, part.fields, [field.name for field in part.model._meta.concrete_fields])
+
+    def house_rules(self) -> Layer:
+        rows = self.rows("house_rules", [HouseRules._meta.get_field("layer")])
+        if len(rows) > 1:
+            raise RuleError(f"The table “house_rules” must have one row, and has {len(rows):,}.")
+        try:
+            layer = dict(json.loads(rows[0][0])) if rows else {}
+        except (ValueError, TypeError, RecursionError):
+            raise RuleError("In house_rules, the layer must be a JSON object, as text.") from None
+        as_text(layer)
+        return layer
+
+    def house_skills(self) -> list[dict[str, Any]]:
+        columns = [field.name for field in RELEASED_HOUSE_SKILLS.fields]
+        return [dict(zip(columns, row, strict=True)) for row in self.part(RELEASED_HOUSE_SKILLS)]
 
     def rules(self) -> Lists:
         lists = {}

@@ -10,7 +10,11 @@ from campaigns.access import Seat
 from campaigns.models import Campaign
 from characters.access import played_character
 from characters.models import Character, Fact, Roll
-from characters.queries.rulebook import LISTS, campaign_lists, rulebook_of
+from characters.queries.rule_uses import rules_used_by
+from characters.queries.rulebook import LISTS, rules_in_force, site_lists
+from characters.queries.sheets import sheet_of
+from rules.book.house import RulesInForce
+from rules.book.layers import Layer, as_text
 from rules.character.facts import Change, Kind, Tally
 from rules.data import Lists
 from whetstone.archive.columns import to_json
@@ -25,7 +29,6 @@ from whetstone.archive.parts import (
     Part,
     rule_fields,
 )
-from whetstone.rule_uses import rules_used_by
 
 BATCH = 2000
 
@@ -35,7 +38,9 @@ Values = dict[str, Any]
 def export_campaign(campaign_id: int, file: IO[bytes], progress: Progress = no_progress) -> None:
     with snapshot():
         writer = _Writer(file, CAMPAIGN_FORMAT, progress)
-        writer.rules(campaign_lists(campaign_id))
+        rules = rules_in_force(Campaign.objects.get(pk=campaign_id))
+        writer.rules(site_lists())
+        writer.table("house_rules", ["layer"], [[as_text(rules.layer)]])
         for part in CAMPAIGN_PARTS:
             writer.part(part, _values(part, part.model._default_manager.filter(**{part.campaign: campaign_id})))
         writer.close()
@@ -48,7 +53,7 @@ def export_character(seat: Seat, character_id: int, file: IO[bytes]) -> None:
         character = played_character(seat, character_id)
         writer = _Writer(file, CHARACTER_FORMAT, no_progress)
         writer.table("origin", ["ruleset", "day"], [[campaign.ruleset, campaign.day]])
-        writer.rules(_rules_of(campaign, character))
+        writer.table("house_rules", ["layer"], [[as_text(_rules_of(campaign, character))]])
         for part in CHARACTER_PARTS:
             rows = part.model._default_manager.filter(**{part.character: character_id})
             values = _values(part, rows.filter(seat.may_see()) if part.model in (Fact, Roll) else rows)
@@ -84,17 +89,12 @@ def _balanced(character: Character, campaign: Campaign, facts: Iterable[Values])
             yield blank | {"kind": kind, "key": key, "amount": amount, "reason": "Brought forward"}
 
 
-def _rules_of(campaign: Campaign, character: Character) -> Lists:
-    """The rows that the character names, in case the next campaign lacks them."""
-    skills = [{**vars(skill), "ruleset": campaign.ruleset} for skill in rulebook_of(campaign).skills.values()]
-    lists = {**campaign_lists(campaign.pk), "skills": skills}
-    used = rules_used_by(character)
-    rows = {
-        name: [row for row in held if (name, row["key"]) in used and row.get("ruleset") in (None, campaign.ruleset)]
-        for name, held in lists.items()
-    }
-    charts = {row["chart"] for row in (*rows["classes"], *rows["traditions"])}
-    return rows | {"tables": [row for row in lists["tables"] if row["key"] in charts]}
+def _rules_of(campaign: Campaign, character: Character) -> Layer:
+    """The whole of each entry that the character needs and the shipped game lacks, in case the next campaign does."""
+    rules, sheet = rules_in_force(campaign), sheet_of(campaign, character)
+    used = rules_used_by(Character.objects.filter(pk=character.pk), sheet.rulebook)
+    used |= {("spells", spell.key) for spell in sheet.known_spells}
+    return RulesInForce(campaign.ruleset).lacking(rules, rules.with_needs(used))
 
 
 class _Writer:
@@ -108,7 +108,7 @@ class _Writer:
     def rules(self, lists: Lists) -> None:
         for name, model in LISTS.items():
             fields = rule_fields(model)
-            rows = ([row.get(field.name, field.get_default()) for field in fields] for row in lists[name])
+            rows = ([row[field.name] for field in fields] for row in lists[name])
             self.table(f"rules.{name}", [field.name for field in fields], rows)
 
     def part(self, part: Part, rows: Iterable[Values]) -> None:

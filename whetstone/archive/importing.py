@@ -1,6 +1,6 @@
 """Storing an export. An import only ever adds rows, and either all of them or none."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import IO, Any
 
 from django.db import IntegrityError, transaction
@@ -9,15 +9,19 @@ from campaigns.access import Seat
 from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign
-from characters.models import Character, ImportedRule
-from characters.queries.rulebook import campaign_lists, row_identity, rulebook_of, site_lists, with_rows
+from characters.models import Character
+from characters.queries.rulebook import rules_in_force, site_lists
 from characters.queries.sheets import sum_facts
 from characters.services.creation import check_room
-from characters.services.lists import renew_rules
+from characters.services.house_rules import store_layer
 from rules.basics.errors import Conflict, RuleError
+from rules.book.house import RulesInForce
+from rules.book.layers import KEYED, Layer, with_keys
 from rules.book.listcheck import check_lists
+from rules.book.rulebook import laid_ruleset, rules_beneath
+from rules.book.site import with_rows
 from rules.character.facts import Kind
-from rules.data import Lists, Row
+from rules.data import Lists
 from whetstone.archive import soundness
 from whetstone.archive.database import reserve_ids
 from whetstone.archive.document import Document
@@ -33,7 +37,7 @@ Tables = Mapping[Part, list[list[Any]]]
 def import_campaign(*, user: User, file: IO[bytes], progress: Progress = no_progress) -> Campaign:
     """Always a new campaign, whose only member is `user`."""
     document = Document(file, CAMPAIGN_FORMAT)
-    rules = document.rules()
+    lists, layer, skills = document.rules(), document.house_rules(), document.house_skills()
     tables = {}
     for part in CAMPAIGN_PARTS:
         tables[part] = document.part(part)
@@ -47,14 +51,11 @@ def import_campaign(*, user: User, file: IO[bytes], progress: Progress = no_prog
     with transaction.atomic():
         campaign.save()
         Membership.objects.create(campaign=campaign, user=user, is_referee=True, seen_revision=campaign.revision)
-        on_site = site_lists()
-        held = _keyed(on_site)
-        differing = [
-            (name, row)
-            for (name, identity), row in _keyed(rules).items()
-            if not row.items() <= held.get((name, identity), {}).items()
-        ]
-        _bring_rules(campaign, on_site, differing)
+        with soundness.reading("the rules"):
+            theirs = _their_rules(campaign, lists, layer)
+            layer = rules_in_force(campaign).under(theirs.layer).taking_in(theirs.lists, skills)
+        # They hold in this campaign alone, as anyone may import and only an admin may change the site's lists.
+        store_layer(campaign, layer)
         _settle(campaign, _store(campaign, tables, progress))
         soundness.check_play(Seat(campaign, user, is_referee=True))
     return campaign
@@ -65,7 +66,7 @@ def import_character(*, seat: Seat, file: IO[bytes], as_copy: bool = False) -> C
     seat.require_referee()
     document = Document(file, CHARACTER_FORMAT)
     ruleset, day = _only_row("origin", document.rows("origin", _ORIGIN))
-    rules = document.rules()
+    lists, entries = document.rules(), document.house_rules()
     tables = {part: document.part(part) for part in CHARACTER_PARTS}
     _only_row("characters", tables[CHARACTER_PARTS[0]])
     document.finish()
@@ -78,11 +79,9 @@ def import_character(*, seat: Seat, file: IO[bytes], as_copy: bool = False) -> C
             )
         check_room(campaign.characters.count(), 1)
         taken = set(campaign.characters.values_list("search_name", flat=True))
-        lists = campaign_lists(campaign.pk)
-        held = {*_keyed(lists), *(("skills", (ruleset, key)) for key in rulebook_of(campaign).skills)}
-        _bring_rules(campaign, lists, [(key[0], row) for key, row in _keyed(rules).items() if key not in held])
         _redate(campaign, tables, campaign.day - day)
-        renew_rules(campaign)
+        with soundness.reading("the rules"):
+            store_layer(campaign, _with_missing_entries(campaign, lists, entries))
         [character] = _settle(campaign, _store(campaign, tables, no_progress))
         if character.search_name in taken:
             if not as_copy:
@@ -99,17 +98,25 @@ def _only_row(name: str, rows: list[list[Any]]) -> list[Any]:
     return rows[0]
 
 
-def _keyed(lists: Lists) -> dict[tuple[str, tuple[str, str]], Row]:
-    return {(name, row_identity(row)): row for name, rows in lists.items() for row in rows}
+def _their_rules(campaign: Campaign, lists: Lists, layer: Layer) -> RulesInForce:
+    """The file's rows over the site's, and its house rules over those."""
+    laid = with_rows(site_lists(), ((name, row) for name, rows in lists.items() for row in rows))
+    check_lists(laid, imported_for=campaign.ruleset)
+    keyed = with_keys(layer, rules_beneath(campaign.ruleset, laid, layer))
+    laid_ruleset(campaign.ruleset, laid, keyed)
+    return RulesInForce(campaign.ruleset, laid, keyed)
 
 
-def _bring_rules(campaign: Campaign, lists: Lists, rows: Sequence[tuple[str, Row]]) -> None:
-    """They hold in this campaign alone, as anyone may import and only an admin may change the site's lists."""
-    try:
-        check_lists(with_rows(lists, rows), imported_for=campaign.ruleset)
-    except RuleError as error:
-        raise RuleError(f"The file's rules cannot be used. {error}") from None
-    ImportedRule.objects.bulk_create(ImportedRule(campaign=campaign, list_name=name, row=row) for name, row in rows)
+def _with_missing_entries(campaign: Campaign, lists: Lists, entries: Layer) -> Layer:
+    """A character brings only what the campaign lacks. An older release's file has it as rows of the lists."""
+    ours = rules_in_force(campaign)
+    missing = {}
+    if named := {(name, row["key"]) for name, rows in lists.items() for row in rows}:
+        missing = ours.lacking(_their_rules(campaign, lists, {}), named)
+    for name in entries.keys() & KEYED:
+        held = ours.entries(name)
+        missing[name] = [entry for entry in entries[name] if entry["key"] not in held]
+    return ours.with_entries(missing) if any(missing.values()) else ours.layer
 
 
 def _redate(campaign: Campaign, tables: Tables, shift: int) -> None:

@@ -17,7 +17,7 @@ from campaigns.models import (
     User,
     Webhook,
 )
-from characters.models import Character, Fact, HouseSkill, ImportedRule, Item, Roll, RuleRow
+from characters.models import Character, Fact, HouseRules, HouseSkill, ImportedRule, Item, Roll, RuleRow
 from training.models import (
     Absence,
     Book,
@@ -58,7 +58,6 @@ class Part(NamedTuple):
 # A part comes after those that its rows name.
 CAMPAIGN_PARTS = (
     Part("campaign", Campaign, "pk"),
-    Part("house_skills", HouseSkill, "campaign"),
     Part("turns", Turn, "campaign"),
     Part("characters", Character, "campaign", "pk"),
     Part("items", Item, "character__campaign", "character"),
@@ -82,13 +81,14 @@ CAMPAIGN_PARTS = (
     Part("acts", Act, "encounter__campaign"),
     Part("lines", Line, "act__encounter__campaign"),
 )
+RELEASED_HOUSE_SKILLS = Part("house_skills", HouseSkill, "campaign")  # read, and no longer written
 CHARACTER_PARTS = tuple(part for part in CAMPAIGN_PARTS if part.character)
 
 LEFT_OUT = {
     (User, Membership, Invitation, ApiToken, Installation): "An import grants nobody access.",
     (Webhook, Announcement): "The address is a secret, and a copy must not post in the same channel.",
     (Press,): "Answers are kept for a day, for the browser that asked.",
-    (RuleRow, ImportedRule): "They travel as the file's `rules`.",
+    (RuleRow, HouseRules, HouseSkill, ImportedRule): "They travel as the file's `rules` and `house_rules`.",
     (LibraryListing,): "The library is the site's. A campaign's listings are copies.",
 }
 

@@ -56,7 +56,7 @@ def check_campaign(campaign: Campaign) -> None:
         "calendar": CalendarForm,
     }
     for part, form_class in forms.items():
-        with _reading(f"the campaign's {part}"):
+        with reading(f"the campaign's {part}"):
             shown = form_class(None, campaign)
             form = form_class({field.name: field.value() for field in shown}, campaign)
             for name, errors in form.errors.items():
@@ -77,14 +77,14 @@ def check_amounts(character_ids: Sequence[int]) -> None:
 def check_characters(campaign: Campaign, characters: Sequence[Character]) -> None:
     gear = gear_by_character(character.pk for character in characters)
     for character, sheet in with_sheets(campaign, characters):
-        with _reading(f"the sheet of {character}"):
+        with reading(f"the sheet of {character}"):
             for kind, word in ((Kind.LEVEL, "class"), (Kind.SKILL, "skill"), (Kind.SPELL, "spell")):
                 for key in sheet.tally.of(kind):
                     parse_goal(sheet.rulebook, f"{word}:{key}")
             if sheet.level > MAX_LEVEL:
                 raise RuleError(f"Level {MAX_LEVEL} is the highest.")
-            for boost in sheet.boosts:
-                _check_attribute(sheet.rulebook, boost.attribute)
+            for attribute in (*sheet.tally.of(Kind.SCORE), *(boost.attribute for boost in sheet.boosts)):
+                _check_attribute(sheet.rulebook, attribute)
             if sheet.owed_hit_dice:
                 award_hit_die(sheet, None)
             sheet_summary(character.name, sheet)
@@ -95,14 +95,14 @@ def check_characters(campaign: Campaign, characters: Sequence[Character]) -> Non
 
 def check_play(seat: Seat) -> None:
     book = rulebook_of(seat.campaign)
-    with _reading("the orders"):
+    with reading("the orders"):
         orders = Order.objects.filter(character__campaign=seat.campaign)
         for goal, attribute in orders.values_list("goal", "attribute").distinct():
             parse_goal(book, goal)
             if attribute:
                 _check_attribute(book, attribute)
         preview(load_schedules(seat, in_play(seat), whole=True), WEEK)
-    with _reading("the encounters"):
+    with reading("the encounters"):
         _check_combatants(seat.campaign)
         _check_acts(seat.campaign)
 
@@ -140,7 +140,7 @@ def _check_acts(campaign: Campaign) -> None:
 
 
 @contextmanager
-def _reading(what: str) -> Iterator[None]:
+def reading(what: str) -> Iterator[None]:
     """The rules trust what services wrote, so an edited file can trip them in any of these ways."""
     try:
         yield
