@@ -40,9 +40,9 @@ def test_an_order_keeps_its_day_when_told_to_or_when_the_one_ahead_has_a_known_e
 def test_the_whole_order_form_follows_an_order_of_unknown_length_too(table):
     character = osric(table)
     book(table, character, stop_on_success=True)
-    form = table.client().get(table.url("new_order", character), {"day": 49}).context["form"]
-    assert form["first_day"].value() is None
-    assert form["first_day"].help_text == "Blank: after Stealth until it succeeds."
+    page = table.client().get(table.url("new_order", character), {"day": 49})
+    assert page.context["form"]["first_day"].value() is None
+    assert "It starts after Stealth until it succeeds." in page.text
 
 
 def test_queue_next_goes_straight_behind_its_order(table):

@@ -52,11 +52,9 @@ class OrderForm(forms.Form):
         self.fields["first_day"] = DayField(campaign, label="Start no earlier than", required=False)
         self.fields["last_day"] = DayField(campaign, label="On this day", required=False)
         self.fields["purse_floor"] = MoneyField(
-            rulebook.money,
-            label="Before the purse falls below",
-            required=False,
-            help_text=f"In {rulebook.money.coin.name}.",
+            rulebook.money, label="Before the purse falls below", required=False, help_text=""
         )
+        self.fields["purse_floor"].widget.attrs["placeholder"] = f"in {rulebook.money.coin.name}"
         self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"), rulebook.money)
         secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[:2]
         self.fields["secrecy"] = forms.TypedChoiceField(

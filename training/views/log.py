@@ -1,6 +1,6 @@
 from collections.abc import Iterator, Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -63,7 +63,7 @@ def _filtered(seat: Seat, form: LogForm) -> QuerySet[Roll]:
 
 def _lines(seat: Seat, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
     calendar, money = seat.campaign.calendar, rulebook_of(seat.campaign).money
-    fees = fees_by_attempt(seat, rolls.values("character"))
+    fees = fees_by_attempt(seat, Q(character__campaign=seat.campaign))
     yield (*COLUMNS, f"Fee ({money.main})")
     for roll in rolls.order_by("day", "pk").iterator():
         yield [

@@ -1,7 +1,6 @@
 from copy import copy
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -55,8 +54,7 @@ def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> Http
     after_id = after.pk if after else None
     initial = {"goal": request.GET.get("goal"), "first_day": day if "day" in request.GET and not after else None}
     form = OrderForm(seat, schedule.plan, posted(request), initial=initial)
-    if after:
-        form.fields["first_day"].help_text = f"Blank: after {describe_order(seat, schedule, after).what}."
+    intro = f"It starts after {describe_order(seat, schedule, after).what}." if after else ""
 
     def save(given: dict[str, Any]) -> HttpResponse:
         booked = orders.book_orders(
@@ -67,8 +65,8 @@ def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> Http
     if "preview" in request.POST:
         return _preview(request, seat, schedule, form, after_id=after_id)
     submit = "Book it" if seat.is_referee else "Ask for it"
-    title = f"An order for {schedule.character}"
-    return form_page(request, form, save, title=title, submit=submit, template="training/order_form.html")
+    title, template = f"An order for {schedule.character}", "training/order_form.html"
+    return form_page(request, form, save, title=title, submit=submit, template=template, context={"intro": intro})
 
 
 def book_many(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -214,9 +212,8 @@ def _booked(request: HttpRequest, seat: Seat, booked: list[Order]) -> HttpRespon
         message = f"{'A change is asked' if order.amends_id else 'Asked'} for {what} It waits for the referee."
     else:
         message = f"Booked for {what}"
-    if giveaway := next((line.giveaway for line in lines if line.giveaway), ""):
-        messages.warning(request, giveaway)
-    return changed(request, _planner(seat), message)
+    giveaway = next((line.giveaway for line in lines if line.giveaway), "")
+    return changed(request, _planner(seat), f"{message} {giveaway}".rstrip())
 
 
 def _planner(seat: Seat) -> str:
