@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 
+from chardetng_py import detect
 from charset_normalizer import from_bytes
 
 from rules.basics.errors import RuleError
@@ -21,8 +22,8 @@ def read_input(name: str, limit: int) -> bytes:
 
 
 def text_in(content: bytes) -> str | None:
-    """None if it is not text."""
-    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", "cp1252"], threshold=1).best()
+    """None if it is not text. What is not Unicode is in the code page that Firefox would take it for."""
+    text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "utf_16_le", detect(content)], threshold=1).best()
     return None if text is None else str(text)
 
 

@@ -9,8 +9,9 @@ from characters.forms.levels import path_label
 from characters.forms.party import group_field, owner_field
 from characters.forms.sections import FOLDED, SectionedForm, number
 from characters.rosters.cells import read_spells
-from characters.rosters.gear import read_gear
+from characters.rosters.gear import Belongings, read_belongings
 from characters.rosters.names import Names
+from characters.rosters.skills import MAX_PERCENT, Listed, settle
 from rules.basics.errors import RuleError
 from rules.book.rulebook import Path, Rulebook
 from rules.character.creation import Blueprint, Mix, outline, spell_allowance, spells_on_offer
@@ -22,9 +23,7 @@ from rules.character.facts import (
     MAX_SKILL,
     MAX_THIRDS,
     MAX_XP,
-    THIRDS,
 )
-from rules.character.gear import Gear
 from rules.character.health import LOWEST_HIT_POINTS
 from rules.character.opening import Opening
 from rules.character.sheet import Sheet
@@ -150,26 +149,32 @@ class ExistingForm(NewcomerForm):
         self.fields["purse"] = MoneyField(book.money, required=False, signed=True)
         for skill in book.offered_skills:
             section = FOLDED if skill.hobby else "Skills"
-            if book.d20_skills:
+            if skill.scale == "percent":
+                title = "Percentages (blank is as the class gives)"
+                self.add(title, f"skill.{skill.key}", number(skill.name, 0, MAX_PERCENT))
+            elif book.d20_skills:
                 self.add(f"{section}, in points", f"skill.{skill.key}", number(skill.name, 0, MAX_THIRDS))
             else:
-                self.add(f"{section}, as trained (blank is 1)", f"skill.{skill.key}", number(skill.name, 1, MAX_SKILL))
+                title = f"{section}, as trained (blank is untrained)"
+                self.add(title, f"skill.{skill.key}", number(skill.name, 1, MAX_SKILL))
 
     def clean_spells(self) -> list[str]:
         return validated(lambda: read_spells(self.cleaned_data["spells"], Names(self.rulebook), self.levels()))
 
-    def clean_gear(self) -> list[Gear]:
-        return validated(lambda: read_gear(self.cleaned_data["gear"], Names(self.rulebook)))
+    def clean_gear(self) -> Belongings:
+        return validated(lambda: read_belongings(self.cleaned_data["gear"], Names(self.rulebook)))
 
     def opening(self) -> Opening:
-        data, in_points = self.cleaned_data, self.rulebook.d20_skills
-        return Opening(
+        data, book = self.cleaned_data, self.rulebook
+        opening = Opening(
             scores=self.typed("score"),
             levels=self.levels(),
-            skills={key: typed if in_points else (typed - 1) * THIRDS for key, typed in self.typed("skill").items()},
             max_hit_points=data["max_hit_points"],
             hit_points=data["hit_points"],
             xp=data["xp"] or 0,
-            purse=data["purse"] or 0,
+            purse=(data["purse"] or 0) + data["gear"].copper,
             spells=data["spells"],
         )
+        listed = [Listed(book.skills[key], typed, book.d20_skills) for key, typed in self.typed("skill").items()]
+        settle(book, opening, listed, data["gear"].gear, as_trained=True)
+        return opening

@@ -5,24 +5,35 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 
-from characters.rosters.files import DATE
 from characters.rosters.names import Names, fold, quoted
+from characters.rosters.rows import DATE
 from rules.basics.errors import RuleError
-from rules.basics.money import parse_money
-from rules.book.entries import Skill
+from rules.basics.money import Coinage
 from rules.book.rulebook import Path
-from rules.character.facts import MAX_HIT_POINTS, MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS
+from rules.character.facts import MAX_HIT_POINTS, MAX_LEVEL
 from rules.character.health import LOWEST_HIT_POINTS
 
 _DASHES = str.maketrans("−–—", "---")
 _GROUPED = re.compile(r"[-+]?[1-9][0-9]{0,2}([,. '’])[0-9]{3}(?:\1[0-9]{3})*(?:(?!\1)[.,][0-9]+)?")
 _PLAIN = re.compile(r"[-+]?(?:[0-9]+(?:[.,][0-9]+)?|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?")
-_SUM = re.compile(r"(-? ?[0-9][0-9,. '’]*?) ?(gp|sp|cp|gold|silver|copper)?\.?")
+_SUM = re.compile(r"(-? ?[0-9][0-9,. '’]*?) ?([^\W\d]*)")
 _MODIFIER = re.compile(r" ?(?:[(\[] ?[-+±]?[0-9]+ ?[)\]]|[ /] ?[-+][0-9]+)$")
-_OUT_OF_SIX = re.compile(r"(?<=[0-9]) ?(?:/|-?in-?|of) ?6(?![0-9])", re.IGNORECASE)
-_IN_POINTS = re.compile(r"(?<=[0-9]) ?(?:points?|pts?)\b", re.IGNORECASE)
 _LIST = re.compile(r"[;\n]+")
-_NO_CLASS = {"0", "level0", "lvl0", "l0", "0level", "0thlevel", "zerolevel", "commoner", "hireling", "normalman", "npc"}
+_BLANKS = {"", "-", "--", "–", "—", "n/a", "na", "none", "null", "nil"}
+_NO_CLASS = {
+    "0",
+    "level0",
+    "lvl0",
+    "l0",
+    "0level",
+    "0thlevel",
+    "zerolevel",
+    "commoner",
+    "hireling",
+    "normalman",
+    "normalhuman",
+    "npc",
+}
 _YES, _NO = {"yes", "y", "true", "x", "1", "✓", "✔"}, {"no", "n", "false", "0"}
 _STANDINGS = {
     **dict.fromkeys(("active", "alive", "ok"), "active"),
@@ -32,7 +43,11 @@ _STANDINGS = {
 }
 
 
-def _plain(text: str) -> str:
+def is_blank(text: str) -> bool:
+    return text.casefold() in _BLANKS
+
+
+def plain_text(text: str) -> str:
     if text.startswith(DATE):
         raise RuleError(f"The spreadsheet has turned this into {text}. Format the column as text, and type it again.")
     return " ".join(unicodedata.normalize("NFKC", text[:100]).translate(_DASHES).casefold().split())
@@ -40,7 +55,7 @@ def _plain(text: str) -> str:
 
 def read_decimal(text: str) -> Decimal:
     """Thousands and decimals as any country marks them."""
-    plain = _plain(text)
+    plain = plain_text(text)
     if grouped := _GROUPED.fullmatch(plain):
         if re.fullmatch(r"[-+]?[0-9]+\.[0-9]{3}", plain):
             raise RuleError(f"{quoted(text)} may mean thousands or a fraction. Write it without the point.")
@@ -61,25 +76,27 @@ def read_number(text: str, least: int, most: int) -> int:
 
 def read_score(text: str, least: int, most: int) -> int:
     """A modifier beside it, as in `15 (+1)`, is worked out afresh."""
-    return read_number(_MODIFIER.sub("", _plain(text)) or text, least, most)
+    return read_number(_MODIFIER.sub("", plain_text(text)) or text, least, most)
 
 
 def read_xp(text: str, most: int) -> int:
     """`2,500/4,000` is XP and what the next level needs."""
-    return read_number(_plain(text).partition("/")[0].strip().removesuffix("xp").strip() or text, 0, most)
+    return read_number(plain_text(text).partition("/")[0].strip().removesuffix("xp").strip() or text, 0, most)
 
 
-def read_money(text: str, coin: str) -> int:
+def read_money(text: str, coin: str, money: Coinage) -> int:
     """`coin` is the column's own, for a bare number."""
-    plain = _plain(text)
+    plain = re.sub(r"(?<=[a-z])(?:\.| pieces?| coins?)|(?<=[a-z]) ?(?:[;+&]|and\b)", "", plain_text(text))
     if single := _SUM.fullmatch(plain):
         plain = f"{read_decimal(single[1].replace('- ', '-')):f} {single[2] or coin}"
-    return parse_money(plain)
+    return money.parse(plain)
 
 
 def read_hit_points(text: str) -> list[int]:
     """One number, or those of `4/9`."""
-    parts = re.split(r" ?(?:/|of) ?", _plain(text).removesuffix("hp").strip() or text, maxsplit=1)
+    parts = re.split(
+        r" ?(?:/|of) ?", plain_text(text.replace("\n", "/")).removesuffix("hp").strip() or text, maxsplit=1
+    )
     return [read_number(part, LOWEST_HIT_POINTS, MAX_HIT_POINTS) for part in parts]
 
 
@@ -90,6 +107,10 @@ def read_share(text: str) -> Decimal:
     if not 0 <= share < 100 or share * 100 % 1:
         raise RuleError(f"{quoted(text)} is not a share. Write it like 1 or 0.5.")
     return share
+
+
+def is_yes_or_no(text: str) -> bool:
+    return text.casefold() in _YES | _NO | _BLANKS
 
 
 def read_yes(text: str) -> bool:
@@ -106,7 +127,7 @@ def read_standing(text: str) -> str:
 
 def read_stated_levels(text: str) -> list[int]:
     """A Level column: `3`, `3rd`, `Level 3`, or `1/2` beside `Warrior/Mage`."""
-    bare = re.sub(r"level|lvl|lv|^l|(?<=[0-9])(?:st|nd|rd|th)", "", _plain(text))
+    bare = re.sub(r"level|lvl|lv|^l|(?<=[0-9])(?:st|nd|rd|th)", "", plain_text(text))
     return [read_number(part.strip() or text, 0, MAX_LEVEL) for part in bare.split("/")]
 
 
@@ -116,7 +137,8 @@ def read_classes(text: str, stated: Sequence[int], names: Names) -> dict[Path, i
     numbers: list[int] = []
     if re.search(r"(?:^|\s)-[0-9]", text):
         raise RuleError(f"{quoted(text)} has a level under 0.")
-    for part in re.split(r"[/;+,\n]", "" if fold(text) in _NO_CLASS else text):
+    one_name = fold(text).rstrip("0123456789") in names.classes.entries  # such as a house class `Fighter/Thief`
+    for part in [text] if one_name else re.split(r"[/;+,\n]", "" if fold(text) in _NO_CLASS else text):
         found = list(names.classes.scan(part))
         own = [each for each in found if isinstance(each, Path)]
         numbers += [each for each in found if isinstance(each, int)]
@@ -124,7 +146,7 @@ def read_classes(text: str, stated: Sequence[int], names: Names) -> dict[Path, i
         # As in `Mage 2 (Priest)`, where the tradition says more than the class.
         paths += [max(own, key=lambda path: len(path.name))] if one_class else own
     if not numbers and paths:
-        numbers = list(stated) or [1] * (len(paths) == 1)
+        numbers = list(stated) or ([1] if len(paths) == 1 else [])
     if len(paths) != len(numbers) and (paths or any(numbers)):
         raise RuleError(f"{quoted(text)} needs one level for each class, like Warrior 1 / Mage 2.")
     if len(set(paths)) < len(paths):
@@ -134,41 +156,6 @@ def read_classes(text: str, stated: Sequence[int], names: Names) -> dict[Path, i
             raise RuleError(f"Level {sum(stated)} needs a class.")
         raise RuleError(f"{quoted(text)} comes to level {sum(numbers)}, but the Level column says {sum(stated)}.")
     return {path: level for path, level in zip(paths, numbers, strict=False) if level}
-
-
-def read_skill_level(text: str, skill: Skill) -> int:
-    """In thirds: `3`, `3 in 6` and `6 points` are the same."""
-    plain = _OUT_OF_SIX.sub("", _plain(text))
-    if plain.startswith("+"):
-        raise RuleError(f"{quoted(text)} may be the level of {skill.name} or what was added to it. Write the level.")
-    return _thirds(skill, read_number(_IN_POINTS.sub("", plain), 0, 99), in_points=bool(_IN_POINTS.search(plain)))
-
-
-def read_skills(text: str, names: Names) -> list[tuple[Skill, int]]:
-    """Such as `Stealth 3; Climb 2`, each with its thirds."""
-    skills = []
-    for part in _LIST.split(text):
-        if re.search(r"\+ ?[0-9]|\s-[0-9]", part):
-            raise RuleError(f"{quoted(part)} may be a level or what was added to it. Write the level, like Stealth 3.")
-        in_points = bool(_IN_POINTS.search(part))
-        found = list(names.skills.scan(_IN_POINTS.sub("", _OUT_OF_SIX.sub(" ", part))))
-        if len(found) % 2:
-            raise RuleError(f"{quoted(part)} needs one level for each skill, like Stealth 3.")
-        for pair in zip(found[::2], found[1::2], strict=True):
-            match pair:
-                case (Skill() as skill, int(level)) | (int(level), Skill() as skill):
-                    skills.append((skill, _thirds(skill, level, in_points=in_points)))
-                case _:
-                    raise RuleError(f"{quoted(part)} needs one level for each skill, like Stealth 3.")
-    return skills
-
-
-def _thirds(skill: Skill, number: int, *, in_points: bool) -> int:
-    if in_points and number > MAX_THIRDS:
-        raise RuleError(f"{skill.name} cannot have {number} points: the most is {MAX_THIRDS}.")
-    if not in_points and number > MAX_SKILL:
-        raise RuleError(f"{skill.name} cannot be {number}: skills run from 1 to {MAX_SKILL}.")
-    return number if in_points else max(0, number - 1) * THIRDS
 
 
 def read_spells(text: str, names: Names, levels: Mapping[Path, int]) -> list[str]:
@@ -188,7 +175,8 @@ def read_bonuses(text: str, names: Names) -> dict[str, int]:
             case [str(key), int(amount)] if amount <= 999 and re.search(r"[-+] ?[0-9]", part):
                 bonuses[key] = bonuses.get(key, 0) + (-amount if re.search(r"- ?[0-9]", part) else amount)
             case _:
-                raise RuleError(f"{quoted(part)} is not a bonus. Write it like Fortitude +1.")
+                example = next(iter(names.rulebook.ruleset.saves.values()))
+                raise RuleError(f"{quoted(part)} is not a bonus. Write it like {example} +1.")
     return bonuses
 
 

@@ -5,10 +5,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 from rules.basics.errors import RuleError
-from rules.book.entries import Skill, Spell
+from rules.book.entries import Equipment, Skill, Spell
 from rules.book.rulebook import Path, Rulebook
 
 Entry = TypeVar("Entry")
@@ -18,10 +18,15 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _SHORTEST_ABBREVIATION = 3
 _MOST_SUGGESTIONS = 30  # they are slow to find, and a file may hold thousands of unknown names
 
+_ODD_WORDS = {"knives": "knife", "staves": "staff", "armor": "armour", "ax": "axe", "handed": "hand", "2": "two"}
 _OTHER_CLASS_NAMES = {
     "warrior": ("fighter", "w", "f"),
     "fighter": ("warrior", "ftr", "fighting man", "f"),
     "specialist": ("thief", "s", "sp"),
+    "thief": ("rogue", "specialist", "thf", "t"),
+    "dwarf": ("d",),
+    "elf": ("e",),
+    "halfling": ("hobbit", "h"),
     "mage.wizard": ("magic user", "mu", "m"),
     "mage.priest": ("cleric",),
     "magic_user": ("mage", "wizard", "mu", "m"),
@@ -73,7 +78,7 @@ class Index(Generic[Entry]):
                 if word.isdigit():
                     yield int(word[:12])
                 elif word not in self.noise:
-                    yield self._by_abbreviation(word, text)
+                    yield self._abbreviations.get(word) or self._refuse(text, at)
                 at += 1
 
     @cached_property
@@ -85,11 +90,14 @@ class Index(Generic[Entry]):
                 short[form] = entry if short.get(form, entry) == entry else None
         return short
 
-    def _by_abbreviation(self, word: str, text: str) -> Entry:
-        if (entry := self._abbreviations.get(word)) is not None:
-            return entry
-        phrases = (phrase.strip(" :=-(") for phrase in re.split(r"[0-9,;/\n]+", text))
-        phrase = next((phrase for phrase in phrases if word in words_of(phrase)), word)
+    def _refuse(self, text: str, at: int) -> NoReturn:
+        """Quotes the part of a list that its word number `at` stands in."""
+        phrase = text
+        for part in re.split(r"([0-9]+)|[,;/\n]", text):
+            at -= len(words_of(part or ""))
+            if at < 0:
+                phrase = part.strip(" :=-()")
+                break
         if phrase not in self._hints and len(self._hints) < _MOST_SUGGESTIONS:
             close = get_close_matches(fold(phrase)[:80], self.entries, 1, 0.75)
             self._hints[phrase] = f" Did you mean {self._spelt[close[0]]}?" if close else ""
@@ -126,8 +134,29 @@ class Names:
 
     @cached_property
     def figures(self) -> Index[str]:
-        """The saves and combat figures that can have a bonus."""
-        ruleset = self.rulebook.ruleset
-        named = [(name, key) for key, name in ruleset.saves.items()]
-        named += [(key.replace("_", " ").title(), key) for key in ruleset.corrected]
-        return Index("save or combat figure", named)
+        """All that can have a bonus or a modifier."""
+        figures = self.rulebook.figure_names
+        return Index("figure", [*((name, key) for key, name in figures.items()), *((key, key) for key in figures)])
+
+    @cached_property
+    def equipment(self) -> dict[str, Equipment]:
+        """By `item_key`. A name comes before an alias, and both before a name that has lost its brackets."""
+        listed = self.rulebook.ruleset.equipment
+        named = [(item.name, item) for item in listed] + [(alias, item) for item in listed for alias in item.aliases]
+        named += [(item.name.partition("(")[0], item) for item in listed]
+        return {item_key(words_of(name)): item for name, item in reversed(named)}
+
+    @cached_property
+    def armour(self) -> dict[str, str]:
+        """Keys in the list of armour, by `armour_key`."""
+        suits = self.rulebook.armour
+        return {armour_key(words_of(suit.name)): key for key, suit in reversed(list(suits.items()))}
+
+
+def item_key(words: Iterable[str]) -> str:
+    """The same for one or many, and for one word or two."""
+    return re.sub(r"(?<=..)(?:es|s|e)$", "", "".join(_ODD_WORDS.get(word, word) for word in words))
+
+
+def armour_key(words: Iterable[str]) -> str:
+    return re.sub(r"(?<=.)(?:mail|armou?r)+$", "", "".join(words))

@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from characters.rosters import files
+from characters.rosters.cells import is_yes_or_no
 from characters.rosters.columns import LISTS, Column, Headings, column_letters
 from characters.rosters.entries import Entry, EntryReader, Problem
-from characters.rosters.files import HEADING_WITHIN, Row
+from characters.rosters.files import HEADING_WITHIN
+from characters.rosters.layout import plain_headings, plain_rows
 from characters.rosters.names import Names, fold, quoted
+from characters.rosters.rows import Row
 from rules.basics.errors import RuleError
 from rules.book.rulebook import Rulebook, build_rulebook
 from rules.book.rulesets import RULESETS
@@ -27,7 +30,8 @@ _SUMS = {"total", "totals", "sum", "average", "averages", "mean", "grandtotal", 
 class Roster:
     entries: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # each keeps its row out of `entries`
-    remarks: list[str] = field(default_factory=list)  # what was passed over
+    remarks: list[str] = field(default_factory=list)  # what was passed over, or may not be as meant
+    columns: list[tuple[str, str]] = field(default_factory=list)  # each heading, and how it was understood
     text: str = ""  # the table in a form that can be mended by hand and read again
 
 
@@ -56,41 +60,65 @@ class _Reader:
         return self.read_rows(self.table_in(files.text_rows(text, self.headings.count)), spills=True)
 
     def table_in(self, rows: Iterator[Row]) -> list[Row]:
-        """The row of headings and all below it, on the first sheet that has one."""
-        above: Counter[str] = Counter()
-        side: dict[int, str] = {}
-        for heading in rows:
-            above[heading.sheet] += 1
-            if above[heading.sheet] <= HEADING_WITHIN:
-                if self.headings.count(heading) >= _ENOUGH_HEADINGS:
-                    break
-                side[len(side)] = next(iter(heading.cells.values()))
-            elif not heading.sheet:
-                raise RuleError(self._no_headings(side))
-        else:
-            raise RuleError(self._no_headings(side))
-        table = [heading]
+        """The row of headings and all below it, on the first sheet that shows one."""
+        rows = self._shown(rows)
+        upper, heading = self._find_headings(rows)
+        body = []
         for row in islice(rows, _MAX_ROWS):
             if row.sheet != heading.sheet:
                 self.roster.remarks.append(f"Only the sheet {quoted(heading.sheet)} was read.")
                 break
-            table.append(row)
-        if len(table) > _MAX_ROWS:
+            body.append(row)
+        if len(body) >= _MAX_ROWS:
             raise RuleError(_TOO_MANY)
-        return table
+        if body and any(origin.row == heading.number for origin in body[0].covered.values()):
+            upper, heading = heading, body.pop(0)
+        heading = plain_headings(upper, heading, self.headings)
+        return [heading, *plain_rows(body, self._columns(heading, body))]
+
+    def _shown(self, rows: Iterator[Row]) -> Iterator[Row]:
+        hidden_sheets = set()
+        for row in rows:
+            if not row.hidden:
+                yield row
+            elif row.hidden == "row":
+                first = quoted(next(iter(row.cells.values())))
+                self.roster.remarks.append(f"Row {row.number} ({first}) is hidden, and was not read.")
+            elif row.sheet not in hidden_sheets:
+                hidden_sheets.add(row.sheet)
+                self.roster.remarks.append(f"The sheet {quoted(row.sheet)} is hidden, and was not read.")
+
+    def _find_headings(self, rows: Iterator[Row]) -> tuple[Row | None, Row]:
+        """The row above them, and their own."""
+        above: Counter[str] = Counter()
+        side: dict[int, str] = {}
+        previous = None
+        for row in rows:
+            above[row.sheet] += 1
+            if above[row.sheet] <= HEADING_WITHIN:
+                if self.headings.count(row) >= _ENOUGH_HEADINGS:
+                    return previous, row
+                side[len(side)], previous = next(iter(row.cells.values())), row
+            elif not row.sheet:
+                break
+        raise RuleError(" ".join([self._no_headings(side), *self.roster.remarks[:3]]))
 
     def read_rows(self, table: list[Row], *, spills: bool = False) -> Roster:
         """`spills` is for text, where a last cell without quotes may have been cut at the separator."""
-        heading, roster = table[0], self.roster
-        columns = self._columns(heading)
+        (heading, *body), roster = table, self.roster
+        columns = self._columns(heading, body)
         labels = {column: f"column {column_letters(at)} ({heading.cells[at][:40]})" for at, column in columns.items()}
-        records = [row for row in table[1:] if self._is_record(row, heading, columns)]
+        roster.columns = [(heading.cells[at], self.headings.meaning(column)) for at, column in columns.items()]
+        if not any(column.kind in ("class", "levels_in") for column in labels):
+            roster.remarks.append("There is no Class column, so everybody is of level 0.")
+        records = [row for row in body if self._is_record(row, heading, columns)]
         if len(records) > MAX_RECORDS:
             raise RuleError(_TOO_MANY)
         if not records:
-            raise RuleError(f"There are headings in row {heading.number}, but no character below them.")
+            nobody = f"There are headings in row {heading.number}, but no character below them."
+            raise RuleError(" ".join([nobody, *roster.remarks[:3]]))
         last = max(heading.cells)
-        spills = spills and last in columns and columns[last].kind in LISTS
+        spills = spills and columns[last].kind in LISTS
         unheaded: dict[int, int] = {}
         for row in records:
             parts: dict[Column, list[str]] = {}
@@ -99,12 +127,12 @@ class _Reader:
                     parts.setdefault(columns[at], []).append(text)
                 elif spills and at > last and last in row.cells:
                     parts[columns[last]].append(text)
-                elif at not in heading.cells:
+                else:
                     unheaded.setdefault(at, row.number)
-            texts = {column: "\n".join(each) for column, each in parts.items()}
-            reader = EntryReader(self.names, row.number, texts, labels)
+            reader = EntryReader(self.names, row.number, parts, labels)
             if entry := reader.entry():
                 roster.entries.append(entry)
+                roster.remarks += (f"Row {row.number} ({quoted(entry.name)}): {doubt}" for doubt in reader.doubts)
             roster.problems += reader.problems
         for at, number in unheaded.items():
             roster.remarks.append(f"Column {column_letters(at)} has no heading, and was not read (see row {number}).")
@@ -113,16 +141,17 @@ class _Reader:
                 roster.remarks.append(f"{count} rows are named {quoted(name)}. Each is a character of its own.")
         return roster
 
-    def _columns(self, heading: Row) -> dict[int, Column]:
+    def _columns(self, heading: Row, body: list[Row]) -> dict[int, Column]:
         columns: dict[int, Column] = {}
         first: dict[Column, int] = {}
-        unknown = []
         for at, text in heading.cells.items():
-            if (column := self.headings.column(text)) is None:
-                unknown.append(quoted(text))
-                continue
+            column = self.headings.column(text)
+            values = (row.cells[at] for row in body if row.cells.get(at, text) != text)
+            if column.kind == "hidden" and not all(map(is_yes_or_no, values)):
+                column = Column("referee_notes")
             columns[at] = column
-            if first.setdefault(column, at) != at and column.kind not in LISTS:
+            two_halves = column.kind == "hit_points" and heading.cells.get(at - 1) == text
+            if first.setdefault(column, at) != at and column.kind not in LISTS and not two_halves:
                 raise RuleError(
                     f"Row {heading.number}: columns {column_letters(first[column])} "
                     f"({quoted(heading.cells[first[column]])}) and {column_letters(at)} ({quoted(text)}) "
@@ -133,10 +162,6 @@ class _Reader:
             raise RuleError(
                 f"Row {heading.number} has no heading for {', '.join(missing)}.{self._other_rules(heading)}"
             )
-        if unknown:
-            self.roster.remarks.append(f"These columns were not read: {', '.join(unknown[:30])}.")
-        if not any(column.kind in ("class", "levels_in") for column in first):
-            self.roster.remarks.append("There is no Class column, so everybody is of level 0.")
         return columns
 
     def _is_record(self, row: Row, heading: Row, columns: dict[int, Column]) -> bool:
@@ -144,9 +169,10 @@ class _Reader:
         texts = list(row.cells.values())
         if row.cells == heading.cells or not any(text.strip("-=:_ ") for text in texts):
             return False
-        read = {columns[at].kind for at in row.cells if at in columns}
+        read = {columns[at].kind for at in row.cells if at in columns} - {"notes", "referee_notes", "worked_out"}
         sums = fold(texts[0][:20]) in _SUMS and "class" not in read
-        if len(texts) == 1 or not read or sums:
+        alone = len(row.cells.keys() - row.covered.keys()) == 1
+        if alone or not read or sums:
             self.roster.remarks.append(
                 f"Row {row.number} ({quoted(texts[0])}) is not a character, and was passed over."
             )
@@ -154,10 +180,14 @@ class _Reader:
         return True
 
     def _other_rules(self, heading: Row) -> str:
-        for key, ruleset in RULESETS.items():
-            if Headings(Names(build_rulebook(key))).count(heading) > len(ruleset.attributes):
-                return f" It looks like a roster for {ruleset.name}, and these rules are {self.rulebook.ruleset.name}."
-        return ""
+        fitting = [
+            ruleset.name
+            for key, ruleset in RULESETS.items()
+            if Headings(Names(build_rulebook(key))).count(heading) > len(ruleset.attributes)
+        ]
+        if not fitting:
+            return ""
+        return f" It looks like a roster for {' or '.join(fitting)}, and these rules are {self.rulebook.ruleset.name}."
 
     def _no_headings(self, side: dict[int, str]) -> str:
         if not side:

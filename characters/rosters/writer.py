@@ -7,7 +7,6 @@ from itertools import cycle
 from characters.models import Character
 from characters.rosters.gear import write_gear
 from characters.rosters.names import Names
-from rules.basics.money import SILVER
 from rules.book.rulebook import Rulebook
 from rules.character.facts import THIRDS, Kind, Tally
 from rules.character.gear import Gear
@@ -16,7 +15,9 @@ from rules.character.sheet import Sheet
 
 def template_rows(book: Rulebook) -> list[list[object]]:
     """Headings, and one made-up character to write over."""
-    path = next((path for path in book.offered_paths if path.first_points), None)
+    path = next((path for path in book.offered_paths if path.first_points), next(iter(book.offered_paths), None))
+    plain = [skill for skill in book.offered_skills if skill.key not in book.skills_with_a_bonus]
+    suits = [suit.name for suit in book.armour.values() if not suit.retired]
     example: dict[str, object] = {
         "Name": "Example Smith",
         "Player": "",
@@ -25,10 +26,10 @@ def template_rows(book: Rulebook) -> list[list[object]]:
         "Max HP": 6,
         "Current HP": 4,
         "XP": 0,
-        "Silver": 120,
-        "Skills": "; ".join(f"{skill.name} 3" for skill in book.offered_skills[:2]),
+        _purse_heading(book): 120,
+        "Skills": "; ".join(f"{skill.name} 3" for skill in plain[:2]) if path and path.first_points else "",
         "Spells": "",
-        "Gear": "Sword (1d8); Leather armour; 3 torches",
+        "Gear": "; ".join(["Sword (1d8)", *suits[:1], "3 torches"]),
         "Notes": "",
     }
     return [list(example), list(example.values())]
@@ -48,7 +49,7 @@ def roster_rows(
             "Max HP": sheet.max_hit_points,
             "Current HP": sheet.hit_points,
             "XP": sheet.xp,
-            "Silver": Decimal(sheet.purse) / SILVER,
+            _purse_heading(book): _purse(sheet),
             "Skills": "; ".join(_skills(sheet)),
             "Unspent points": sheet.unspent_points or "",
             "Bonuses": "; ".join(f"{name} {bonus:+}" for name, bonus in _bonuses(sheet) if bonus),
@@ -59,10 +60,10 @@ def roster_rows(
             "Gear": write_gear(gear[character.pk], names),
             "Group": character.group,
             "Status": "dead" if sheet.condition == "dead" else character.status,
-            "NPC": "yes" * character.npc,
-            "Hidden": "yes" * character.hidden,
+            "NPC": _yes(character.npc),
+            "Hidden": _yes(character.hidden),
             "Share": float(character.share),
-            "Flat HP": "yes" * character.flat_hit_points,
+            "Flat HP": _yes(character.flat_hit_points),
             "Notes": character.notes,
             "Referee notes": character.referee_notes,
         }
@@ -70,6 +71,20 @@ def roster_rows(
             yield list(row)
             headed = True
         yield list(row.values())
+
+
+def _yes(true: bool) -> str:
+    return "yes" if true else ""
+
+
+def _purse_heading(book: Rulebook) -> str:
+    return book.money.coin.name.capitalize()
+
+
+def _purse(sheet: Sheet) -> Decimal | str:
+    """A number where two decimals hold it."""
+    money = sheet.rulebook.money
+    return money.show(sheet.purse) if sheet.purse * 100 % money.coin.worth else Decimal(sheet.purse) / money.coin.worth
 
 
 def _skills(sheet: Sheet) -> Iterator[str]:
@@ -83,5 +98,6 @@ def _bonuses(sheet: Sheet) -> Iterator[tuple[str, int]]:
     plain = {kind: sums for kind, sums in sheet.tally.totals.items() if kind not in (Kind.SAVE, Kind.UNSAVED)}
     for key, save in Sheet(sheet.rulebook, Tally(plain)).saves.items():
         yield save.name, save.unbounded - sheet.saves[key].unbounded
-    for key in sheet.rulebook.ruleset.corrected:
-        yield key.replace("_", " ").title(), sheet.tally.get(Kind.ADJUST, key)
+    for key, name in sheet.rulebook.figure_names.items():
+        if key not in sheet.saves:
+            yield name, sheet.tally.get(Kind.ADJUST, key)

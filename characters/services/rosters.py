@@ -10,15 +10,15 @@ from rules.basics.errors import Conflict
 COPY = " (copy)"
 
 
-def import_roster(*, seat: Seat, entries: Sequence[Entry], seen_count: int) -> list[Character]:
+def import_roster(*, seat: Seat, entries: Sequence[Entry], seen_count: int | None = None) -> list[Character]:
     """Nothing is overwritten: a name that is taken comes in as a copy. No account gains a character.
 
-    `seen_count` is how many characters there were at the preview, so that a second press imports nothing.
+    With `seen_count`, it goes ahead only if the campaign still has that many characters.
     """
     seat.require_referee()
     with open_recorder(seat) as recorder:
         taken = list(recorder.campaign.characters.values_list("search_name", flat=True))
-        if len(taken) != seen_count:
+        if seen_count not in (None, len(taken)):
             raise Conflict("The party has changed since the preview. Check it again.")
         newcomers = [
             newcomer(_free_name(entry.name, taken), entry.changes, items_from(entry.gear), **entry.fields)

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
@@ -64,12 +65,15 @@ def type_in(request: HttpRequest, campaign_id: int) -> HttpResponse:
     def save(data: dict[str, Any]) -> HttpResponse:
         made = creation.newcomer(
             changes=opening_balance(book, form.opening()),
-            items=creation.items_from(data["gear"]),
+            items=creation.items_from(data["gear"].gear),
             notes=data["notes"],
             flat_hit_points=data["flat_hit_points"],
             **form.seating(),
         )
-        return _welcome(request, creation.add_characters(seat=seat, newcomers=[made], reason="Opening balance")[0])
+        [character] = creation.add_characters(seat=seat, newcomers=[made], reason="Opening balance")
+        if doubts := data["gear"].doubts:
+            messages.warning(request, " ".join(doubts[:5]))
+        return _welcome(request, character)
 
     context = {"section": "party", "groups": group_names(seat)}
     return form_page(request, form, save, title="A new character", template="party/type_in.html", context=context)

@@ -15,6 +15,7 @@ from characters.queries.party import player_names
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.rosters.entries import Entry
+from characters.rosters.preview import shown_armour_class, shown_attacks, shown_gear
 from characters.rosters.reader import Roster
 from characters.rosters.writer import roster_rows, template_rows
 from characters.services import rosters
@@ -34,7 +35,7 @@ def import_roster(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     book = rulebook_of(seat.campaign)
     form = RosterForm(posted(request), request.FILES, book)
-    context = {"section": "party", "title": TITLE, "ruleset": book.ruleset}
+    context = {"section": "party", "title": TITLE, "rulebook": book}
 
     def save(data: dict[str, Any]) -> HttpResponse:
         roster: Roster = data["roster"]
@@ -43,19 +44,20 @@ def import_roster(request: HttpRequest, campaign_id: int) -> HttpResponse:
         again = [entry for entry in roster.entries if entry.name.casefold() in taken]
         entries = [entry for entry in roster.entries if data["copies"] or entry.name.casefold() not in taken]
         check_room(len(present), len(entries))
-        mark = sha256(repr((len(present), [entry[1:3] + entry[4:] for entry in roster.entries])).encode()).hexdigest()
+        mark = sha256(repr([entry[1:3] + entry[4:] for entry in roster.entries]).encode()).hexdigest()
         refusal = ""
         if request.POST.get("import") == mark:
             if roster.problems and not data["leave_out"]:
                 refusal = "Nothing was imported. Mend the rows that have problems, or tick the box to leave them out."
             elif not entries:
-                refusal = "Nothing was imported, as there is nobody new."
+                refusal = "They are all in the campaign already, so there is nobody new."
             else:
-                count = len(rosters.import_roster(seat=seat, entries=entries, seen_count=len(present)))
-                news = f"Imported {counted(count, 'character')}."
+                news = f"Imported {counted(len(rosters.import_roster(seat=seat, entries=entries)), 'character')}."
+                if left := len(roster.entries) - len(entries):
+                    news += f" Left out {left} already in the campaign."
                 return go_to(request, reverse("party", args=[campaign_id]), news)
         elif "import" in request.POST:
-            refusal = "The roster or the party has changed, so nothing was imported yet. This is how it reads now."
+            refusal = "The roster has changed since the preview. This is how it reads now: press Import if it is right."
         preview = {
             "form": form,
             "mark": mark,
@@ -74,8 +76,16 @@ def import_roster(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 def _preview_row(book: Rulebook, entry: Entry) -> dict[str, object]:
     sheet = Sheet(book, entry.totals)
-    scores = [sheet.score(key) for key in book.ruleset.attributes]
-    return {"entry": entry, "sheet": sheet, "scores": scores, "skills": raised_skills(sheet)}
+    return {
+        "entry": entry,
+        "sheet": sheet,
+        "scores": [sheet.score(key) for key in book.ruleset.attributes],
+        "armour_class": shown_armour_class(sheet, entry.gear),
+        "attacks": shown_attacks(sheet, entry.gear),
+        "skills": raised_skills(sheet),
+        "spells": [spell.name for spell in sheet.known_spells],
+        "gear": shown_gear(entry.gear),
+    }
 
 
 @require_safe

@@ -5,15 +5,16 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from campaigns.rule_files import RULES_METAVAR, rules_named
 from campaigns.text import read_input
 from characters.rosters.entries import Entry
 from characters.rosters.files import MAX_BYTES
+from characters.rosters.preview import shown_armour_class, shown_attacks, shown_gear
 from characters.rosters.reader import read_file
 from rules.basics.errors import RuleError
-from rules.basics.money import show_money
 from rules.book.rulebook import build_rulebook
-from rules.book.rulesets import RULESETS
-from rules.character.gear import armour_figures
+from rules.book.rulesets import DEFAULT
+from rules.character.gear import Gear, armour_figures
 from rules.character.sheet import Sheet
 from rules.downtime.summary import sheet_summary
 
@@ -24,7 +25,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="the roster, or - for standard input")
-        parser.add_argument("--rules", choices=RULESETS, default="empress", type=str.lower, help="default: empress")
+        parser.add_argument("--rules", metavar=RULES_METAVAR, default=DEFAULT, help=f"default: {DEFAULT}")
         parser.add_argument("--json", action="store_true", help="print a JSON list, with one sheet to a line")
 
     def run_from_argv(self, argv: list[str]) -> None:
@@ -32,8 +33,9 @@ class Command(BaseCommand):
         super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        book = build_rulebook(options["rules"])
         try:
+            key, house_rules = rules_named(options["rules"])
+            book = build_rulebook(key, house_rules=house_rules)
             roster = read_file(read_input(options["file"], MAX_BYTES), book)
         except RuleError as error:
             raise CommandError(str(error)) from None
@@ -56,28 +58,36 @@ def _as_json(entry: Entry, sheet: Sheet) -> dict[str, Any]:
     return sheet_summary(entry.name, sheet) | {
         "armour_class": armour_figures(sheet, entry.gear)["armour_class"].value,
         "player": entry.fields.get("player_name", ""),
-        "gear": [{"name": item.name, "quantity": item.quantity} for item in entry.gear],
+        "gear": [_item_as_json(item) for item in entry.gear],
         "notes": entry.fields.get("notes", ""),
     }
 
 
+def _item_as_json(item: Gear) -> dict[str, Any]:
+    return {"name": item.name, "quantity": item.quantity, "kind": item.kind, "damage": item.damage}
+
+
 def _as_text(entry: Entry, sheet: Sheet) -> str:
     summary, attributes = sheet_summary(entry.name, sheet), sheet.rulebook.ruleset.attributes
-    figures = [*sheet.combat.values(), *armour_figures(sheet, entry.gear).values()]
-    hit_points = f"{sheet.hit_points}/{sheet.max_hit_points} hp{' (half of each die)' * entry.flat}"
+    armour = armour_figures(sheet, entry.gear)
+    combat = [f"{figure.name} {figure.shown}" for figure in (*sheet.combat.values(), *armour.values())]
+    if sheet.rulebook.descends:
+        combat.append(f"descending AC {shown_armour_class(sheet, entry.gear)}")
+    hit_points = f"{sheet.hit_points}/{sheet.max_hit_points} hp{' (half of each die)' if entry.flat else ''}"
     lines = {
         "Scores": [f"{label} {sheet.score(key)} ({sheet.modifier(key):+})" for key, label in attributes.items()],
-        "Combat": [f"{figure.name} {figure.shown}" for figure in figures],
+        "Combat": combat,
+        "Attacks": shown_attacks(sheet, entry.gear),
         "Saves": [f"{save.name} {save.value}" for save in sheet.saves.values()],
-        "Skills": [f"{name} {level}" for name, level in summary["skills"].items() if level != 1],
+        "Skills": [f"{held.skill.name} {held.shown}" for held in sheet.skills if held.level != 1],
         "Per day": [f"{name} {'/'.join(map(str, slots))}" for name, slots in summary["spells_per_day"].items()],
         "Spells": summary["spells"],
-        "Gear": [item.name + f" ×{item.quantity}" * (item.quantity != 1) for item in entry.gear],
+        "Gear": shown_gear(entry.gear),
         "Training": [
             f"{name} {goal['dice']}d6 ≤ {goal['target']} ({goal['chance']:.0%})"
             for name, goal in summary["training"].items()
             if summary["skills"].get(name) != 1
         ],
     }
-    head = f"{entry.name}: {sheet.class_line}, {hit_points}, {sheet.xp:,} XP, {show_money(sheet.purse)}"
+    head = f"{entry.name}: {sheet.class_line}, {hit_points}, {sheet.xp:,} XP, {sheet.rulebook.money.show(sheet.purse)}"
     return "\n".join([head, *(f"  {label:<9}{', '.join(parts)}" for label, parts in lines.items() if parts)])

@@ -5,16 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from characters.rosters.gear import read_gear, write_gear
-from characters.rosters.names import Names
 from characters.rosters.reader import read_text
 from rules.book.rulebook import build_rulebook
-from rules.character.gear import Gear
 from rules.character.sheet import Sheet
 from rules.downtime.summary import sheet_summary
 
-BOOKS = {key: build_rulebook(key) for key in ("empress", "lotfp")}
-NAMES = Names(BOOKS["empress"])
+BOOKS = {key: build_rulebook(key) for key in ("empress", "lotfp", "bx")}
 
 
 def read(cells, ruleset="empress"):
@@ -150,41 +146,87 @@ def test_any_cell_is_read_or_named(column, text):
     assert bool(roster.entries) != bool(roster.problems)
 
 
-def test_gear_as_people_list_it():
-    text = "Sword +1 (1d8), short bow, Chainmail, large shield, 10 torches, Arrows x20, 50 ft rope, Map (torn, wet)"
-    assert read_gear(text, NAMES) == [
-        Gear("Sword +1", kind="melee", damage="1d8", bonus=1),
-        Gear("short bow", kind="missile"),
-        Gear("Chainmail", kind="armour", armour="chain"),
-        Gear("large shield", kind="shield", shield_size="large"),
-        Gear("torches", 10),
-        Gear("Arrows", 20, bulk="bundle"),
-        Gear("50 ft rope"),
-        Gear("Map (torn, wet)"),
-    ]
+def test_the_misspelt_spell_of_a_list_is_the_one_blamed():
+    [problem] = read({"Spells": "Read Magic, Sleep, Magic Misile, Detect Magic"}).problems
+    assert problem.cause == "“Magic Misile” is not a spell in these rules. Did you mean Magic Missile?"
 
 
-ITEMS = st.builds(
-    lambda name, fields, **others: Gear(name, **fields, **others),
-    st.lists(st.sampled_from([*' ,;"()', "10", "x2", "sword", "shield", "chain", "arrows", "+1", "1d6"]), max_size=8)
-    .map(lambda parts: "".join(parts).strip())
-    .filter(bool),
-    st.sampled_from(
-        [
-            {},
-            {"kind": "melee", "damage": "2d4+1", "bonus": -1},
-            {"kind": "missile", "damage": "3"},
-            {"kind": "armour", "armour": "plate"},
-            {"kind": "shield", "shield_size": "large"},
-        ]
-    ),
-    quantity=st.integers(0, 3),
-    bulk=st.sampled_from(["normal", "bundle", "oversized", "none"]),
-    carried=st.booleans(),
-    in_use=st.booleans(),
+@pytest.mark.parametrize(
+    ("ruleset", "cells", "copper"),
+    [
+        ("lotfp", {"Money (gold)": "3"}, 1500),
+        ("lotfp", {"Wealth in gp": "3", "Silver pieces": "2"}, 1520),
+        ("lotfp", {"Treasure [cp]": "3"}, 3),
+        ("lotfp", {"Money": "3"}, 30),
+        ("lotfp", {"Money": "1 gp, 2 sp and 3 cp"}, 523),
+        ("lotfp", {"Equipment": "Mace; Bedroll; 6 sp; 5 cp"}, 65),
+        ("lotfp", {"Gear": "rope, 1,200 sp, 2 gold pieces, pouch with 5 cp", "Silver": "1"}, 13015),
+        ("lotfp", {"Gear": "50 gp gem, ring (20 sp), 3 silver daggers"}, 0),
+        ("bx", {"Money": "3"}, 300),
+        ("bx", {"PP": "1", "GP": "1", "EP": "1", "SP": "1", "CP": "1"}, 661),
+        ("bx", {"Gear": "Sword, 30gp, Platinum: 2"}, 4000),
+    ],
 )
+def test_money_is_in_the_coin_that_it_names(ruleset, cells, copper):
+    assert summary(cells, ruleset)["copper"] == copper
 
 
-@given(st.lists(ITEMS, max_size=4))
-def test_written_gear_reads_back_the_same(gear):
-    assert read_gear(write_gear(gear, NAMES), NAMES) == gear
+SHEET = dict.fromkeys((skill.name for skill in BOOKS["lotfp"].offered_skills), "1")
+
+
+@pytest.mark.parametrize(
+    ("cells", "open_doors", "languages"),
+    [
+        ({"Class": "Fighter", **SHEET, "Open Doors": "3", "Languages": "2"}, 3, 2),
+        ({"Class": "Fighter", **SHEET}, 3, 2),
+        ({"Class": "Fighter", "Skills": "Open Doors 3, Languages 2"}, 3, 2),
+        ({"Class": "Specialist", **SHEET, "Open Doors": "3", "Languages": "4"}, 3, 4),
+        ({"Class": "Specialist", "Skills": ", ".join(f"{k} {v}" for k, v in (SHEET | {"Languages": 4}).items())}, 3, 4),
+        ({"Class": "Specialist", "Skills": "Languages 2"}, 3, 3),
+    ],
+)
+def test_skills_copied_from_a_sheet_get_their_modifiers_once(cells, open_doors, languages):
+    skills = summary({"STR": "16", "INT": "14", **cells}, "lotfp")["skills"]
+    assert (skills["Open Doors"], skills["Languages"]) == (open_doors, languages)
+
+
+def test_a_skill_that_may_hold_its_modifier_is_remarked_on():
+    [remark] = read({"Class": "Specialist", "INT": "14", "Languages": "3"}, "lotfp").remarks
+    assert "Languages 3 is taken as trained, so the sheet adds +1" in remark
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"Skills": "Open Locks 40%, Move Silently 30%, Hear Noise 1-3"},
+        {"Open Locks": "0.4", "Move Silently": "30 %", "Hear Noise": "3 in 6"},
+    ],
+)
+def test_percentages_are_kept_as_given(cells):
+    skills = summary({"Class": "Thief 3", **cells}, "bx")["skills"]
+    assert (skills["Open Locks"], skills["Move Silently"], skills["Hear Noise"]) == (40, 30, 3)
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("Notes (GM only)", "Notes (secret)", "Notes (DM)", "Notes [private]", "G.M.’s notes", "Notes - referee"),
+        *("Secret", "Private", "DM", "Hidden notes", "Notes (not for players)", "Notes (mine)", "Referee notes"),
+        *("Background (secret)", "Curse (GM)", "Gear (DM only)", "Secret goal", "Game Master info"),
+    ],
+)
+def test_a_column_that_hints_at_a_secret_is_the_referees(heading):
+    roster = read({"Notes": "Tall", heading: "A werewolf"})
+    [entry] = roster.entries
+    assert entry.fields["notes"] == "Tall" and "A werewolf" in entry.fields["referee_notes"] and not entry.gear
+    assert roster.columns[-1] == (heading, "the referee’s notes")
+
+
+def test_a_secret_column_of_yes_and_no_hides_the_character():
+    assert read({"Secret": "yes"}).entries[0].fields == {"hidden": True}
+
+
+def test_columns_with_no_field_are_kept_in_the_notes():
+    roster = read({"Alignment": "Chaotic", "Notes": "Tall", "Age": "31", "Dex (mod)": "+1", "Faith": "-"})
+    assert roster.entries[0].fields["notes"] == "Tall\n\nAlignment: Chaotic\n\nAge: 31"
+    assert dict(roster.columns)["Dex (mod)"] == "worked out afresh"

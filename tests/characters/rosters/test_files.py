@@ -48,6 +48,24 @@ def test_the_command_gives_the_sample_sheets_without_a_database(ruleset):
     assert expected[-1]["name"] in roster_command(SAMPLES / f"party-{ruleset}.csv", "--rules", ruleset)
 
 
+def test_the_command_goes_by_a_file_of_house_rules():
+    expected = json.loads((SAMPLES / "party-marches.json").read_text(encoding="utf-8"))
+    printed = json.loads(roster_command(SAMPLES / "party-marches.csv", "--rules", SAMPLES / "marches.toml", "--json"))
+    for sheet, wanted in zip(printed, expected, strict=True):
+        assert wanted["skills"].items() <= sheet["skills"].items()
+        assert {key: sheet[key] for key in wanted} == wanted | {"skills": sheet["skills"]}
+
+
+@pytest.mark.parametrize("name", ["Fighter/Thief", "Half-Elf", "Knight of St. John", "Ведьмак", "Elf Ranger", "Mage"])
+def test_a_house_class_is_read_whatever_its_name(tmp_path, name):
+    rules, roster = tmp_path / "house.toml", tmp_path / "party.csv"
+    rules.write_text(f'extends = "bx"\n[[classes]]\nname = "{name}"\nlike = "Thief"\n', encoding="utf-8")
+    rows = f"Name,Class,Level,STR,DEX,CON,INT,WIS,CHA\nA,{name} 3,,9,9,9,9,9,9\nB,{name.lower()},3,9,9,9,9,9,9"
+    roster.write_text(rows, encoding="utf-8")
+    printed = json.loads(roster_command(roster, "--rules", rules, "--json"))
+    assert [(sheet["classes"], sheet["skills"]["Open Locks"]) for sheet in printed] == [({name: 3}, 25)] * 2
+
+
 def test_the_command_says_what_is_wrong(tmp_path):
     with pytest.raises(CommandError, match="Cannot read"):
         roster_command(tmp_path / "missing.csv")
@@ -95,10 +113,19 @@ def test_a_nickname_in_quotes_is_text():
     assert sheets(joined("\t").replace("Wren", '"Red" Wren'))[3][0] == '"Red" Wren'
 
 
-def test_unknown_columns_are_named():
-    assert read(f"{HEADINGS},Alignment,Dex (mod)\n{MAUD},Chaotic,+1").remarks == [
-        "These columns were not read: “Alignment”, “Dex (mod)”."
-    ]
+@pytest.mark.parametrize(
+    ("code_page", "names"),
+    [
+        ("cp1251", ["Добрыня"]),
+        ("cp1251", ["Иван", "Ольга", "Алёша"]),
+        ("cp1250", ["Michał"]),
+        ("cp1250", ["Łukasz Wąsik", "Żaneta"]),
+        ("cp1252", ["Søren", "Éowa", "Niño"]),
+    ],
+)
+def test_names_saved_by_windows_are_whole(code_page, names):
+    text = "\r\n".join([HEADINGS, *(MAUD.replace("Maud Harrow", name) for name in names)])
+    assert [entry.name for entry in read(text.encode(code_page)).entries] == names
 
 
 def test_five_thousand_records_are_read():
