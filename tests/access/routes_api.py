@@ -16,6 +16,6 @@ ROUTES = {f"api:{name}": access for access, names in _NAMES.items() for name in 
 
 
 def furnish(table, values):
-    terms = Terms("skill:stealth", stop_attempts=1)
+    terms = Terms(table.long_goal, stop_attempts=1)
     [order] = book_orders(seat=table.seat(), character_ids=[table.osric.pk], terms=terms)
     return {"api:cancel_order.order_id": order.pk, "api:approve_order.order_id": order.pk}

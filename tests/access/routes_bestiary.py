@@ -39,7 +39,7 @@ def furnish(table, values):
     fighting.attack(**press, attacker=osric, target=lurker)
     fighting.attack(**press, attacker=spy, target=seen)
     fighting.grapple(**press, attacker=lurker, target=osric)
-    fighting.roll_saves(**press, numbers=[osric, spy, seen, lurker], save="will")
+    fighting.roll_saves(**press, numbers=[osric, spy, seen, lurker], save=next(iter(table.rulebook.ruleset.saves)))
     fighting.check_morale(**press, number=2, morale=0)
     return {
         "listing_id": known.pk,

@@ -1,4 +1,5 @@
 from campaigns.models import Secrecy
+from characters.forms.procedures import ROLLS
 from characters.models import Item
 from characters.services.recorder import open_recorder
 from characters.services.rolling import roll_freely
@@ -31,7 +32,7 @@ def furnish(table, values):
     return {
         "item_id": Item.objects.create(character=table.osric, name="Torch", quantity=10).pk,
         "secret item_id": [Item.objects.create(character=table.spy, name=MARKER).pk],
-        "roll.what": "sneak",
+        "roll.what": "sneak" if ROLLS["sneak"].offered(table.rulebook) else "save",
         "shared_sheet.token": table.osric.share_token,
         "secret token": [table.spy.share_token],
     }

@@ -38,10 +38,12 @@ def furnish(table, values):
     def mark(title, secret):
         return save_entry(seat=seat, day=today + 20, title=title, text=title, secret=secret, deadline=True).pk
 
-    hidden = book(osric, "skill:climb", now=True, stop_attempts=2, secrecy=Secrecy.SECRET, bonus=1, bonus_reason=MARKER)
+    hidden = book(
+        osric, table.short_goal, now=True, stop_attempts=2, secrecy=Secrecy.SECRET, bonus=1, bonus_reason=MARKER
+    )
     found = {
-        "order_id": book(osric, "skill:stealth", stop_level=6),
-        "secret order_id": [hidden, book(spy, "skill:climb", stop_level=6)],
+        "order_id": book(osric, table.long_goal, stop_level=6),
+        "secret order_id": [hidden, book(spy, table.long_goal, stop_level=6)],
         "absence_id": rest(osric, "A long rest"),
         "secret absence_id": [rest(spy, MARKER)],
         "entry_id": mark("The siege", secret=False),

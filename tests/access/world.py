@@ -1,8 +1,8 @@
 """A furnished campaign with a marker in every secret, and the table of who may use each route.
 
 Each `tests/access/routes_*.py` gives `ROUTES`, from URL name to `Access`, and `furnish(table, values)`,
-which makes rows and returns the URL arguments that reach them. A route can have values of its own under
-`"name.argument"`. Lists under `"secret argument"` are ids of secret rows, which are tried as well.
+which makes rows in any ruleset and returns the URL arguments that reach them. A route can have values of its own
+under `"name.argument"`. Lists under `"secret argument"` are ids of secret rows, which are tried as well.
 """
 
 import pkgutil
@@ -12,6 +12,9 @@ from importlib import import_module
 from django.urls import URLResolver, get_resolver, reverse
 
 import tests.access
+from rules.basics.calendar import WEEK
+from rules.book.rulebook import ways_to_advance
+from rules.downtime.goals import quotes
 
 MARKER = "XYZZY"
 
@@ -44,9 +47,25 @@ def all_routes(resolver=None, prefix="", arguments=()):
             yield from all_routes(entry, f"{prefix}{entry.namespace}:" if entry.namespace else prefix, own)
 
 
+def _trainee(rulebook):
+    """Someone with a goal for one week: a skill where skills are trained, or else a spell."""
+    if rulebook.options.advancement == "training":
+        return {"skills": {"stealth": 3}}
+    return {"levels": {learner_of_spells(rulebook): 1}}
+
+
+def learner_of_spells(rulebook):
+    return next(path.key for path in rulebook.offered_paths if path.slots and not path.knows_all_spells)
+
+
 def furnish(table):
-    table.osric = table.add("Osric Vane", skills={"stealth": 3}, silver=500, owner=table.player, referee_notes=MARKER)
-    table.spy = table.add(f"{MARKER} the spy", silver=500, npc=True, hidden=True)
+    table.set_options(advancement=ways_to_advance(table.rulebook.ruleset)[0])
+    trainee = _trainee(table.rulebook) | {"silver": 500}
+    table.osric = table.add("Osric Vane", **trainee, owner=table.player, referee_notes=MARKER)
+    table.spy = table.add(f"{MARKER} the spy", **trainee, npc=True, hidden=True)
+    goals = {str(each.goal): each for each in quotes(table.sheet(table.osric)) if not each.closed}
+    table.long_goal = "skill:stealth" if "skill:stealth" in goals else next(iter(goals))
+    table.short_goal = next(goal for goal in goals if goals[goal].days == WEEK and goal != table.long_goal)
     values = {
         "campaign_id": table.campaign.pk,
         "character_id": table.osric.pk,

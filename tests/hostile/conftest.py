@@ -7,10 +7,25 @@ from campaigns.services.accounts import issue_token
 from characters.forms.procedures import ROLLS
 from characters.services.recorder import open_recorder
 from rules.character.facts import Change, Kind
-from tests.access.world import address, all_routes, furnish
+from tests.access.world import address, all_routes, furnish, learner_of_spells
 from tests.hostile.reading import body_of
 from training.services.books import save_books
 from training.services.investments import move_investment
+
+
+def _varied_life(rulebook):
+    mixes = rulebook.class_rule.per_character > 1
+    paths = ("warrior", learner_of_spells(rulebook)) if mixes else ()
+    skills = [key for key in ("scholarship", "medicine") if key in rulebook.procedures]
+    return [
+        *(Change(kind, path, 3) for path in paths for kind in (Kind.LEVEL, Kind.PEAK)),
+        *([Change(Kind.OWED_DIE, "warrior:2", 1)] if mixes else []),
+        *(Change(Kind.SKILL, key, 6) for key in skills),
+        *([Change(Kind.BOOK, "Heraldry", 2)] if skills else []),
+        Change(Kind.SPELL, "sleep", 1),
+        Change(Kind.POINTS, "1", 6),
+        Change(Kind.BOOST, f"{rulebook.ruleset.hardiness}:", 1),
+    ]
 
 
 class World:
@@ -23,19 +38,9 @@ class World:
         table.referee.save()
         seat, osric = table.seat(), table.osric.pk
         with open_recorder(seat) as recorder:
-            gifts = [
-                *(Change(Kind.LEVEL, path, 3) for path in ("warrior", "mage.wizard")),
-                *(Change(Kind.PEAK, path, 3) for path in ("warrior", "mage.wizard")),
-                Change(Kind.BOOK, "Heraldry", 2),
-                Change(Kind.SPELL, "sleep", 1),
-                Change(Kind.POINTS, "1", 6),
-                Change(Kind.OWED_DIE, "warrior:2", 1),
-                Change(Kind.BOOST, "nerve:", 1),
-                Change(Kind.SKILL, "scholarship", 6),
-                Change(Kind.SKILL, "medicine", 6),
-            ]
-            recorder.record(recorder.character(osric), gifts, "A varied life")
-        save_books(seat=seat, character_id=osric, topic="Heraldry", foreign=False, kept="home")
+            recorder.record(recorder.character(osric), _varied_life(recorder.rulebook), "A varied life")
+        if "scholarship" in table.rulebook.procedures:
+            save_books(seat=seat, character_id=osric, topic="Heraldry", foreign=False, kept="home")
         move_investment(seat=seat, character_id=osric, name="A ship", risk="risky", copper=100)
         self.clients, self._pages = {}, {}
         for user in (table.referee, table.player):
@@ -74,3 +79,8 @@ class World:
 @pytest.fixture
 def world(table, unrecorded):
     return World(table)
+
+
+@pytest.fixture
+def any_world(any_table, unrecorded):
+    return World(any_table)

@@ -2,35 +2,14 @@
 
 import os
 import re
-from contextlib import ExitStack, contextmanager
-from unittest import mock
 
-from django.http import QueryDict
-
+from tests.access.asking import names_read
 from tests.access.world import address, all_routes
 from tests.hostile.reading import HOSTILE, Page, harm_in
 
 THOROUGH = bool(os.environ.get("THOROUGH"))
 NULL, HUGE = "a\0b", "9" * 30
 ALL_ODD = [HOSTILE, NULL, HUGE, f"-{HUGE}", "9" * 5000, str(2**31), "-1", "0", "", "²", "NaN", "ßﬃİ" * 33]
-
-
-@contextmanager
-def names_read():
-    """Whatever a view looks up in its query or its form data, whether or not a page offers it."""
-    names = set()
-
-    def noting(method):
-        def look_up(data, name, *rest):
-            names.add(name)
-            return method(data, name, *rest)
-
-        return look_up
-
-    with ExitStack() as stack:
-        for name in ("__getitem__", "__contains__", "getlist"):
-            stack.enter_context(mock.patch.object(QueryDict, name, noting(getattr(QueryDict, name))))
-        yield names
 
 
 def requests_offered(world):
@@ -65,8 +44,8 @@ def odd_values(method, name, values, page):
     return [HUGE]
 
 
-def test_no_field_or_parameter_breaks_a_page(world):
-    harms, tried, saved = {}, set(), set()
+def test_no_field_or_parameter_breaks_a_page(any_world):
+    world, harms, tried, saved = any_world, {}, set(), set()
     for method, target, values in requests_offered(world):
         with names_read() as names:
             plain = world.ask(method, target, values)[0]

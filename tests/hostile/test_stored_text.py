@@ -34,7 +34,8 @@ def spoil_every_text(table):
     renew_all_rules()
 
 
-def test_stored_text_stays_text_in_every_page_file_and_header(world):
+def test_stored_text_stays_text_in_every_page_file_and_header(any_world):
+    world = any_world
     spoil_every_text(world.table)
     harms, shown, files = {}, 0, 0
     for address in world.addresses():

@@ -68,12 +68,15 @@ def list_listings(request: HttpRequest, campaign_id: int, search: Query[Search])
 
 
 def _campaign(campaign: Campaign, is_referee: bool) -> CampaignOut:
+    money = rulebook_of(campaign).money
     return CampaignOut(
         id=campaign.pk,
         name=campaign.name,
         day=campaign.day,
         date=campaign.calendar.long(campaign.day),
         ruleset=campaign.ruleset,
+        coins={coin.short: coin.worth for coin in money.coins},
+        main_coin=money.main,
         role="referee" if is_referee else "player",
         revision=campaign.revision,
     )

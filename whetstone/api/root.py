@@ -17,7 +17,7 @@ api = NinjaAPI(
     title="Whetstone",
     version="1",
     description="Make a token on your account page. It can do what your account can. "
-    "Days are counted from the campaign's first, day 0, and fees are in copper (10 to the silver piece).",
+    "Days are counted from the campaign's first, day 0, and sums are in copper: each campaign lists its coins.",
     urls_namespace="api",
     auth=Token(),
     # Deep links sit inside buttons, where screen readers lose them.

@@ -42,6 +42,8 @@ class CampaignOut(BaseModel):
     day: int
     date: str
     ruleset: str
+    coins: dict[str, int] = Field(description="What each coin is worth in copper, by its short name.")
+    main_coin: str = Field(description="The coin that the campaign tells sums in.")
     role: Literal["referee", "player"]
     revision: int = Field(description="Rises with every change, so it is what to poll.")
 
