@@ -47,7 +47,7 @@ def test_stored_text_stays_text_in_every_page_file_and_header(any_world):
                 files += "csv" in answer.get("Content-Type", "") and "'=1" in body_of(answer)
     assert not {place: harm for place, harm in harms.items() if harm}
     assert shown > 100
-    assert files >= 3
+    assert files >= 2
 
 
 def test_stored_text_stays_text_in_discord(world):

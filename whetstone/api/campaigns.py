@@ -11,8 +11,10 @@ from campaigns.access import signed_in
 from campaigns.models import Campaign
 from characters.access import visible_character
 from characters.models import Character
+from characters.queries.gear import gear_by_character, gear_of
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
+from rules.character.gear import Gear, armour_figures
 from rules.character.sheet import Sheet
 from rules.downtime.summary import sheet_summary
 from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, averages_of
@@ -43,7 +45,9 @@ def get_campaign(request: HttpRequest, campaign_id: int) -> CampaignOut:
 @router.get("/campaigns/{int:campaign_id}/characters", response={200: list[SheetOut], **REFUSALS}, tags=["Sheets"])
 def list_characters(request: HttpRequest, campaign_id: int) -> list[dict[str, Any]]:
     seat = seat_from(request)
-    return [_sheet(character, sheet) for character, sheet in with_sheets(seat.campaign, visible_characters(seat))]
+    party = with_sheets(seat.campaign, visible_characters(seat))
+    gear = gear_by_character(character.pk for character, _ in party)
+    return [_sheet(character, sheet, gear[character.pk]) for character, sheet in party]
 
 
 @router.get(
@@ -52,7 +56,7 @@ def list_characters(request: HttpRequest, campaign_id: int) -> list[dict[str, An
 def get_character(request: HttpRequest, campaign_id: int, character_id: int) -> dict[str, Any]:
     seat = seat_from(request)
     character = visible_character(seat, character_id)
-    return _sheet(character, sheet_of(seat.campaign, character))
+    return _sheet(character, sheet_of(seat.campaign, character), gear_of(character))
 
 
 @router.get("/campaigns/{int:campaign_id}/listings", response={200: list[ListingOut], **REFUSALS}, tags=["Bestiary"])
@@ -82,6 +86,8 @@ def _campaign(campaign: Campaign, is_referee: bool) -> CampaignOut:
     )
 
 
-def _sheet(character: Character, sheet: Sheet) -> dict[str, Any]:
+def _sheet(character: Character, sheet: Sheet, gear: list[Gear]) -> dict[str, Any]:
     own = {"id": character.pk, "status": character.status, "npc": character.npc, "group": character.group}
-    return sheet_summary(character.name, sheet) | own
+    return (
+        sheet_summary(character.name, sheet) | own | {"armour_class": armour_figures(sheet, gear)["armour_class"].value}
+    )

@@ -67,6 +67,7 @@ class SheetOut(BaseModel):
     scores: dict[str, int]
     hit_points: int
     max_hit_points: int
+    armour_class: int = Field(description="Ascending, however the campaign shows it.")
     saves: dict[str, int]
     skills: dict[str, int]
     training: dict[str, NextAttempt]
