@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from bestiary.statblocks.blocks import Value
+from bestiary.statblocks.figures import MORALE_BONUS
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
+from bestiary.statblocks.values import Value
 from rules.basics.errors import RuleError
 
 
@@ -25,6 +26,7 @@ SYSTEMS = {
     "ascending": System("ascending, unarmoured 10", 10, 1),
     "basic-fantasy": System("Basic Fantasy, unarmoured 11", 11, 1),
     "lotfp": System("LotFP, unarmoured 12", 12, 1),
+    "acks": System("ACKS, unarmoured 0", 0, 1),
 }
 
 _N = r"(-? ?\d{1,2})(?![\dd]|\.\d)"
@@ -32,6 +34,9 @@ _PAIR = re.compile(rf"{_N} ?\[ ?\+?{_N} ?\]")
 _LOOSE_PAIR = re.compile(rf"{_N} ?(?:\( ?{_N} ?\)|/ ?{_N})")
 _BRACKETED = re.compile(rf"\[ ?{_N} ?\]")
 _BARE = re.compile(rf"\+?{_N}")
+# Unarmoured is 9 [10] in most books, and 10 [10] in those that follow AD&D.
+_PAIR_SUMS = (19, 20)
+_DESCENDING_LABELS = {"hoardclass", "noenc", "dg", "damage/attack", "magicresistance", "lairprobability"}
 _WORN = {"unarmo": 0, "none": 0, "leather": 2, "chain": 4, "plate": 6}
 _AS_WORN = re.compile(rf"(?:as |like )?({'|'.join(_WORN)})\w*(?: ?mail| armou?r)?( ?(?:\+|and|&|with) ?shield)?")
 
@@ -50,7 +55,7 @@ def read_coverage(values: Mapping[str, Value], answer: str | None, remarks: Rema
     doubt = ""
     if found := _PAIR.match(text) or _adds_up(text):
         first, second = (int(number.replace(" ", "")) for number in found.groups() if number)
-        if first + second != 19:
+        if first + second not in _PAIR_SUMS:
             doubt = ", going by the brackets, as the two numbers disagree"
         elif first > second and first > 10:
             second = first
@@ -80,9 +85,9 @@ def read_coverage(values: Mapping[str, Value], answer: str | None, remarks: Rema
 
 
 def _adds_up(text: str) -> re.Match[str] | None:
-    """Both systems written as `5 (14)` or `5/14`. They always come to 19."""
+    """Both systems written as `5 (14)` or `5/14`."""
     found = _LOOSE_PAIR.match(text)
-    if found and sum(int(number.replace(" ", "")) for number in found.groups() if number) == 19:
+    if found and sum(int(number.replace(" ", "")) for number in found.groups() if number) in _PAIR_SUMS:
         return found
     return None
 
@@ -95,7 +100,11 @@ def _dialect(values: Mapping[str, Value], ac: int) -> str | None:
         return "ascending"
     if keys & {"dac", "descendingac"}:
         return "descending"
-    if ac <= 10 and (keys & {"hoardclass", "noenc", "dg"} or "thac0" in values or (ac < 10 and b_x)):
+    if "encounters" in values and ac >= 0:
+        return "acks"
+    if "morale" in values and MORALE_BONUS.match(fold(values["morale"].text)):
+        return None
+    if ac <= 10 and (keys & _DESCENDING_LABELS or "thac0" in values or (ac < 10 and b_x)):
         return "descending"
     if ac >= 10 and keys & {"armor", "armour"}:
         return "lotfp"

@@ -1,45 +1,25 @@
-"""Reads attacks, whether their damage stands beside them or under a label of its own."""
+"""Reads attacks, and accounts for the line: every die and count in it lands in an attack or in a warning."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections import Counter
+from dataclasses import replace
 
-from bestiary.statblocks.blocks import Value
 from bestiary.statblocks.figures import NOTHING
+from bestiary.statblocks.items import ROLLED, Item, ItemReader, Token, tokens_in
+from bestiary.statblocks.pairing import SPECIAL, UNCANNY, deal, first_routine, is_rider, stems
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
+from bestiary.statblocks.values import Value
 from rules.basics.errors import RuleError
-from rules.monsters.listing import ListedAttack
+from rules.monsters.listing import MAX_ATTACKS, ListedAttack
 
 AVERAGE = "+0"
-SPECIAL = "special"
 LONGEST_LIST = 1000
+MOST_TOKENS = 12 * MAX_ATTACKS
+MOST_WORDS = 5  # in an attack's name
+MOST_BLOWS = 99
 
-DICE = re.compile(r"(?<![a-z\d])\d{0,4}d\d{1,5}(?: ?[-+] ?\d{1,4}(?![\dd]| ?(?:point|level|to hit)))?")
-_SPAN = re.compile(r"(?<![\dd])(\d{1,2}) ?- ?(\d{1,3})(?![\d'’′])")
-_FIXED = re.compile(r"(\d{1,3})(?: ?(?:hp|points?|damage|dmg)\b|(?= ?(?:$|\+|or )))")
-POINTS = re.compile(r"\b\d{1,3} ?(?:points?|damage|dmg)\b")
-_SEPARATOR = re.compile(r"[()]|,? (?:or|and|&) |[,;/]| \+ (?=\d+ (?!point|level)[a-z])")
-_COUNT = re.compile(r"(\d{1,2})(?![\dd])((?: ?- ?| to | or )\d{1,2})? ?(?:×|x(?![a-z]))? ?")
-_COUNT_AFTER = re.compile(r" ?\(?[×x] ?(\d{1,2})\)?$")
-_NUMBER_WORDS = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5", "six": "6", "eight": "8"}
-_NUMBER_WORD = re.compile(rf"^(?:{'|'.join(_NUMBER_WORDS)})\b(?! ?-? ?hand)")
-_LABEL_AGAIN = re.compile(r"^(?:att|atk) ", re.IGNORECASE)
-_TOTAL_THEN_LIST = re.compile(r"\d{1,2}(?: or \d{1,2})? ?\(([^()]*)\)")
-_PADDING = re.compile(r"(?: (?:attacks?|for|doing|does|dealing|at|damage|dmg|each|[-+]\d+(?: to hit)?))+$", re.I)
-_ASIDES = re.compile(r"see below|see above|each|by weapon|per spell|by spell")
 _NATIVE = re.compile(r"(.*)[-,] ?damage ?: ?(.*?)(?:, ?range ?: ?(.*))?")
-
-
-@dataclass(frozen=True)
-class _Part:
-    name: str
-    count: int = 1
-    damage: str = ""
-    alternative: bool = False
-    # What else the book says of it, such as `+ poison`.
-    rider: str = ""
-    doubtful: bool = False
 
 
 def read_native_attack(line: str) -> ListedAttack:
@@ -55,206 +35,172 @@ def read_native_attack(line: str) -> ListedAttack:
 
 def read_attacks(attacks: Value | None, damage: Value | None, remarks: Remarks) -> tuple[ListedAttack, ...]:
     given = [value for value in (attacks, damage) if value]
-    if not given:
-        remarks.assumed.append("No attack is given, so it has one of average damage.")
-        return (ListedAttack("attack", AVERAGE),)
-    if any(len(value.text) > LONGEST_LIST for value in given):
-        raise RuleError(f"A list of attacks has at most {LONGEST_LIST:,} characters.")
-    if re.split(r"[,;(]", fold(given[0].text))[0].strip() in (*NOTHING, "0"):
-        if fold(given[0].text) not in NOTHING:
-            remarks.keep(given[0])
-        return ()
-    parts = _named_parts(attacks.text) if attacks else [_Part("attack")]
-    if damage:
-        parts = _with_damage(parts, [_damage_part(text, instead) for text, instead in _split(damage.text)])
+    named, rolled = _tokens(attacks), _tokens(damage)
+    items: list[Item] = []
+    if re.split(r"[,;(]", fold(given[0].text))[0].strip() not in (*NOTHING, "0"):
+        damages = _damages(ItemReader(rolled).items(counting=False))
+        items = _attacks(ItemReader(named).items(counting=True), bool(damages)) or [Item(doubtful=not damages)]
+        if damages and not all(item.dice for item in items):
+            items = deal(items, damages)
+        items = _merged(_with_routines(_with_defaults(items)))
+    result = tuple(dict.fromkeys(map(_listed, items)))
+
+    left_out = [*_left_out(named, items), *_left_out(rolled, items)]
+    doubtful = bool(left_out) or any(item.doubtful for item in items)
     said = " and ".join(map(quote, given))
-    result = tuple(dict.fromkeys(_attack(part, bool(damage)) for part in _merged(parts)))
-    if not result or any(part.doubtful for part in parts):
+    if doubtful:
         read = "; ".join(f"{each.name} {each.damage}".replace(AVERAGE, "average") for each in result)
-        remarks.warnings.append(f"{said}: read as {read or 'no attack'}.")
+        without = f", leaving out {', '.join(left_out)}" if left_out else ""
+        remarks.warnings.append(f"{said}: read as {read or 'no attack'}{without}.")
     elif any(attack.damage == AVERAGE for attack in result):
         remarks.assumed.append(f"{said}: where no dice are given, the damage is the average for its HD.")
-    if not result or any(part.rider or part.doubtful for part in parts):
+    if doubtful or _says_more([*named, *rolled], items):
         for value in given:
             remarks.keep(value)
     return result
 
 
-def _split(text: str) -> Iterator[tuple[str, bool]]:
-    """Each item of a list, and whether `or` came before it."""
-    text = text.replace("[", "").replace("]", "")
-    folded = fold(text)
-    depth = start = 0
-    instead = False
-    for found in _SEPARATOR.finditer(folded):
-        mark, item = found[0], folded[start : found.start()].strip()
-        if mark in "()":
-            depth = depth + 1 if mark == "(" else max(0, depth - 1)
-        elif not depth and not _binds(item, mark, folded[found.end() :].lstrip()):
-            if item:
-                yield text[start : found.start()].strip(), instead
-            start, instead = found.end(), " or " in mark
-    if text[start:].strip(" ."):
-        yield text[start:].strip(" ."), instead
+def _tokens(value: Value | None) -> list[Token]:
+    text = value.text if value else ""
+    if len(text) > LONGEST_LIST or len(tokens := tokens_in(text)) > MOST_TOKENS:
+        raise RuleError(f"A list of attacks has at most {LONGEST_LIST:,} characters and {MOST_TOKENS} words and marks.")
+    return tokens
 
 
-def _binds(item: str, mark: str, following: str) -> bool:
-    """Whether a separator is inside one item, as in `2 or 4 × weapon`, `tusk/bite` and `1d6/round`."""
-    if mark == "/":
-        return following[:1].isalpha() and not DICE.match(following) and (item[:1].isdigit() or "(" in following)
-    return mark == " or " and following[:1].isdigit() and (item.isdigit() or following.isdigit())
+def _left_out(tokens: list[Token], items: list[Item]) -> list[str]:
+    """The dice in a line that no attack rolls. This goes by the line itself, whatever was made of it."""
+    landed: Counter[str] = Counter()
+    for item in items:
+        for dice in re.split(r"\+(?=\d+d)", item.dice):
+            landed[dice] += item.count
+    return list(Counter(token.text for token in tokens if token.kind in (*ROLLED, "lasting")) - landed)
 
 
-def _named_parts(text: str) -> list[_Part]:
-    text = _LABEL_AGAIN.sub("", text)
-    listed = _TOTAL_THEN_LIST.fullmatch(text)
-    if listed and re.search("[a-z]{3}", listed[1].lower()) and not DICE.match(listed[1].lower()):
-        parts = _named_parts(listed[1])
-        total = _COUNT.match(text)
-        if total and len(parts) == 1 and parts[0].count == 1:
-            return [replace(parts[0], count=int(total[1]))]
-        return parts
-    parts = []
-    for item, instead in _split(text):
-        part = _named_part(item, instead)
-        if parts and _ASIDES.match(fold(item)) and (parts[-1].damage or "weapon" not in item.lower()):
-            parts[-1] = replace(parts[-1], rider=item)
-        elif parts and DICE.fullmatch(fold(item)):
-            parts.append(replace(part, name=parts[-1].name))  # `fists 1d6/1d6`
-        elif parts and instead and part.damage and not (parts[-1].damage or parts[-1].rider or item[0].isdigit()):
-            first = parts.pop()  # `talons or beak (1d6)` is one attack.
-            parts.append(
-                replace(part, name=f"{first.name} or {part.name}", count=first.count, alternative=first.alternative)
-            )
+def _says_more(tokens: list[Token], items: list[Item]) -> bool:
+    """Whether the line has words that the attacks lack, such as `+ poison`."""
+    words = " ".join(token.text for token in tokens if token.kind == "word")
+    kept = " ".join([SPECIAL, "none nil", *(item.name for item in items)])
+    return any(token.kind in ("measure", "bonus") for token in tokens) or not stems(words) <= stems(kept)
+
+
+def _damages(items: list[Item]) -> list[Item]:
+    """A list of damage with its brackets opened: `1d6 (spear)` and `spear (1d6)` say the same."""
+    opened = []
+    for item in items:
+        inner = _damages(item.inner)
+        name = item.name or next((each.name for each in inner if each.joint == ""), "")
+        if inner and not item.dice and any(each.dice for each in inner):
+            opened += [replace(inner[0], joint=item.joint, name=name, count=item.count or inner[0].count), *inner[1:]]
         else:
-            parts.append(part)
-    return parts
+            opened.append(replace(item, name=name, inner=[]))
+    return opened
 
 
-def _named_part(item: str, instead: bool) -> _Part:
-    head, colon, tail = item.partition(": ")
-    if colon and _COUNT.match(fold(tail)) and "(" not in head:
-        part = _named_part(tail, instead)  # `goat: 1 × gore (2d4)`
-        return replace(part, name=f"{head} {part.name}")
-    if word := _NUMBER_WORD.match(fold(item)):
-        item = _NUMBER_WORDS[word[0]] + item[word.end() :]
-    counted = _COUNT.match(fold(item))
-    item = item[counted.end() :] if counted else item
-    dice = DICE.search(fold(item))
-    if dice and not dice.start() and item[dice.end() :].strip():
-        # `1d8 spikes` may be a number of attacks or their damage.
-        name = item[dice.end() :].partition("(")[0].strip()
-        return _Part(name or "attack", damage=dice[0].replace(" ", ""), alternative=instead, doubtful=True)
-    dice = dice or _SPAN.search(fold(item)) or POINTS.search(fold(item))
-    cut = min(dice.start() if dice else len(item), item.index("(") if "(" in item else len(item))
-    name, _, more = item[:cut].partition(" + ")
-    name = _PADDING.sub("", name.strip(" :-–")).strip()
-    said = _damage_part(item[cut:].strip("() "), instead)
-    count = int(counted[1]) if counted else 1
-    if times := _COUNT_AFTER.search(name):
-        name, count = name[: times.start()], int(times[1])
-    rider = f"{more} {said.name}".strip() or said.rider
-    doubtful = said.doubtful or bool(counted and counted[2])
-    return _Part(name or "attack", max(1, count), said.damage, instead, rider, doubtful)
+def _attacks(items: list[Item], damage_follows: bool) -> list[Item]:
+    """The attacks in a list, each with the dice that stand beside it."""
+    entries: list[tuple[Item, list[Item]]] = []
+    for item in _without_totals(items):
+        inner = _damages(item.inner)
+        if item.dice_first and not item.count and (damage_follows or any(each.dice for each in inner)):
+            if item.name.endswith("s") or not item.name:  # `1d8 spikes` is how many there are.
+                item = replace(item, dice="", dice_first=False, count=int(item.dice.partition("d")[0]), doubtful=True)
+        elif item.dice_first and entries and not (item.name and entries[-1][0].dice_first):
+            if not item.count or item.multiplied or not item.name:
+                entries[-1][1].extend(_damages([item]))  # `fists 1d6/1d6`, or `bite 1d4 + 1d6 fire`
+                continue
+        elif entries and entries[-1][1] and item.joint == "or" and not item.count and item.name.lower() == "weapon":
+            if not item.dice and not inner:
+                continue  # `1d6 or by weapon`
+        own = [Item(dice=item.dice)] if item.dice else []
+        unsure = item.multiplied or (item.dice_first and not item.count and item.name.endswith("s"))
+        entries.append((replace(item, doubtful=item.doubtful or unsure), own + inner))
+
+    attacks: list[Item] = []
+    for item, damages in entries:
+        rolled = [each for each in first_routine(damages) if each.dice]
+        if rolled and rolled[0].dice.isdigit() and not item.count and (damage_follows or len(rolled) == 2):
+            if damage_follows or rolled[1].joint in ("", " "):  # `claws (2) 1d4`, in either order
+                item.count, damages = int(rolled[0].dice), [each for each in damages if each is not rolled[0]]
+                item.dice, rolled = "", rolled[1:]
+        if rolled:
+            attacks += deal(_sharing(attacks, replace(item, dice=""), rolled), damages)
+        else:
+            uncanny = damages and not damage_follows and "weapon" not in " ".join(each.name for each in damages).lower()
+            doubtful = item.doubtful or any(each.doubtful or each.dice for each in damages)
+            attacks.append(replace(item, dice=SPECIAL if uncanny and not is_rider(item) else "", doubtful=doubtful))
+    return attacks
 
 
-def _damage_part(item: str, instead: bool) -> _Part:
-    """One item of a list of damage. Its name is whatever words stand beside the dice."""
-    text = fold(item)
-    if found := DICE.search(text):
-        damage = re.sub(r"^d", "1d", found[0].replace(" ", ""))
-    elif (found := _SPAN.match(text)) and (spanned := _span_as_dice(int(found[1]), int(found[2]))):
-        damage = spanned
-    elif found := _FIXED.match(text):
-        damage = found[1]
-    else:
-        return _Part(item, alternative=instead, rider=item)
-    rest = f"{item[: found.start()]} {item[found.end() :]}".strip(" *")
-    after = text[found.end() :]
-    doubtful = bool(re.match(r" ?(?:[×x] ?\d|/ ?\d|per hd|or \d|\(\d+d)", after))
-    words = re.sub(r"(?i)\b(?:damage|dmg|each|per)\b|/round", "", rest).strip()
-    count = _COUNT_AFTER.fullmatch(after)
-    rider = "" if re.fullmatch(r"[^\W\d]*", words) else rest
-    return _Part(words, int(count[1]) if count else 1, damage, instead, rider, doubtful)
-
-
-def _span_as_dice(low: int, high: int) -> str:
-    """The dice behind a span such as `2-8`, as the oldest books write damage."""
-    for count in range(low, 0, -1):
-        sides, spare = divmod(high - low, count)
-        if not spare and sides + 1 in (2, 3, 4, 6, 8, 10, 12, 20) and (count == low or sides > 1):
-            return f"{count}d{sides + 1}" + (f"+{low - count}" if low > count else "")
-    return ""
-
-
-def _with_damage(parts: list[_Part], damages: list[_Part]) -> list[_Part]:
-    """Pair attacks with damage by their words where they share any, and otherwise in order."""
-    riders = [each for each in damages if _is_aside(each, parts)]
-    damages = [each for each in damages if each not in riders] or damages
-    if len(parts) < len(damages) == sum(part.count for part in parts) and not any(
-        _alike(part, each) for part in parts for each in damages
-    ):
-        parts = [replace(part, count=1) for part in parts for _ in range(part.count)]
-    matches = [max(damages, key=lambda each: (_alike(part, each), bool(each.damage)), default=None) for part in parts]
-    matches = [match if match and _alike(part, match) else None for part, match in zip(parts, matches, strict=True)]
-    spare = [each for each in damages if not any(each is match for match in matches)]
-    waiting = matches.count(None)
-    shared = len(damages) == 1 and bool(spare)
-    paired = []
-    for part, match in zip(parts, matches, strict=True):
-        in_order = match is None and bool(spare)
-        unsure = in_order and waiting > 1 and waiting != len(spare)
-        if in_order:
-            match, waiting = spare[0] if shared and waiting > 1 else spare.pop(0), waiting - 1
-        if match is None:
-            paired.append(replace(part, doubtful=part.doubtful or not part.damage))
+def _without_totals(items: list[Item]) -> list[Item]:
+    """`3 (2 claws, bite)` and `3: 2 claws, bite` are their lists, which must come to 3."""
+    if len(items) > 1 and not (items[0].name or items[0].dice or items[0].inner) and items[1].joint in (",", " "):
+        items = [replace(items[0], inner=items[1:])] if items[1].name else items
+    opened = []
+    for item in items:
+        if item.name or item.dice or not any(each.name for each in item.inner[:1]):
+            opened.append(item)
             continue
-        rider = match.rider or part.rider or (riders[0].name if riders else "") or (match.name if in_order else "")
-        doubtful = part.doubtful or match.doubtful or unsure
-        paired.append(replace(part, damage=match.damage, rider=rider, doubtful=doubtful))
-    extra = [
-        replace(each, name=each.name or "attack", alternative=True, doubtful=True) for each in spare if each.damage
-    ]
-    if paired and len(extra) < len(spare):
-        paired[-1] = replace(paired[-1], rider=paired[-1].rider or spare[-1].name)
-    return paired + extra
+        first, *rest = item.inner
+        usual = [each for each in first_routine(item.inner) if each.name and not is_rider(each)]
+        count = first.count or (item.count if len(usual) == 1 else 0)
+        if len(usual) > 1 and not count and first.name.endswith("s"):
+            count = max(0, item.count - sum(each.count or 1 for each in usual[1:]))  # `3 (claws, bite)`
+        total = (count or 1) + sum(each.count or 1 for each in usual[1:])
+        doubtful = item.doubtful or first.doubtful or item.count not in (0, total)
+        opened += [replace(first, joint=item.joint, count=count, doubtful=doubtful), *rest]
+    return opened
 
 
-def _is_aside(damage: _Part, attacks: list[_Part]) -> bool:
-    """`or by weapon` only qualifies the dice before it, while `or by spell` is the damage of a listed spell."""
-    text = fold(damage.name)
-    if damage.damage:
-        return False
-    if text.startswith(("weapon", "by weapon")):
-        return True
-    return bool(_ASIDES.match(text)) and not any(_alike(attack, damage) for attack in attacks)
+def _sharing(earlier: list[Item], item: Item, rolled: list[Item]) -> list[Item]:
+    """The attacks that share the dice after `item`, as in `claw/claw/bite (1d4/1d4/1d8)`. Takes them off `earlier`."""
+    blows = sum(each.count or 1 for each in rolled if each.joint != "+")
+    sharing = [item]
+    while earlier and not earlier[-1].dice and sum(each.count or 1 for each in sharing) < blows:
+        sharing.insert(0, earlier.pop())
+    if blows == 1 and earlier and not earlier[-1].dice and item.joint in ("or", "/") and not item.count:
+        if item.joint == "or" or earlier[-1].count == 1:  # `talons or beak (1d6)` is one attack.
+            first = earlier.pop()
+            return [replace(first, name=f"{first.name} or {item.name}".removeprefix(" or "))]
+    return sharing
 
 
-def _alike(attack: _Part, damage: _Part) -> int:
-    """How many words they share, going by first letters so that `hooves` meets `hoof`."""
-    stems = {word[:3] for word in re.findall("[a-z]{3,}", damage.name.lower())}
-    return sum(word[:3] in stems for word in re.findall("[a-z]{3,}", attack.name.lower()))
+def _with_defaults(items: list[Item]) -> list[Item]:
+    """An attack with no dice does average damage, unless it is a gaze or the like, or a word among real attacks."""
+    items = [item for item in items if not is_rider(item) or item.doubtful] or items
+    others_roll = any(item.dice not in ("", SPECIAL) for item in items)
+    for item in items:
+        by_weapon = "weapon" in " ".join(each.name for each in (item, *item.inner)).lower()
+        if not item.dice and not by_weapon:
+            uncanny = UNCANNY.search(item.name)
+            item.dice = SPECIAL if uncanny or (others_roll and not item.count) else ""
+            item.doubtful |= others_roll and not uncanny
+        item.doubtful |= len(item.name.split()) > MOST_WORDS or item.count > MOST_BLOWS
+    return items
 
 
-def _merged(parts: list[_Part]) -> list[_Part]:
+def _with_routines(items: list[Item]) -> list[Item]:
+    """Marks with `or` all of a routine made instead. After a comma or slash, it is unclear where that one ends."""
+    for before, item in zip(items, items[1:], strict=False):
+        if before.joint == "or" and item.joint != "or" and (item.grouped or before.dice != SPECIAL):
+            item.doubtful |= item.joint in (",", "/") and not item.grouped
+            if item.grouped or item.joint != ",":
+                item.joint = "or"
+    items[0].joint = ""
+    return items
+
+
+def _merged(items: list[Item]) -> list[Item]:
     """`claw, claw` as `2 × claw`."""
-    merged: list[_Part] = []
-    for part in parts:
-        if merged and not part.alternative and (part.name, part.damage) == (merged[-1].name, merged[-1].damage):
-            merged[-1] = replace(merged[-1], count=merged[-1].count + part.count)
-        else:
-            merged.append(part)
-    return merged
+    merged: dict[tuple[bool, str, str], Item] = {}
+    for item in items:
+        key = item.joint == "or", item.name.lower(), item.dice
+        same = merged.setdefault(key, replace(item, count=0))
+        same.count += item.count or 1
+        same.doubtful |= item.doubtful
+    return list(merged.values())
 
 
-def _attack(part: _Part, damage_is_listed: bool) -> ListedAttack:
-    name = (
-        ("or " if part.alternative else "")
-        + (f"{part.count} × " if part.count > 1 else "")
-        + " ".join(part.name.split())
-    )
-    if part.damage:
-        return ListedAttack(name, part.damage)
-    by_weapon = "weapon" in f"{part.name} {part.rider}".lower()
-    uncanny = part.rider or damage_is_listed or re.search("breath|gaze|spell|magic|special", name.lower())
-    return ListedAttack(name, SPECIAL if uncanny and not by_weapon else AVERAGE)
+def _listed(item: Item) -> ListedAttack:
+    instead = "or " if item.joint == "or" else ""
+    count = f"{min(item.count, MOST_BLOWS)} × " if item.count > 1 else ""
+    return ListedAttack(f"{instead}{count}{item.name or 'attack'}", item.dice or AVERAGE)

@@ -4,11 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import accumulate
-from typing import NamedTuple
+from itertools import accumulate, islice
 
-from bestiary.statblocks.markup import Line, plain_lines
-from bestiary.statblocks.scanner import ATTACK_LINE, NATIVE_OPENING, Label, Scanner
+from bestiary.statblocks.markup import Line, plain_line
+from bestiary.statblocks.scanner import ATTACK_LINE, LABELLED, NATIVE_OPENING, UNFINISHED, Label, Scanner
+from bestiary.statblocks.tables import row_blocks
+from bestiary.statblocks.values import Block, Value
 from rules.basics.errors import RuleError
 
 MAX_BLOCKS = 5000
@@ -19,34 +20,12 @@ NAME_REACH = 14
 GAP_REACH = 6
 
 _SENTENCE_END = re.compile(r"[.!?][\"”’)\]]?(?:\s|$)")
-_UNFINISHED = re.compile(r"(?:[-,;:+/×(&]|\b(?:or|and|by|per|of|to|with))$", re.IGNORECASE)
 _OTHER_FIGURE = re.compile(r"[\w /%-]{2,25}[:\t] ?\d")
-_OTHER_LABEL = re.compile(r"[^\W\d][\w /%-]{1,25}[:\t]")
 _BRACKET = re.compile(r"[()\[\]]")
 # What a sentence has before the monster's name, as in `By the well stand two`.
 _INTRODUCTION = re.compile(r".* (?:an?|the|two|three|four|five|six|(?=\d))\b ?(?=.*[^\W\d])")
 _SHORT = {"hd": "HD", "hp": "HP", "level": "Level"}
 _EDGES = " \t:;,.([-–—"
-
-
-class Value(NamedTuple):
-    key: str
-    label: str
-    text: str
-    verbatim: bool = False  # free text, whose closing marks are its own
-
-
-@dataclass
-class Block:
-    line: int
-    source: str
-    name: str
-    values: dict[str, Value]
-    attack_lines: list[str] = field(default_factory=list)
-    description: str = ""
-    doubts: list[str] = field(default_factory=list)
-    # Where a table has several monsters side by side, the line that may name its columns.
-    above: str = ""
 
 
 @dataclass
@@ -57,6 +36,7 @@ class _Piece:
     name: str = ""
     name_is_sure: bool = True
     description: str = ""
+    other: list[int] = field(default_factory=list)  # lines between its name and its figures
 
     @property
     def whole(self) -> bool:
@@ -72,15 +52,18 @@ class Page:
 
     def __init__(self, pasted: str) -> None:
         self.raw = pasted.splitlines()
-        self.lines = plain_lines(self.raw)
+        self.rows = list(islice(row_blocks(self.raw), MAX_BLOCKS + 1))
+        self.lines = [plain_line(line) for line in self.raw]
+        self.other = _other_fields(self.lines)
         self.text = "".join(f"{line.text}\n" for line in self.lines)
         self.starts = [0, *accumulate(len(line.text) + 1 for line in self.lines)]
         self.prose: list[str] = []
 
     def blocks(self) -> Iterator[Block]:
         pieces = [piece for piece in self._joined(self._pieces()) if piece.is_block]
-        if len(pieces) > MAX_BLOCKS:
+        if len(pieces) + len(self.rows) > MAX_BLOCKS:
             raise RuleError(TOO_MANY)
+        yield from self.rows
         floor = 0
         for piece in pieces:
             self._find_name(piece, floor)
@@ -99,7 +82,9 @@ class Page:
         return bisect_right(self.starts, position) - 1
 
     def _between(self, earlier: Label, later: Label) -> list[Line]:
-        return self.lines[self._line_of(earlier.end) + 1 : self._line_of(later.start)]
+        """The lines between two labels that are no part of a figure, known or not."""
+        lines = range(self._line_of(earlier.end) + 1, self._line_of(later.start))
+        return [self.lines[index] for index in lines if index not in self.other]
 
     def _pieces(self) -> Iterator[_Piece]:
         """Runs of labels, cut wherever a new block might begin."""
@@ -163,23 +148,25 @@ class Page:
             stop = _SENTENCE_END.search(lead)
             lead = lead[stop.end() :] if stop else lead[max(map(lead.rfind, ";)]")) + 1 or len(lead) :]
             piece.start = first.start - len(lead)
-        if lead.strip(_EDGES):
+        if any(map(str.isalpha, lead)):
             piece.name, piece.description = _name_in(lead)
             piece.name_is_sure = _is_title(piece.name)
             if lead.endswith(("(", "[")) and not piece.name.istitle() and (said := _INTRODUCTION.match(piece.name)):
                 piece.name, piece.name_is_sure = piece.name[said.end() :], False
             return
-        lowest = max(self._line_of(floor) + 1 if floor else 0, line - NAME_REACH)
-        above = [index for index in range(line - 1, lowest - 1, -1) if self.lines[index].text]
+        lowest = max(self._line_of(floor) + 1 if floor else 0, line - 2 * NAME_REACH)
+        above = [index for index in range(line - 1, lowest - 1, -1) if self.lines[index].text][:NAME_REACH]
         if above and NATIVE_OPENING.match(self.text, first.start) and above[0] == line - 1:
             piece.name, piece.start = self.lines[line - 1].text, self.starts[line - 1]
             return
-        for rank, index in enumerate(above):
-            if self._names_a_block(index, rank, above):
-                piece.name, piece.start = self.lines[index].text.strip(" :"), self.starts[index]
-                piece.description = " ".join(self.lines[each].text for each in reversed(above[:rank]))
+        unlabelled = [index for index in above if index not in self.other]
+        for rank, index in enumerate(unlabelled):
+            if self._names_a_block(index, rank, unlabelled):
+                piece.name, piece.start = self.lines[index].text.strip(" :;"), self.starts[index]
+                piece.description = " ".join(self.lines[each].text for each in reversed(unlabelled[:rank]))
+                piece.other = [each for each in reversed(above) if each > index and each in self.other]
                 return
-        if above:
+        if above and (above[0] not in self.other or self.lines[above[0]].text.endswith(".")):
             piece.name, piece.name_is_sure = _name_in(self.lines[above[0]].text)[0], False
 
     def _names_a_block(self, index: int, rank: int, above: list[int]) -> bool:
@@ -197,10 +184,12 @@ class Page:
         shares_a_line = piece.start > self.starts[first_line] or limit < self.starts[last_line + 1]
         source = self.text[piece.start : end] if shares_a_line else "\n".join(self.raw[first_line : last_line + 1])
         block = Block(first_line + 1, source, piece.name, {}, description=piece.description)
-        block.above = self.lines[first_line - 1].text if first_line else ""
+        block.above = next(
+            (line.text for line in self.lines[max(0, first_line - 2) : first_line][::-1] if line.text), ""
+        )
+        block.other = self._fields_on(piece.other)
         for label, stop in zip(piece.labels, [*(label.start for label in piece.labels[1:]), abilities], strict=True):
-            text = self.text[label.end : stop].lstrip()
-            text = (text if label.field == "notes" else _without_strays(text, label.field, block)).strip()
+            text = self._value(label, stop, block)
             if label.field == ATTACK_LINE:
                 block.attack_lines.append(text)
             elif label.number:
@@ -214,6 +203,38 @@ class Page:
             block.doubts.append(f"The name “{piece.name}” was taken from a sentence.")
         return block, last_line
 
+    def _fields_on(self, lines: list[int]) -> list[str]:
+        fields: list[list[str]] = []
+        for text in (self.lines[index].text for index in lines):
+            if LABELLED.match(text) or not fields:
+                fields.append([])
+            fields[-1].append(text)
+        return [" ".join(" ".join(parts).split()) for parts in fields]
+
+    def _value(self, label: Label, stop: int, block: Block) -> str:
+        """A label's text, without the whole lines under it that are no part of it: other fields and page headers."""
+        text = self.text[label.end : stop]
+        if label.field == "notes" or text.count("\n") < 2:
+            return text.strip()
+        first, *below, beside_next_label = text.split("\n")
+        kept, other = [first.strip()], []
+        for index, line in enumerate(below, self._line_of(label.end) + 1):
+            if line and (other or (kept[-1] and LABELLED.match(line) and not _is_unfinished(kept[-1]))):
+                other.append(index)
+            elif line and (_carries_on(kept[-1], Line(line), label.field) or not (line.isdigit() or _is_header(line))):
+                kept.append(line)
+            elif line and len(block.doubts) < GAP_REACH:
+                block.doubts.append(f"The line “{line}” was not understood, and is left out.")
+        block.other += self._fields_on(other)
+        return "\n".join([*kept, beside_next_label]).strip()
+
+    def _other_below(self, index: int) -> int:
+        """The next line, or the one past a blank, if it holds a figure and not a paragraph. Otherwise 0."""
+        if index + 1 in self.other:
+            return index + 1
+        double_spaced = index + 2 in self.other and not self.lines[index + 1].text and not self.lines[index - 1].text
+        return index + 2 if double_spaced and not self.lines[index + 2].text.endswith(".") else 0
+
     def _end_of(self, piece: _Piece, limit: int) -> tuple[int, int]:
         """Where the block ends, and where the list of abilities that may close it begins."""
         last = piece.labels[-1]
@@ -223,6 +244,8 @@ class Page:
         while index < final and _carries_on(value, self.lines[index + 1], last.field):
             index += 1
             value = self.lines[index].text
+        while last.punctuated and (below := self._other_below(index)) and below <= final:
+            index = below
         abilities = end = min(limit, self.starts[index + 1])
         if self.text.endswith(("(", "["), 0, piece.labels[0].start) and (close := _close(self.text, last.end, end)):
             return close, close
@@ -247,31 +270,34 @@ def _close(text: str, start: int, end: int) -> int:
     return 0
 
 
-def _without_strays(text: str, field: str, block: Block) -> str:
-    """A value without the whole lines under it that are no part of it: unknown labels and page headers."""
-    if text.count("\n") < 2:
-        return text
-    first, *below, beside_next_label = text.split("\n")
-    kept = [first]
-    for line in filter(None, below):
-        if _OTHER_LABEL.match(line) and field not in ("move", "appearing", "save", ATTACK_LINE):
-            block.description = f"{block.description} {line}.".lstrip()
-        elif _carries_on(kept[-1], Line(line), field) or not (line.isdigit() or _is_header(line)):
-            kept.append(line)
-        elif len(block.doubts) < GAP_REACH:
-            block.doubts.append(f"The line “{line}” was not understood, and is left out.")
-    return "\n".join([*kept, beside_next_label])
+def _other_fields(lines: list[Line]) -> set[int]:
+    """The lines that begin with a label, and those that such a line wraps onto. None of them is a name."""
+    found, open_ended = set(), False
+    for index, line in enumerate(lines):
+        if not line.text:
+            continue
+        head = None if line.heading or line.bullet else LABELLED.match(line.text)
+        labelled = bool(head and head[0].endswith(":") and line.text[head.end() :])
+        if labelled or (open_ended and not line.heading and not line.bullet):
+            found.add(index)
+        open_ended = index in found and _is_unfinished(line.text)
+    return found
+
+
+def _is_unfinished(text: str) -> bool:
+    wrapped = UNFINISHED.search(text[-6:]) and not text.endswith((" -", ":-"))
+    return bool(wrapped) or text.count("(") > text.count(")")
 
 
 def _is_header(line: str) -> bool:
-    return _is_title(line) and not _OTHER_LABEL.match(line) and not re.search(r"\d\S|\S\d", line[:-3])
+    return _is_title(line) and not re.search(r"\d\S|\S\d", line[:-3])
 
 
 def _carries_on(value: str, line: Line, field: str) -> bool:
     """Whether a line is the wrapped end of the value above it, and not the start of the prose."""
     if not line.text or line.heading or line.bullet:
         return False
-    if field == "notes" or not value or _UNFINISHED.search(value[-6:]) or value.count("(") > value.count(")"):
+    if field == "notes" or not value or _is_unfinished(value):
         return True
     if field == ATTACK_LINE:
         return False

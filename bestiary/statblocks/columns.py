@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from bestiary.statblocks.blocks import Block
+from bestiary.statblocks.values import Block
 
 MOST_COLUMNS = 12
 # A PDF loses the gaps between cells. A cell of figures is then a number with its brackets and asterisks.
@@ -25,7 +25,9 @@ def split_columns(block: Block) -> list[Block]:
     doubts = [
         f"Could not share “{value.label}: {value.text[:80]}” out among {count} columns."
         for field, value in block.values.items()
-        if len(cells[field]) != count and field in ("attacks", "damage", "move") and "\t" not in block.source
+        if len(cells[field]) != count
+        and field in ("attacks", "damage", "move")
+        and ("\t" not in block.source or len(cells[field]) > 1)
     ]
     return [
         replace(

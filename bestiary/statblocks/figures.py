@@ -3,24 +3,30 @@
 import re
 from dataclasses import dataclass, replace
 
-from bestiary.statblocks.blocks import Value
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
+from bestiary.statblocks.values import Value
 from rules.basics.errors import RuleError
 from rules.monsters.listing import HIT_CLASS_BY_SIZE, MAN_SIZED
 
 NOTHING = ("", "-", "none", "n/a", "na", "nil")
 
+MORALE_BONUS = re.compile(r"[-+]\d(?!\d)|0(?!\d| ?%)")
+
 _N = r"(\d{1,6})(?!\d)"
 _POINTS = r" ?(?:hps?|hit ?points?)\b"
 _ONLY_POINTS = re.compile(rf"(?:(?:1?d|1-){_N}|{_N}){_POINTS}")
+_SPAN_OF_POINTS = re.compile(rf"{_N} ?- ?{_N}{_POINTS}")
+_CLASS_LEVEL = re.compile(r"(?:[fctmde]|mu) ?(?<!d)(\d\d?)\b")
 _FRACTION = re.compile(r"1/([248])(?! ?/|\d)")
 _DICE = re.compile(rf"(\d{{0,3}})d{_N}(?: ?([-+]) ?{_N})?(?:{_POINTS})?")
 _LIST = re.compile(r"\d{1,6}(?:(?: ?/ ?|,? or |, ?)\d{1,6}(?![\dd]| ?h))+")
 _RANGE = re.compile(rf"(-?\d{{1,6}})( ?[-+] ?\d{{1,3}})? ?to ?{_N}( ?[-+] ?\d{{1,3}})?")
 _PLAIN = re.compile(rf"(-?\d{{1,6}})(?![\d]|[.,]\d)(?: ?([-+]) ?{_N}(?!d))?")
-_LISTED_POINTS = re.compile(rf"[(,] ?(?:{_N}{_POINTS}|hp:? ?{_N})(?: each)? ?(?:\)|$)")
+_LISTED_POINTS = re.compile(rf"[(,\[] ?(?:{_N}{_POINTS}|hp:? ?{_N})(?: each)? ?(?:[)\]]|$)")
 _HARMLESS = re.compile(rf"\( ?\+\d+ ?\)|\((?:[\d/ ]+|1?d\d){_POINTS}\)|\b(?:hd|hit dice)\b|[ .,;]")
+_MORALE = re.compile(r"(?P<rating>[a-z ]+\()?(?P<number>[-+]?\d{1,3})(?![\dd]|\.\d)(?P<percent> ?%)?")
+_DECIMALS = {"0.5": "1/2", ".5": "1/2", "0,5": "1/2", "0.25": "1/4"}
 _SIZES = {word: hc for size, hc in HIT_CLASS_BY_SIZE.items() for word in size.split(" or ")}
 _SIZES |= {"t": 16, "s": 14, "m": 12, "medium": 12, "human": 12, "l": 10, "large": 10}
 _SIZES |= {"h": 8, "huge": 8, "g": 6, "gargantuan": 6}
@@ -36,6 +42,7 @@ class HitDice:
 
 def read_hit_dice(value: Value, remarks: Remarks) -> HitDice:
     text = fold(value.text).replace("*", "").replace("½", " 1/2").replace("¼", " 1/4").strip()
+    text = _DECIMALS.get(text, text)
     dice, end, doubt = _hit_dice(text, value)
     rest = text[end:]
     if dice.low == dice.high and (listed := _LISTED_POINTS.search(rest)):
@@ -53,6 +60,10 @@ def _hit_dice(text: str, value: Value) -> tuple[HitDice, int, str]:
     """The Hit Dice at the start of the text, where they end, and any reason for doubt."""
     if found := _ONLY_POINTS.match(text):
         return _from_points(int(found[1] or found[2]), rolled=bool(found[1]), end=found.end())
+    if found := _SPAN_OF_POINTS.match(text):
+        return _from_points((int(found[1]) + int(found[2])) // 2, rolled=False, end=found.end())
+    if found := _CLASS_LEVEL.match(text):
+        return HitDice(int(found[1]), int(found[1])), found.end(), ", going by the level"
     if found := _FRACTION.match(text):
         hd = 0 if found[1] == "2" else -1
         return HitDice(hd, hd), found.end(), ""
@@ -95,26 +106,50 @@ def read_hit_points(value: Value, remarks: Remarks) -> int | None:
     return int(found[1])
 
 
-def read_morale(value: Value | None, remarks: Remarks) -> int | None:
+def read_morale(value: Value | None, remarks: Remarks, *, native: bool) -> int | None:
     if value is None:
         remarks.assumed.append("No morale is given, so none is set.")
         return None
     text = fold(value.text)
-    if text in ("", "-"):
+    if text in NOTHING:
         return None
-    found = re.match(r"(\d{1,2})(?![\d%d]|\.\d)", text)
+    found = _MORALE.match(text)
     if not found:
         remarks.doubt(value, "not a number for 2d6, so no morale is set")
         return None
-    morale, rest = int(found[1]), text[found.end() :].strip(" .")
-    if not 2 <= morale <= 12:
-        remarks.warnings.append(f"{quote(value)}: read as {morale}, though morale on 2d6 runs from 2 to 12.")
-    if re.fullmatch(r"\([^()]*\)", rest):
+    morale, rest = int(found["number"]), text[found.end() :].strip(" .")
+    doubt = ""
+    if found["percent"]:
+        morale = _score_nearest(morale / 100)
+        remarks.assumed.append(f"{quote(value)} is {morale} on 2d6, which has the nearest chance.")
+        remarks.keep(value)
+    elif native:
+        doubt = "" if 2 <= morale <= 12 else ", though morale on 2d6 runs from 2 to 12"
+    elif MORALE_BONUS.match(text):
+        morale, doubt = min(12, max(2, 8 + morale)), " on 2d6, taking it for a bonus to 8, as in ACKS"
+    elif morale > 20:
+        morale, doubt = _score_nearest(morale / 100), " on 2d6, taking it for a percentage"
+    elif morale > 12 or found["rating"]:
+        morale, doubt = _score_nearest(_chance(morale, 10)), " on 2d6, taking it for a score on 2d10"
+    elif morale < 2:
+        doubt = ", though morale on 2d6 runs from 2 to 12"
+    if not doubt and re.fullmatch(r"\([^()]*\)", rest):
         remarks.assumed.append(f"{quote(value)}: read as {morale}, with the rest in Notes.")
         remarks.keep(value)
-    elif rest:
-        remarks.doubt(value, f"read as {morale}")
+    elif native and doubt and not rest:
+        remarks.warnings.append(f"{quote(value)}: read as {morale}{doubt}.")
+    elif doubt or rest:
+        remarks.doubt(value, f"read as {morale}{doubt}")
     return morale
+
+
+def _chance(score: int, sides: int) -> float:
+    """Of rolling at or under a score on two dice."""
+    return sum(min(sides, max(0, score - first)) for first in range(1, sides + 1)) / sides**2
+
+
+def _score_nearest(chance: float) -> int:
+    return min(range(2, 13), key=lambda score: abs(_chance(score, 6) - chance))
 
 
 def read_size(value: Value | None, remarks: Remarks) -> int:

@@ -8,11 +8,13 @@ SYNONYMS = {
     "hp": "hit points, hit point, hp, hps",
     "level": "level, lvl",
     "ac": "armor class, armour class, armor, armour, ac, aac, dac, ascending ac, descending ac, ac [aac]",
-    "morale": "morale, ml, mor",
-    "move": "movement, movement rate, move, mv, speed",
+    "morale": "morale, morale rating, morale score, ml, mor, mrl",
+    "move": "movement, movement rate, move, mv, mov, mvt, speed",
     "attacks": "attacks, attack, no. of attacks, number of attacks, no. attacks, # of attacks, # attacks, "
-    "att, atk, atks, #at, #att, #atk, attacks (damage), attack (damage)",
-    "damage": "damage, damage/attack, dam, dmg, dg, d",
+    "att, atk, atks, #at, #att, #atk, attacks (damage), attack (damage), no. of att, attack(s), "
+    "melee attacks, melee attack, melee, attack routine, attacks/round, attacks per round, at",
+    "missiles": "missile attacks, missile attack, ranged attacks, ranged attack, missile, ranged",
+    "damage": "damage, damage/attacks, damage/attack, damage per attack, dam, dmg, dg, d",
     "size": "size, sz",
     "reach": "reach",
     "notes": "notes, note",
@@ -34,17 +36,19 @@ SYNONYMS = {
     "to hit": "attack bonus, to hit, to-hit, ab, bhb",
     "save": "saving throws, saving throw, save as, saves, save, sv, sav, st",
     "alignment": "alignment, al",
-    "xp": "xp, xp value, experience, exp, challenge level/xp, cl/xp, hde/xp, level/xp, level/xp value",
+    "xp": "xp, xp value, experience, exp, challenge level/xp, cl/xp, hde/xp, level/xp, level/xp value, "
+    "level/x.p. value, level/x.p., x.p. value, x.p.",
     "challenge": "challenge level, cl",
-    "appearing": "number appearing, no. appearing, number encountered, no. encountered, no. enc, na",
+    "appearing": "number appearing, no. appearing, number encountered, no. encountered, no. enc, na, #app, #enc, #e",
+    "encounters": "dungeon enc, wilderness enc",
     "treasure": "treasure type, treasure, hoard class, tt",
     "special": "special, special abilities, sp",
-    "special attacks": "special attacks, sa",
+    "special attacks": "special attacks, special attack, sa",
     "special defences": "special defenses, special defences, sd",
     "resistance": "magic resistance, mr",
-    "frequency": "frequency",
+    "frequency": "frequency, rarity",
     "lair": "% in lair, lair probability",
-    "intelligence": "intelligence",
+    "intelligence": "intelligence, int",
     "equipment": "equipment, gear",
     "other": "other",
 }
@@ -54,7 +58,9 @@ UNMISTAKABLE = {"hitdice", "hd", "hp", "armorclass", "armourclass", "ac", "aac",
 UNMISTAKABLE |= {"att", "atk", "#at", "dmg", "dg", "sv", "xp", "cl/xp", "hc"}
 # These are too common as words to be labels without a colon, outside a native block.
 NEEDS_COLON = {"protection", "shield", "fortitude", "will", "wits", "mind", "attack", "power"}
-NEEDS_COLON |= {"name", "notes", "other", "equipment", "to hit", "frequency"}
+NEEDS_COLON |= {"name", "notes", "other", "equipment", "to hit", "frequency", "missiles"}
+# These labels are, though their fields have others that are not.
+WORDS = {"at", "melee"}
 # Without a colon, these are labels only before a number.
 NUMERIC = {"hd", "hp", "level", "ac", "hc", "morale", "thac0", "xp", "initiative", "challenge", "reach"}
 # These may follow their number, as in `3 Hit Dice, 14hp`.
@@ -77,6 +83,6 @@ _LABELS = {label: field for field, labels in SYNONYMS.items() for label in label
 FIELD_BY_LABEL = {label_key(label): field for label, field in _LABELS.items()}
 # Matches lower-case text. The second group is the colon or cell gap, if there is one.
 LABEL = re.compile(
-    rf"(?<![^\W\d])({'|'.join(map(_pattern, sorted(_LABELS, key=len, reverse=True)))})"
-    r"(?![^\W\d])(\.? ?[:=]|\.?\t)?"
+    rf"(?<![^\W\d½¼])({'|'.join(map(_pattern, sorted(_LABELS, key=len, reverse=True)))})"
+    r"(?![^\W\d½¼])(\.? ?[:=]|\.?\t)?"
 )

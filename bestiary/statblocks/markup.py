@@ -4,20 +4,22 @@ import html
 import re
 from dataclasses import dataclass
 
-from bestiary.statblocks.labels import FIELD_BY_LABEL, label_key
-
 _INVISIBLE = re.compile("\x1b\\[[0-9;]{0,12}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u2060\ufeff\ud800-\udfff☐□❑❏]")
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
 _WIDE_GAP = re.compile(r"\s{2,}|[^\S ]")
-_MARKS = "\\`*_[]<>#|&-+•▶►▪●"
+_MARKS = "\\`*_[]{<>#|&-+•▶►▪●"
 _ESCAPE = re.compile(rf"\\([{re.escape(_MARKS)}])")
 # An escaped mark hides as a lone surrogate, which no cleaned line can hold, while the markup comes off.
 _UNHIDE = {0xD800 + index: mark for index, mark in enumerate(_MARKS)}
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|p|br|div|li|ul|h[1-6]|tr|td|th|table|tbody)\b[^<>]{0,200}>", re.I)
+_TAG = re.compile(
+    r"</?(?:a|b|i|u|em|strong|span|p|br|div|li|ul|h[1-6]|tr|td|th|table|thead|tbody)\b[^<>]{0,200}>", re.I
+)
 _ENTITY = re.compile(r"&#?\w{2,8};")
 _LINK = re.compile(r"\[([^\[\]]{1,100})\]\((?:https?:|[./#])[^()\s]{0,300}\)")
+_WIKI_LINK = re.compile(r"\[\[(?:[^\[\]|]{1,100}\|)?([^\[\]|]{1,100})\]\]")
+_ANCHOR = re.compile(r" ?\{[#.:][^{}]{0,100}\}|\[\^\w{1,9}\]| #{1,6}$")
 _EMPHASIS = re.compile(r"(?<![\w*½)])(\*{1,3}|_{1,3}|`)(?=[^\s*_,;)])([^*_`]{1,400})\1")
-_HEADING = re.compile(r"#{1,6}\s+")
+_HEADING = re.compile(r"#{1,6}\s+(?!(?:of )?(?:att|app|enc)\w*\.?:)", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-–—*+>]\s+(?![\s\d]*$)|[•▶►▪●]\s*)")
 # Most lines need nothing done to them, and one pattern that says so is quicker than the eight that would do it.
 _UNMARKED = re.compile(r"[A-Za-z](?: ?[A-Za-z0-9:;,.'’′×½()+/-])*+")
@@ -36,22 +38,6 @@ class Line:
 BLANK = Line("")
 
 
-def plain_lines(pasted: list[str]) -> list[Line]:
-    lines = []
-    columns: list[str] = []
-    for raw in pasted:
-        line = plain_line(raw)
-        cells = line.text.split("\t")
-        if _names_columns(cells):
-            columns, line = cells, BLANK
-        elif columns and len(cells) > 2:
-            line = _row_as_sentence(columns, cells)
-        elif line.text:
-            columns = []
-        lines.append(line)
-    return lines
-
-
 def plain_line(raw: str) -> Line:
     if _UNMARKED.fullmatch(raw):
         return Line(raw)
@@ -65,7 +51,8 @@ def plain_line(raw: str) -> Line:
     if opening := heading or bullet:
         text = text[opening.end() :]
     text = _TAG.sub(lambda tag: "\t" if tag[0].lower() in ("</td>", "</th>") else " ", text)
-    text = _EMPHASIS.sub(r"\2", _LINK.sub(r"\1", text))
+    text = _WIKI_LINK.sub(r"\1", _LINK.sub(r"\1", _ANCHOR.sub("", text)))
+    text = _EMPHASIS.sub(r"\2", text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text).replace("|", "\t")
     text = _WIDE_GAP.sub(_gap, text).strip()
     if not text.isascii():
@@ -82,23 +69,3 @@ def protect(text: str, after: str = "") -> str:
 
 def _gap(spaces: re.Match[str]) -> str:
     return "\t" * spaces[0].count("\t") or ("\t" if len(spaces[0]) > 2 else " ")
-
-
-def _names_columns(cells: list[str]) -> bool:
-    """Whether this heads a table with a monster on each row."""
-    if not 3 <= len(cells) <= 30:
-        return False
-    fields = [FIELD_BY_LABEL.get(label_key(cell)) for cell in cells]
-    return "hd" in fields and "ac" in fields and not any(cell[:1].isdigit() for cell in cells)
-
-
-def _row_as_sentence(columns: list[str], cells: list[str]) -> Line:
-    if label_key(columns[0]) in FIELD_BY_LABEL and len(cells) > len(columns):
-        columns = ["", *columns]
-    known, other = [], []
-    for column, cell in zip(columns[1:], cells[1:], strict=False):
-        if cell and label_key(column) in FIELD_BY_LABEL:
-            known.append(f"{column}: {cell}")
-        elif cell:
-            other.append(f"{column} {cell}")
-    return Line(f"{cells[0]}: " + "; ".join(known + ([f"Other: {', '.join(other)}"] if other else [])))

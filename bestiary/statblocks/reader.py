@@ -1,21 +1,24 @@
 """Reads pasted text into monsters. One block that cannot be read never loses the others."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bestiary.statblocks import figures
 from bestiary.statblocks.armour import UnsettledArmour, read_coverage
-from bestiary.statblocks.attacks import DICE, POINTS, read_attacks, read_native_attack
-from bestiary.statblocks.blocks import MAX_BLOCKS, TOO_MANY, Block, Page, Value
+from bestiary.statblocks.attacks import AVERAGE, read_attacks, read_native_attack
+from bestiary.statblocks.blocks import MAX_BLOCKS, TOO_MANY, Page
 from bestiary.statblocks.columns import split_columns
 from bestiary.statblocks.figures import HitDice
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
+from bestiary.statblocks.strays import take_strays, warn_of_strays
+from bestiary.statblocks.tables import tabbed, with_tabs
+from bestiary.statblocks.values import Block, Value
 from campaigns.text import text_in
+from characters.rosters.files import is_spreadsheet, spreadsheet_rows
 from rules.basics.errors import RuleError
-from rules.monsters.averages import QUALITIES, Averages
-from rules.monsters.listing import MAX_NAME, MAX_NOTES, SAVE_LABELS, Monster, protection_for
+from rules.monsters.averages import HIGHEST_HD, QUALITIES, Averages
+from rules.monsters.listing import MAX_NAME, MAX_NOTES, SAVE_LABELS, ListedAttack, Monster, protection_for
 
 MAX_BYTES = 5 * 1024 * 1024
 TOO_BIG = "That is more than 5 MB of text. Split it, and read each part."
@@ -23,11 +26,10 @@ NONE_FOUND = "No stat block was found. One needs at least Hit Dice and an armour
 UNNAMED = "Unnamed monster"
 
 _RANGE_IN_NAME = re.compile(r" ?\((-?\d{1,6})(?: ?(?:-|to) ?(-?\d{1,6}))? ?(?:hd|hit dice)\)$")
-# A figure ends at its full stop or comma, where words follow that belong to no label.
-_UNLABELLED = re.compile(r"[()\[\]]|[,;] (?=(?:\d{1,2} ?[×x]? )?[^\W\d])|\. ")
 # An adventure says how many there are: `4 Goblins` or `Goblins (4)`.
 _HEAD_COUNT = re.compile(r"((?:\d*d)?\d+) (\D+(?:s|men))|(\D+(?:s|men)) \(((?:\d*d)?\d+)\)", re.IGNORECASE)
-_FIGURES = ("hd", "hp", "level", "ac", "morale", "move")
+_LIST_NUMBER = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[a-z]?[.):] (?=[^\W\d])")
+_DASHED = re.compile(r"^[-–—] ?(\S.{0,40}?) ?[-–—]$")
 _NATIVE_LABELS = {
     "ac": "AC",
     "protection": "Protection",
@@ -63,22 +65,22 @@ class Chapter:
 def decode(content: bytes) -> str:
     if len(content) > MAX_BYTES:
         raise RuleError(TOO_BIG)
-    text = text_in(content)
-    if text is None or content.startswith((b"%PDF", b"PK\x03\x04")):
-        raise RuleError("That is not a text file. Open it, copy the stat blocks, and paste them or save them as text.")
+    text = tabbed(spreadsheet_rows(content)) if is_spreadsheet(content) else text_in(content)
+    if text is None or content.startswith((b"%PDF", b"\xd0\xcf\x11\xe0")):
+        raise RuleError("That is not a text file, xlsx or ods. Open it, copy the stat blocks, and paste them.")
     return text
 
 
 def read_text(text: str, averages: Averages, ac_system: str | None = None) -> Chapter:
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
         raise RuleError(TOO_BIG)
-    page = Page(text)
+    page = Page(with_tabs(text))
     readings = []
     for table in page.blocks():
         readings += [_read(block, averages, ac_system) for block in split_columns(table)]
         if len(readings) > MAX_BLOCKS:
             raise RuleError(TOO_MANY)
-    return Chapter(readings, page.prose)
+    return Chapter(sorted(readings, key=lambda reading: reading.line), page.prose)
 
 
 def read_one(text: str, averages: Averages) -> Monster:
@@ -92,7 +94,7 @@ def read_one(text: str, averages: Averages) -> Monster:
 
 
 def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
-    remarks = Remarks(warnings=list(block.doubts))
+    remarks = Remarks(warnings=list(block.doubts), notes=list(block.other))
     values = {field: _tidied(field, value) for field, value in block.values.items()}
     name = values.pop("name").text if "name" in values else " ".join(block.name.split())
     if not name:
@@ -115,7 +117,7 @@ def _tidied(field: str, value: Value) -> Value:
     text = " ".join(value.text.split())
     if value.verbatim or field in ("notes", "name"):
         return Value(value.key, value.label, text)
-    text = text.rstrip(" ,;•·").removesuffix(" -").removesuffix(" –")
+    text = _DASHED.sub(r"\1", text.rstrip(" ,;•·")).removesuffix(" -").removesuffix(" –")
     bare = text.rstrip(".")
     if bare.endswith((")", "]")) and bare.count(")") + bare.count("]") > bare.count("(") + bare.count("["):
         text = bare[:-1].rstrip()
@@ -151,7 +153,7 @@ def _native(
     else:
         attacks = read_attacks(values.pop("attacks"), values.pop("damage", None), remarks)
     monster = replace(
-        _outline(name, dice, values, remarks),
+        _outline(name, dice, values, remarks, native=True),
         hc=hc,
         ac=ac,
         protection=given.get("protection", protection_for(ac - hc)),
@@ -188,53 +190,39 @@ def _converted(
     remarks: Remarks,
 ) -> Monster:
     """A monster from another game. Takes what it reads out of `values`."""
+    if numbered := _LIST_NUMBER.match(name):
+        name = name[numbered.end() :]
     if counted := _HEAD_COUNT.fullmatch(name[:MAX_NAME]):
         name = counted[2] or counted[3]
         remarks.notes.append(f"Number: {counted[1] or counted[4]}")
-    unlabelled = list(_take_unlabelled(values))
-    fighting = [text for text in unlabelled if _is_attack(text)]
-    if "attacks" not in values and fighting:
-        values["attacks"] = Value("", "Attacks", fighting[0])
-        unlabelled.remove(fighting[0])
+    remarks.notes += take_strays(values, remarks)
+    warn_of_strays(values, remarks, has_attacks=bool(attack_lines))
     dice = _hit_dice(values, remarks)
     coverage = read_coverage(values, ac_system, remarks)
     hc = figures.read_size(values.pop("size", None), remarks)
-    listed, damage = values.pop("attacks", None), values.pop("damage", None)
     monster = replace(
-        _outline(name, dice, values, remarks),
+        _outline(name, dice, values, remarks, native=False),
         hc=hc,
         ac=hc + coverage,
         protection=protection_for(coverage),
-        attacks=tuple(map(read_native_attack, attack_lines)) or read_attacks(listed, damage, remarks),
+        attacks=_attacks(values, attack_lines, remarks),
     )
     remarks.assumed.append("Initiative, AM, PM and saves are the averages for its HD.")
-    remarks.notes += unlabelled
     values.pop("hd", None)
     values.pop("ac", None)
     return _one_creature(monster, dice, averages) if dice.low == dice.high else monster
 
 
-def _take_unlabelled(values: dict[str, Value]) -> Iterator[str]:
-    """Cuts off what follows a figure without a label, such as the attack in `14hp, claw 1d6`."""
-    for field in _FIGURES:
-        if field not in values:
-            continue
-        text, depth = values[field].text, 0
-        for found in _UNLABELLED.finditer(text):
-            if found[0] in "()[]":
-                depth = depth + 1 if found[0] in "([" else max(0, depth - 1)
-            elif not depth:
-                rest = text[found.end() :]
-                is_sentence = found[0] == ". " and not text[: found.start()].lower().endswith("ft")
-                if is_sentence or _is_attack(rest):
-                    values[field] = values[field]._replace(text=text[: found.start()].strip())
-                    yield from filter(None, [rest] if is_sentence else rest.split(". ", 1))
-                    break
-
-
-def _is_attack(text: str) -> bool:
-    text = fold(text[:200])
-    return bool(DICE.search(text) or POINTS.search(text) or "attack" in text or "weapon" in text)
+def _attacks(values: dict[str, Value], attack_lines: list[str], remarks: Remarks) -> tuple[ListedAttack, ...]:
+    listed, damage, missiles = (values.pop(field, None) for field in ("attacks", "damage", "missiles"))
+    if not (listed or damage or missiles):
+        remarks.assumed.append("No attack is given, so it has one of average damage.")
+        return (ListedAttack("attack", AVERAGE),)
+    attacks = tuple(map(read_native_attack, attack_lines))
+    if not attacks and (listed or damage):
+        attacks = read_attacks(listed, damage, remarks)
+    shots = read_attacks(missiles, None, remarks) if missiles else ()
+    return attacks + tuple(replace(s, name=f"or {s.name}") if attacks and not s.alternative else s for s in shots)
 
 
 def _hit_dice(values: dict[str, Value], remarks: Remarks) -> HitDice:
@@ -245,6 +233,10 @@ def _hit_dice(values: dict[str, Value], remarks: Remarks) -> HitDice:
         dice = HitDice(int(level[0]), int(level[0]))
         if values["level"].text.isdigit():
             del values["level"]
+    elif "hp" in values and (hp := figures.read_hit_points(values.pop("hp"), remarks)):
+        hd = min(HIGHEST_HD, round(hp / 4.5))
+        remarks.warnings.append(f"No Hit Dice were found, so it has {hd}, going by its {hp} hit points.")
+        return HitDice(hd, hd, hp=hp)
     else:
         raise RuleError("No Hit Dice were found. Add them, as in “HD 3”.")
     if "hp" in values and dice.low == dice.high:
@@ -252,8 +244,8 @@ def _hit_dice(values: dict[str, Value], remarks: Remarks) -> HitDice:
     return dice
 
 
-def _outline(name: str, dice: HitDice, values: dict[str, Value], remarks: Remarks) -> Monster:
-    morale = figures.read_morale(values.pop("morale", None), remarks)
+def _outline(name: str, dice: HitDice, values: dict[str, Value], remarks: Remarks, *, native: bool) -> Monster:
+    morale = figures.read_morale(values.pop("morale", None), remarks, native=native)
     return Monster(name, dice.low, dice.high, hp_modifier=dice.modifier, morale=morale)
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bestiary.statblocks.blocks import Value
+from bestiary.statblocks.values import Value
 
 
 @dataclass

@@ -9,7 +9,7 @@ from bestiary.statblocks import labels
 
 ATTACK_LINE = "attack line"
 # The first line of a native block. Whatever stands on the line above it is the name.
-NATIVE_OPENING = re.compile(r"(?:hd: -?\d+, hp: \d+, )?morale: [^,\n]{1,9}, move: .*\nhc: ", re.IGNORECASE)
+NATIVE_OPENING = re.compile(r"(?:hd: [^,\n]{1,30}, (?:hp: \d+, )?)?morale: [^,\n]{1,9}, move: .*\nhc: ", re.IGNORECASE)
 
 # Folding keeps every character in its place, so positions hold for the text as it was typed.
 _FOLD = str.maketrans(string.ascii_uppercase + "−–—‐‑‒⁄：", string.ascii_lowercase + "------/:")
@@ -17,11 +17,17 @@ _NUMBER = re.compile(r"\.?\s?[-+\[<]?[\d½¼]")
 _DICE = re.compile(r" \d*[d-]\d")
 _WORD_VALUE = re.compile(
     r"\s(?:(?:as |like )?(?:unarmou?red|leather|chain|plate)|none|n/a|nil|varies|variable|special|"
-    r"see |by hd|no hit|\?|[ivx]{1,5}\b|[ab]/\d)"
+    r"see |by hd|no hit|[a-z]+ \(\d|[a-z]{1,2}\d|\?|[ivx]{1,5}\b|[ab]/\d)"
 )
 _ANY_VALUE = re.compile(r"\.?\s?[^\s,;.)]")
 _SENTENCE = re.compile(r"(?: [^\W\d]+,?){5}| (?:is|are|was|of|from|with|against|and|in|on|the|to) ")
-_NUMBER_BEFORE = re.compile(r"(?:^|[,;:.\n])\s?([\d½¼][-+/\d½¼*d ]{0,12}(?:to \d+)?(?:st|nd|rd|th)?)\s?\Z")
+_NUMBER_BEFORE = re.compile(
+    r"(?:^|[;:.(\n]|,(?!\d{3}))\s?([\d½¼][-+/\d½¼*d ]{0,12}(?:to \d+)?(?:st|nd|rd|th)?)(?<![/+])\s?\Z"
+)
+# The head of a line such as `Habitat: Marsh`, whether or not the reader knows the label.
+LABELLED = re.compile(r"(?:[^\W\d]|[%#] ?)[^\W\d]*+(?:[ /.&'’-]{1,3}[^\W\d]++){0,3}\.? ?(?::|\t)")
+UNFINISHED = re.compile(r"(?:[-,;:+/×(&]|\b(?:or|and|by|per|of|to|with))$", re.IGNORECASE)
+_OWN_COUNT = re.compile(r"[,;] ?\d\d? \Z")
 _LIST_GOES_ON = re.compile(r"\s?[,;]| \(?\d+ ?hp")
 _ATTACKS_OPEN = re.compile(r" ?-? ?\n")
 _ATTACK_LINE = re.compile(r"\n{0,2}(.{1,500}?[-,] ?damage ?:.*)")
@@ -106,6 +112,8 @@ class Scanner:
         start, key = match.start(), labels.label_key(match[1])
         label = Label(labels.FIELD_BY_LABEL[key], key, start, match.end(), punctuated=bool(match[2]))
         before = self.text[max(0, start - 2) : start].rstrip(" ")[-1:] or "\n"
+        if self._inside_another_label(label):
+            return None
         if before != "\n" and self._in_brackets(start):
             if before not in "([" or not _STAT_LIST.match(self.text, label.end):
                 return None
@@ -114,6 +122,13 @@ class Scanner:
         elif not self._leads_a_value(label, before):
             return None
         return label if self._may_stand_here(label, before) else None
+
+    def _inside_another_label(self, label: Label) -> bool:
+        """As `Attack` is in `Attack/Defense Modes:`. In `Ogre AC: 5`, the first word is a name."""
+        head = LABELLED.match(self.text, self.line_start, self.line_start + 40)
+        if not head or label.start >= head.end() or (label.start, label.end) == head.span():
+            return False
+        return not (label.punctuated and label.field in ("hd", "ac")) and label.end <= head.end()
 
     def _may_stand_here(self, label: Label, before: str) -> bool:
         """A label met again is part of a value, unless it stands where a new block can begin."""
@@ -125,7 +140,9 @@ class Scanner:
         self.lines_counted_to = max(self.lines_counted_to, label.start)
         lines_passed = self.lines_passed
         if label.field in self.seen and (before in ",;" or (before.isalnum() and not lines_passed)):
-            return lines_passed > 1
+            below_a_whole_line = lines_passed and label.field in ("hd", "ac") and not self._line_is_wrapped()
+            if lines_passed < 2 and not below_a_whole_line:
+                return False
         if label.field in self.seen or lines_passed > 1 or before in ":([":
             self.seen.clear()
         return True
@@ -140,6 +157,8 @@ class Scanner:
         if label.field in labels.NEEDS_COLON and not (label.field != "notes" and "hc" in self.seen):
             return False
         number = bool(_NUMBER.match(self.text, label.end))
+        if label.key in labels.WORDS:
+            return number and before in ",;" and self._on_stat_line() and "attacks" not in self.seen
         if before not in "\n\t,;.:-•·":
             return (number and label.key in labels.UNMISTAKABLE) or self._runs_on(label, number)
         if number or (self.text[label.end] == "\n" and before == "\n"):
@@ -155,6 +174,8 @@ class Scanner:
         """A label that follows the last figure with only a space between, as in `AC 5 HD 2 Move 12`."""
         if self.last is None or self.last.punctuated or not self._on_stat_line():
             return False
+        if _OWN_COUNT.search(self.text, max(0, label.start - 5), label.start):
+            return False  # `Move 120', 2 attacks`
         figure = self.text[label.start - 2 : label.start]
         has_value = number or label.field not in {"damage", *labels.NUMERIC}
         return figure[0] in "0123456789)]*'’′" and figure[1] == " " and has_value
@@ -172,6 +193,9 @@ class Scanner:
             return False
         label.start, label.number = found.start(1), found[1].strip(" -")
         return True
+
+    def _line_is_wrapped(self) -> bool:
+        return bool(UNFINISHED.search(self.text[max(0, self.line_start - 7) : self.line_start - 1]))
 
     def _on_stat_line(self) -> bool:
         return self.last is not None and self.last.end >= self.line_start

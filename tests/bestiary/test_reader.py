@@ -134,7 +134,7 @@ def test_a_bare_armour_class_is_asked_about_and_never_guessed():
 @pytest.mark.parametrize(
     ("figures", "quoted"),
     [
-        ("AC 5 [15], HD 2", "5 [15]"),
+        ("AC 5 [16], HD 2", "5 [16]"),
         ("AC 7 [12] or 5 [14], HD 2", "7 [12] or 5 [14]"),
         ("AC 5 [14], HD 2½", "2½"),
         ("AC 5 [14], HD 2, ML 15", "15"),

@@ -1,0 +1,109 @@
+"""Tables with a monster on each row: from a spreadsheet, or as CSV, Markdown, HTML or aligned text."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from bestiary.statblocks.labels import FIELD_BY_LABEL, label_key
+from bestiary.statblocks.markup import plain_line
+from bestiary.statblocks.values import Block, Value
+from characters.rosters.files import MAX_COLUMNS, Row, text_rows
+
+HEADING_WITHIN = 10  # lines with something on them
+
+_MAY_HEAD = re.compile(r"(?:hd|hit.?di[ce]e?)(?![a-z]|\W{0,3}\d)", re.IGNORECASE)
+_TRIMMINGS = re.compile(r"[(\[][^()\[\]]*[)\]]|[_\"]| \d$")
+_GAP = re.compile(r"</t[dh]>|\s{2,}", re.IGNORECASE)
+_NAMES = ("monster", "creature", "monstername", "creaturename")
+
+
+def _field(heading: str) -> tuple[str, str]:
+    """The field that a column holds, or an empty one, and its label's key."""
+    for key in (label_key(heading[:60]), label_key(_TRIMMINGS.sub("", heading[:60]))):
+        if key in FIELD_BY_LABEL or key in _NAMES:
+            return FIELD_BY_LABEL.get(key, "name"), key
+    return "", ""
+
+
+def _are_headings(cells: list[str]) -> bool:
+    return 3 <= len(cells) <= MAX_COLUMNS and {"hd", "ac"} <= {_field(cell)[0] for cell in cells}
+
+
+def with_tabs(text: str) -> str:
+    """CSV as a tabbed table, whether its headings run across or down. Any other text stays as it is."""
+    top = [line[:5000] for line in islice(filter(str.strip, text[:50_000].splitlines()), HEADING_WITHIN)]
+    for separator in ",;\t":
+        rows = [line.split(separator) for line in top]
+        down = separator != "\t" and _are_headings([row[0] for row in rows if len(row) > 1])
+        if down or any(map(_are_headings, rows)):
+            return tabbed(text_rows(text, lambda row: sum(bool(_field(cell)[0]) for cell in row.cells.values())))
+    return text
+
+
+def tabbed(rows: Iterable[Row]) -> str:
+    """Each row on the line of its own number, where blank rows are few, and without the columns that are empty."""
+    rows = list(rows)
+    columns: dict[str, set[int]] = {}
+    for row in rows:
+        columns.setdefault(row.sheet, set()).update(row.cells)
+    shown = {sheet: sorted(used)[:MAX_COLUMNS] for sheet, used in columns.items()}
+    lines: list[str] = []
+    for before, row in zip([Row(0, {}), *rows], rows, strict=False):
+        if row.sheet != before.sheet and lines:
+            lines += ["", f"# {row.sheet}"]
+        lines += [""] * min(row.number - before.number - 1, HEADING_WITHIN)
+        lines.append("\t".join(" ".join(row.cells.get(column, "").split()) for column in shown[row.sheet]))
+    return "\n".join(lines)
+
+
+def row_blocks(lines: list[str]) -> Iterator[Block]:
+    """A block for each row. The lines that it takes are left blank in `lines`."""
+    headings: list[str] = []
+    heading_line, unbroken = "", False
+    for index, line in enumerate(lines):
+        if not (headings or _MAY_HEAD.search(line)) or not plain_line(line).text:
+            unbroken &= bool(line.strip()) or "|" not in heading_line
+            continue
+        cells = _cells(line)
+        if _are_headings(cells):
+            headings, heading_line, unbroken, lines[index] = cells, line, True, ""
+            columns = [(*_field(heading), heading) for heading in headings]
+            hd_column = [field for field, _, _ in columns].index("hd")
+        elif headings and sum(map(bool, cells)) > 1:
+            fits = len(cells) == len(headings) and cells[hd_column][:1].isdigit() and not _field(cells[0])[0]
+            if unbroken := fits or (unbroken and len(cells) > 2):
+                lines[index] = ""
+                yield _row_block(Block(index + 1, f"{heading_line}\n{line}", "", {}), columns, cells)
+        else:
+            unbroken &= len(cells) > 2
+
+
+def _cells(line: str) -> list[str]:
+    if "\t" in line:
+        cells = line.split("\t", MAX_COLUMNS)
+    elif "|" in line:
+        cells = re.split(r"(?<!\\)\|", line.strip().removeprefix("|").removesuffix("|"), maxsplit=MAX_COLUMNS)
+    else:
+        cells = _GAP.split(line.strip(), MAX_COLUMNS)
+    return [plain_line(cell).text or cell.strip() for cell in cells]
+
+
+def _row_block(block: Block, columns: list[tuple[str, str, str]], cells: list[str]) -> Block:
+    if len(cells) == len(columns) + 1 and columns[0][0] not in ("", "name"):
+        columns = [("name", "name", "Name"), *columns]  # The corner above the names was lost.
+    aligned = "\t" not in block.source and "|" not in block.source and "</" not in block.source
+    if any(cells[len(columns) :]) or (aligned and len(cells) < len(columns)):
+        block.doubts.append("This row's cells do not match the headings in number, so figures may be misplaced.")
+    has_names = any(field == "name" for field, _, _ in columns)
+    for (field, key, heading), cell in zip(columns, cells, strict=False):
+        if not cell:
+            continue
+        if not (field or has_names or block.name) and re.search(r"[^\W\d]{2}", cell):
+            block.name = cell
+        elif field in ("attacks", "damage") and field in block.values:
+            block.values[field] = block.values[field]._replace(text=f"{block.values[field].text}, {cell}")
+        elif field and field not in block.values:
+            block.values[field] = Value(key, heading, cell)
+        else:
+            block.other.append(f"{heading}: {cell}".removeprefix(": "))
+    return block

@@ -1,0 +1,26 @@
+"""A stat block as it was found: text under labels, not yet understood."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Value(NamedTuple):
+    key: str
+    label: str
+    text: str
+    verbatim: bool = False  # free text, whose closing marks are its own
+
+
+@dataclass
+class Block:
+    line: int
+    source: str
+    name: str
+    values: dict[str, Value]
+    attack_lines: list[str] = field(default_factory=list)
+    description: str = ""
+    # What stands under labels that the reader does not know, each with its label.
+    other: list[str] = field(default_factory=list)
+    doubts: list[str] = field(default_factory=list)
+    # Where a table has several monsters side by side, the line that may name its columns.
+    above: str = ""
