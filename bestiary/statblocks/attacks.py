@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 
 from bestiary.statblocks.figures import NOTHING
 from bestiary.statblocks.items import ROLLED, Item, ItemReader, Token, tokens_in
@@ -98,30 +99,13 @@ def _damages(items: list[Item]) -> list[Item]:
 
 def _attacks(items: list[Item], damage_follows: bool) -> list[Item]:
     """The attacks in a list, each with the dice that stand beside it."""
-    entries: list[tuple[Item, list[Item]]] = []
-    for item in _without_totals(items):
-        inner = _damages(item.inner)
-        if item.dice_first and not item.count and (damage_follows or any(each.dice for each in inner)):
-            if item.name.endswith("s") or not item.name:  # `1d8 spikes` is how many there are.
-                item = replace(item, dice="", dice_first=False, count=int(item.dice.partition("d")[0]), doubtful=True)
-        elif item.dice_first and entries and not (item.name and entries[-1][0].dice_first):
-            if not item.count or item.multiplied or not item.name:
-                entries[-1][1].extend(_damages([item]))  # `fists 1d6/1d6`, or `bite 1d4 + 1d6 fire`
-                continue
-        elif entries and entries[-1][1] and item.joint == "or" and not item.count and item.name.lower() == "weapon":
-            if not item.dice and not inner:
-                continue  # `1d6 or by weapon`
-        own = [Item(dice=item.dice)] if item.dice else []
-        unsure = item.multiplied or (item.dice_first and not item.count and item.name.endswith("s"))
-        entries.append((replace(item, doubtful=item.doubtful or unsure), own + inner))
-
     attacks: list[Item] = []
-    for item, damages in entries:
+    for item, damages in _entries(items, damage_follows):
         rolled = [each for each in first_routine(damages) if each.dice]
-        if rolled and rolled[0].dice.isdigit() and not item.count and (damage_follows or len(rolled) == 2):
-            if damage_follows or rolled[1].joint in ("", " "):  # `claws (2) 1d4`, in either order
-                item.count, damages = int(rolled[0].dice), [each for each in damages if each is not rolled[0]]
-                item.dice, rolled = "", rolled[1:]
+        dice_follow = damage_follows or (len(rolled) == 2 and rolled[1].joint in ("", " "))
+        if rolled and rolled[0].dice.isdigit() and not item.count and dice_follow:  # `claws (2) 1d4`
+            item.count, damages = int(rolled[0].dice), [each for each in damages if each is not rolled[0]]
+            item.dice, rolled = "", rolled[1:]
         if rolled:
             attacks += deal(_sharing(attacks, replace(item, dice=""), rolled), damages)
         else:
@@ -129,6 +113,34 @@ def _attacks(items: list[Item], damage_follows: bool) -> list[Item]:
             doubtful = item.doubtful or any(each.doubtful or each.dice for each in damages)
             attacks.append(replace(item, dice=SPECIAL if uncanny and not is_rider(item) else "", doubtful=doubtful))
     return attacks
+
+
+def _entries(items: list[Item], damage_follows: bool) -> list[tuple[Item, list[Item]]]:
+    """Each attack, and the damage that is written with it."""
+    entries: list[tuple[Item, list[Item]]] = []
+    for item in _without_totals(items):
+        inner = _damages(item.inner)
+        by_weapon = item.joint == "or" and item.name.lower() == "weapon" and not (item.count or item.dice or inner)
+        if by_weapon and entries and entries[-1][1]:
+            continue  # `1d6 or by weapon`
+        if item.dice_first and not item.count and (damage_follows or any(each.dice for each in inner)):
+            if item.name.endswith("s") or not item.name:  # `1d8 spikes` is how many there are.
+                count = int(item.dice.partition("d")[0])
+                item = replace(item, dice="", dice_first=False, count=count, doubtful=True)
+        elif entries and _is_more_damage(item, entries[-1][0]):
+            entries[-1][1].extend(_damages([item]))
+            continue
+        own = [Item(dice=item.dice)] if item.dice else []
+        unsure = item.multiplied or (item.dice_first and not item.count and item.name.endswith("s"))
+        entries.append((replace(item, doubtful=item.doubtful or unsure), own + inner))
+    return entries
+
+
+def _is_more_damage(item: Item, attack: Item) -> bool:
+    """As the last dice are in `fists 1d6/1d6` and `bite 1d4 + 1d6 fire`, but not in `1d4 claw, 1d6 bite`."""
+    if not item.dice_first:
+        return False
+    return not item.name or (not attack.dice_first and (not item.count or item.multiplied))
 
 
 def _without_totals(items: list[Item]) -> list[Item]:
@@ -157,10 +169,14 @@ def _sharing(earlier: list[Item], item: Item, rolled: list[Item]) -> list[Item]:
     sharing = [item]
     while earlier and not earlier[-1].dice and sum(each.count or 1 for each in sharing) < blows:
         sharing.insert(0, earlier.pop())
-    if blows == 1 and earlier and not earlier[-1].dice and item.joint in ("or", "/") and not item.count:
-        if item.joint == "or" or earlier[-1].count == 1:  # `talons or beak (1d6)` is one attack.
-            first = earlier.pop()
-            return [replace(first, name=f"{first.name} or {item.name}".removeprefix(" or "))]
+    if blows > 1 or not earlier or earlier[-1].dice or item.count:
+        return sharing
+    if item.joint != "or" and earlier[-1].name == item.name:  # `claw/claw (1d4)`
+        first = earlier.pop()
+        return [replace(first, count=(first.count or 1) + 1)]
+    if item.joint == "or" or (item.joint == "/" and earlier[-1].count == 1):  # `talons or beak (1d6)` is one attack.
+        first = earlier.pop()
+        return [replace(first, name=f"{first.name} or {item.name}".removeprefix(" or "))]
     return sharing
 
 
@@ -180,7 +196,7 @@ def _with_defaults(items: list[Item]) -> list[Item]:
 
 def _with_routines(items: list[Item]) -> list[Item]:
     """Marks with `or` all of a routine made instead. After a comma or slash, it is unclear where that one ends."""
-    for before, item in zip(items, items[1:], strict=False):
+    for before, item in pairwise(items):
         if before.joint == "or" and item.joint != "or" and (item.grouped or before.dice != SPECIAL):
             item.doubtful |= item.joint in (",", "/") and not item.grouped
             if item.grouped or item.joint != ",":

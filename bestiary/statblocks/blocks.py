@@ -9,7 +9,7 @@ from itertools import accumulate, islice
 from bestiary.statblocks.markup import Line, plain_line
 from bestiary.statblocks.scanner import ATTACK_LINE, LABELLED, NATIVE_OPENING, UNFINISHED, Label, Scanner
 from bestiary.statblocks.tables import row_blocks
-from bestiary.statblocks.values import Block, Value
+from bestiary.statblocks.values import FIGHTING, Block, Value
 from rules.basics.errors import RuleError
 
 MAX_BLOCKS = 5000
@@ -18,12 +18,24 @@ TOO_MANY = f"That is more than {MAX_BLOCKS:,} stat blocks. Split it, and paste e
 # How many lines of description may stand between a name and its figures, or inside a block.
 NAME_REACH = 14
 GAP_REACH = 6
+WRAPS_FROM = 30  # characters, in the narrowest column of a book
 
 _SENTENCE_END = re.compile(r"[.!?][\"”’)\]]?(?:\s|$)")
 _OTHER_FIGURE = re.compile(r"[\w /%-]{2,25}[:\t] ?\d")
+# Words that a PDF ran together, which no label has.
+_GLUED = re.compile(r"[a-z]{2}[A-Z][a-z]{2}.*[a-z]{6}")
+# A line under the name, such as `Large Undead—Sentient—Chaotic`.
+_SIZE_AND_KIND = re.compile(
+    r"(?:tiny|small|medium|large|huge|gargantuan) [^\d:.]{3,60}[,—–-] ?(?:lawful|neutral|chaotic|unaligned|any)[a-z ]*",
+    re.IGNORECASE,
+)
+_ORDINAL = re.compile(r"^\d: ")  # as in `Attack 2: bite`
+_CHAPTER = re.compile(r"(?:chapter|part|appendix) (?:\d+|[A-Z]|[IVX]+)\b", re.IGNORECASE)
 _BRACKET = re.compile(r"[()\[\]]")
 # What a sentence has before the monster's name, as in `By the well stand two`.
-_INTRODUCTION = re.compile(r".* (?:an?|the|two|three|four|five|six|(?=\d))\b ?(?=.*[^\W\d])")
+_INTRODUCTION = re.compile(
+    r"(?:(?:.* )?(?:an?|the|their|its|two|three|four|five|six) |.* (?=\d))(?=.*[^\W\d])", re.IGNORECASE
+)
 _SHORT = {"hd": "HD", "hp": "HP", "level": "Level"}
 _EDGES = " \t:;,.([-–—"
 
@@ -44,20 +56,23 @@ class _Piece:
 
     @property
     def is_block(self) -> bool:
+        if self.fields == {"hd", "attacks"}:
+            return all(label.punctuated for label in self.labels)
         return self.whole or (len(self.fields) >= 3 and bool(self.fields & {"hd", "ac", "hc"}))
 
 
 class Page:
-    """A pasted text. After `blocks()` has run, `prose` holds the lines that belonged to no block."""
+    """A pasted text. After `blocks()` has run, `prose` holds the lines of no block, by number."""
 
     def __init__(self, pasted: str) -> None:
         self.raw = pasted.splitlines()
         self.rows = list(islice(row_blocks(self.raw), MAX_BLOCKS + 1))
-        self.lines = [plain_line(line) for line in self.raw]
+        plain = map(plain_line, self.raw)
+        self.lines = [Line(f"Size: {line.text}") if _SIZE_AND_KIND.fullmatch(line.text) else line for line in plain]
         self.other = _other_fields(self.lines)
         self.text = "".join(f"{line.text}\n" for line in self.lines)
         self.starts = [0, *accumulate(len(line.text) + 1 for line in self.lines)]
-        self.prose: list[str] = []
+        self.prose: dict[int, str] = {}
 
     def blocks(self) -> Iterator[Block]:
         pieces = [piece for piece in self._joined(self._pieces()) if piece.is_block]
@@ -73,10 +88,13 @@ class Page:
             if len(piece.fields) == 2 and not (piece.name and piece.name_is_sure):
                 continue  # A mention in passing, such as “its leader (AC 4, HD 3) sleeps”.
             block, last_line = self._block(piece, end)
-            self.prose += filter(None, (line.text for line in self.lines[next_line : block.line - 1]))
+            self._pass_over(next_line, block.line - 1)
             next_line = last_line + 1
             yield block
-        self.prose += filter(None, (line.text for line in self.lines[next_line:]))
+        self._pass_over(next_line, len(self.lines))
+
+    def _pass_over(self, start: int, stop: int) -> None:
+        self.prose |= {index + 1: self.lines[index].text for index in range(start, stop) if self.lines[index].text}
 
     def _line_of(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1
@@ -92,7 +110,7 @@ class Page:
         for count, label in enumerate(Scanner(self.text)):
             if count > MAX_LABELS:
                 raise RuleError(TOO_MANY)
-            if piece and (label.field in piece.fields - {ATTACK_LINE} or self._breaks(piece.labels[-1], label)):
+            if piece and (self._repeats(piece, label) or self._breaks(piece.labels[-1], label)):
                 yield piece
                 piece = None
             piece = piece or _Piece([], set())
@@ -100,6 +118,15 @@ class Page:
             piece.fields.add(label.field)
         if piece:
             yield piece
+
+    def _repeats(self, piece: _Piece, label: Label) -> bool:
+        """A figure met again begins another block, except that attacks may be listed one under another."""
+        last = piece.labels[-1]
+        if label.field in FIGHTING and last.field in FIGHTING:
+            gap = self.text[last.end : label.start]
+            if gap.count("\n") < 2 and label.punctuated == last.punctuated:
+                return False
+        return label.field in piece.fields and label.field != ATTACK_LINE
 
     def _breaks(self, earlier: Label, later: Label) -> bool:
         gap = self.text[earlier.end : later.start]
@@ -148,10 +175,13 @@ class Page:
             stop = _SENTENCE_END.search(lead)
             lead = lead[stop.end() :] if stop else lead[max(map(lead.rfind, ";)]")) + 1 or len(lead) :]
             piece.start = first.start - len(lead)
+        if lead.count("(") > lead.count(")"):  # `Imp (Its vital stats are HD 2`
+            lead = lead[: lead.rindex("(") + 1]
         if any(map(str.isalpha, lead)):
             piece.name, piece.description = _name_in(lead)
             piece.name_is_sure = _is_title(piece.name)
-            if lead.endswith(("(", "[")) and not piece.name.istitle() and (said := _INTRODUCTION.match(piece.name)):
+            in_passing = lead.endswith(("(", "[")) or (piece.description and piece.name in piece.description)
+            if in_passing and not piece.name.istitle() and (said := _INTRODUCTION.match(piece.name)):
                 piece.name, piece.name_is_sure = piece.name[said.end() :], False
             return
         lowest = max(self._line_of(floor) + 1 if floor else 0, line - 2 * NAME_REACH)
@@ -171,6 +201,8 @@ class Page:
 
     def _names_a_block(self, index: int, rank: int, above: list[int]) -> bool:
         line = self.lines[index]
+        if _CHAPTER.match(line.text):
+            return False
         if line.heading:
             return True
         if rank == 0:
@@ -197,7 +229,8 @@ class Page:
                 block.values[label.field] = Value(label.key, _SHORT[label.field], f"{label.number}{unit} {text}")
             else:
                 typed = " ".join(self.text[label.start : label.end].strip(" \t:=").split())
-                block.values[label.field] = Value(label.key, typed, text, label.verbatim)
+                text = _ORDINAL.sub("", text) if label.key in ("attack", "damage") else text
+                block.add(label.field, Value(label.key, typed, text, label.verbatim))
         block.description = f"{block.description} {self.text[abilities:end]}".strip()
         if not piece.name_is_sure:
             block.doubts.append(f"The name “{piece.name}” was taken from a sentence.")
@@ -277,8 +310,9 @@ def _other_fields(lines: list[Line]) -> set[int]:
         if not line.text:
             continue
         head = None if line.heading or line.bullet else LABELLED.match(line.text)
-        labelled = bool(head and head[0].endswith(":") and line.text[head.end() :])
-        if labelled or (open_ended and not line.heading and not line.bullet):
+        labelled = bool(head and head[0].endswith(":") and line.text[head.end() :] and not _GLUED.search(head[0]))
+        runs_on = index - 1 in found and len(lines[index - 1].text) >= WRAPS_FROM and line.text[0].islower()
+        if labelled or ((open_ended or runs_on) and not line.heading and not line.bullet):
             found.add(index)
         open_ended = index in found and _is_unfinished(line.text)
     return found

@@ -24,7 +24,7 @@ _LIST = re.compile(r"\d{1,6}(?:(?: ?/ ?|,? or |, ?)\d{1,6}(?![\dd]| ?h))+")
 _RANGE = re.compile(rf"(-?\d{{1,6}})( ?[-+] ?\d{{1,3}})? ?to ?{_N}( ?[-+] ?\d{{1,3}})?")
 _PLAIN = re.compile(rf"(-?\d{{1,6}})(?![\d]|[.,]\d)(?: ?([-+]) ?{_N}(?!d))?")
 _LISTED_POINTS = re.compile(rf"[(,\[] ?(?:{_N}{_POINTS}|hp:? ?{_N})(?: each)? ?(?:[)\]]|$)")
-_HARMLESS = re.compile(rf"\( ?\+\d+ ?\)|\((?:[\d/ ]+|1?d\d){_POINTS}\)|\b(?:hd|hit dice)\b|[ .,;]")
+_HARMLESS = re.compile(rf"\( ?\+\d+ ?\)|\(d8\)|\((?:[\d/ ]+|1?d\d){_POINTS}\)|\b(?:hd|hit dice)\b|[ .,;]")
 _MORALE = re.compile(r"(?P<rating>[a-z ]+\()?(?P<number>[-+]?\d{1,3})(?![\dd]|\.\d)(?P<percent> ?%)?")
 _DECIMALS = {"0.5": "1/2", ".5": "1/2", "0,5": "1/2", "0.25": "1/4"}
 _SIZES = {word: hc for size, hc in HIT_CLASS_BY_SIZE.items() for word in size.split(" or ")}
@@ -129,8 +129,10 @@ def read_morale(value: Value | None, remarks: Remarks, *, native: bool) -> int |
         morale, doubt = min(12, max(2, 8 + morale)), " on 2d6, taking it for a bonus to 8, as in ACKS"
     elif morale > 20:
         morale, doubt = _score_nearest(morale / 100), " on 2d6, taking it for a percentage"
-    elif morale > 12 or found["rating"]:
-        morale, doubt = _score_nearest(_chance(morale, 10)), " on 2d6, taking it for a score on 2d10"
+    elif found["rating"]:
+        morale, doubt = _from_2d10(morale), " on 2d6, taking it for a score on 2d10"
+    elif morale > 12:
+        doubt = f", though morale on 2d6 runs from 2 to 12. If it is for 2d10, write {_from_2d10(morale)}"
     elif morale < 2:
         doubt = ", though morale on 2d6 runs from 2 to 12"
     if not doubt and re.fullmatch(r"\([^()]*\)", rest):
@@ -150,6 +152,10 @@ def _chance(score: int, sides: int) -> float:
 
 def _score_nearest(chance: float) -> int:
     return min(range(2, 13), key=lambda score: abs(_chance(score, 6) - chance))
+
+
+def _from_2d10(score: int) -> int:
+    return _score_nearest(_chance(score, 10))
 
 
 def read_size(value: Value | None, remarks: Remarks) -> int:

@@ -26,17 +26,17 @@ _KINDS = {
     "dice": rf"{_DIE}{_BONUS}",
     "measure": rf"(?:{_SPAN}|[-+]? ?\d[\d/]{{0,12}}){_UNIT}|(?:/ ?|per )(?:round|rd|rnd|turn|day)\b|see (?:below|above)"
     r"|on (?:an? )?(?:natural |roll of )?\d+(?:(?: ?- ?| or )\d+|\+)?",
-    "unclear": r"per (?:hd|hit die|level)|\d+\.\d+|\d{4,}",
+    "unclear": r"per (?:hd|hit die|level|head)|\d+\.\d+|\d{4,}",
     "varying": rf"\d+ ?(?:-|to) ?\d+(?= ?× ?[a-z])|\d+ or \d+(?= ?{_TIMES}| (?!hp)[a-z])|^[1-7]/[12](?![\d/d-])",
     "span": rf"{_SPAN}{_BONUS}",
     "points": r"\d+ ?(?:hps?|hit points?|points?|pts?|damage|dmg)\b",
     "times": r"\( ?[×x] ?\d\d? ?\)|[×x*] ?\d\d?(?!\d|d\d|-\d)",
     "number": rf"\d+(?: ?×| ?x(?![a-z])|x)?|(?:{'|'.join(_NUMBERS)})\b(?! ?-| hand)",
-    "bonus": r"[-+]\d+(?!\d|d\d|-\d| ?[×x])|[-+] \d+(?! ?[\w×-])",
+    "bonus": r"[-+]\d+(?!\d|d\d|-\d| ?[×x](?!\d))(?: melee| missile fire| ranged)?|[-+] \d+(?! ?[\w×-])",
     "joint": r"[,;/+&]|(?:or|and|plus|then)\b",
     "mark": r"[()\[\]:]",
-    "filler": r"(?:attacks?|att|atk|for|doing|does|dealing|at|an?|of|with|damage|dmg|each|by|per|either)\b(?!-)",
-    "word": r"[^\W\d_]+(?:(?:['’-]| of | per (?!round|turn|day|hd|hit|level))[^\W\d_]+(?!\d))*",
+    "filler": r"(?:attacks?|att|atk|for|doing|does|dealing|at|an?|of|with|damage|dmg|each|by|per|either|they|it)\b(?!-)",
+    "word": r"[^\W\d_]+(?:(?:['’-]| of | per (?!round|turn|day|hd|hit|level|head))[^\W\d_]+(?!\d))*",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
 _JOINTS = {";": ",", "&": "and", "then": "and", "plus": "+"}
@@ -151,7 +151,7 @@ class ItemReader:
         elif token.kind == "varying" or (token.kind == "number" and self._is_count(token, items, counting)):
             if not item.empty and self.tokens[self.position - 2].text != ":":
                 item = begin()
-            item.doubtful |= token.kind == "varying" or bool(item.count)
+            item.doubtful |= bool(item.count) or (token.kind == "varying" and not token.text.endswith("/1"))
             item.count = max(1, _number(token.text) // (2 if token.text.endswith("/2") else 1))
         elif token.kind in (*ROLLED, "number"):
             if item.dice:

@@ -6,19 +6,19 @@ from functools import lru_cache
 SYNONYMS = {
     "hd": "hit dice, hit die, hd",
     "hp": "hit points, hit point, hp, hps",
-    "level": "level, lvl",
+    "level": "level, lvl, lv",
     "ac": "armor class, armour class, armor, armour, ac, aac, dac, ascending ac, descending ac, ac [aac]",
     "morale": "morale, morale rating, morale score, ml, mor, mrl",
     "move": "movement, movement rate, move, mv, mov, mvt, speed",
     "attacks": "attacks, attack, no. of attacks, number of attacks, no. attacks, # of attacks, # attacks, "
-    "att, atk, atks, #at, #att, #atk, attacks (damage), attack (damage), no. of att, attack(s), "
+    "att, atk, atks, #a, #at, #att, #atk, attacks (damage), attack (damage), no. of att, attack(s), "
     "melee attacks, melee attack, melee, attack routine, attacks/round, attacks per round, at",
     "missiles": "missile attacks, missile attack, ranged attacks, ranged attack, missile, ranged",
     "damage": "damage, damage/attacks, damage/attack, damage per attack, dam, dmg, dg, d",
     "size": "size, sz",
     "reach": "reach",
     "notes": "notes, note",
-    "name": "name",
+    "name": "name, monster, monster name",
     # Found only in the native formats.
     "hc": "hit class, hc",
     "protection": "protection",
@@ -41,7 +41,7 @@ SYNONYMS = {
     "challenge": "challenge level, cl",
     "appearing": "number appearing, no. appearing, number encountered, no. encountered, no. enc, na, #app, #enc, #e",
     "encounters": "dungeon enc, wilderness enc",
-    "treasure": "treasure type, treasure, hoard class, tt",
+    "treasure": "treasure type, treasure, hoard class, treasure class, tt, tc",
     "special": "special, special abilities, sp",
     "special attacks": "special attacks, special attack, sa",
     "special defences": "special defenses, special defences, sd",
@@ -49,6 +49,7 @@ SYNONYMS = {
     "frequency": "frequency, rarity",
     "lair": "% in lair, lair probability",
     "intelligence": "intelligence, int",
+    "dexterity": "dx",
     "equipment": "equipment, gear",
     "other": "other",
 }

@@ -27,7 +27,8 @@ def deal(attacks: list[Item], damages: list[Item]) -> list[Item]:
     if pairs is None and (pairs := next(_fits(attacks, usual), None)):
         others = [replace(each, name=each.name or attacks[-1].name, count=1) for each in damages[len(usual) :]]
     dealt = [_paired(*pair) for pair in pairs or _nearest(attacks, damages)]
-    dealt[0].doubtful |= unsure
+    blows = sum(each.count or 1 for each in dealt)
+    dealt[0].doubtful |= unsure or (blows < len(damages) and any(each.multiplied for each in damages))
     return dealt + [replace(each, joint="or") for each in _summed(others) if each.dice]
 
 
@@ -85,25 +86,31 @@ def _fits(attacks: list[Item], damages: list[Item]) -> Iterator[Pairs]:
     summed = _summed(damages)
     damage_lists = [[each for each in summed if each.dice], summed, [each for each in damages if each.dice], damages]
     attack_lists = [attacks, [each for each in attacks if not is_rider(each)]]
-    for way, listed, dealt in product((_blow_by_blow, _one_each, _by_runs), attack_lists, damage_lists):
+    for way, listed, dealt in product((_alike_blows, _one_each, _by_runs, _blow_by_blow), attack_lists, damage_lists):
         pairs = way(listed, dealt)
         if pairs and all(_agree(attack, damage, attacks) for attack, damage in pairs):
             yield pairs
 
 
 def _blow_by_blow(attacks: list[Item], damages: list[Item]) -> Pairs:
-    """`2 claws, bite` and `1d4/1d4/1d8`."""
+    """`2 claws, 2 heads` and `1d3/1d3/2d4/1d10`."""
     if sum(attack.count or 1 for attack in attacks) != len(damages):
         return []
     pairs: Pairs = []
     for attack in attacks:
         own = damages[len(pairs) : len(pairs) + (attack.count or 1)]
-        differ = len({each.dice for each in own}) > 1
-        if differ and attack.name and (len(attacks) > 1 or not all(each.dice for each in own)):
+        if attack.name and len({bool(each.dice) for each in own}) > 1:
             return []
         pairs.append((attack if attack.count < 2 else replace(attack, count=1), own[0]))
         pairs += [(replace(attack, count=1, joint="and"), each) for each in own[1:]]
     return pairs
+
+
+def _alike_blows(attacks: list[Item], damages: list[Item]) -> Pairs:
+    """`2 claws, bite` and `1d4/1d4/1d8`, where blows of one name have the same dice."""
+    pairs = _blow_by_blow(attacks, damages)
+    kinds = {(attack.name, damage.dice) for attack, damage in pairs}
+    return pairs if len(attacks) == 1 or len(kinds) <= len(attacks) else []
 
 
 def _one_each(attacks: list[Item], damages: list[Item]) -> Pairs:
@@ -126,7 +133,7 @@ def _agree(attack: Item, damage: Item, attacks: list[Item]) -> bool:
         return False
     if damage.joint == "+" and damage.dice and (damage.qualified or not attack.name):
         return False
-    return bool(_alike(attack, damage)) or not any(_alike(other, damage) for other in attacks)
+    return not damage.name or bool(_alike(attack, damage)) or not any(_alike(other, damage) for other in attacks)
 
 
 def _nearest(attacks: list[Item], damages: list[Item]) -> Pairs:

@@ -11,7 +11,7 @@ from bestiary.statblocks.columns import split_columns
 from bestiary.statblocks.figures import HitDice
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
-from bestiary.statblocks.strays import take_strays, warn_of_strays
+from bestiary.statblocks.strays import has_figures, take_strays, warn_of_strays
 from bestiary.statblocks.tables import tabbed, with_tabs
 from bestiary.statblocks.values import Block, Value
 from campaigns.text import text_in
@@ -29,6 +29,7 @@ _RANGE_IN_NAME = re.compile(r" ?\((-?\d{1,6})(?: ?(?:-|to) ?(-?\d{1,6}))? ?(?:hd
 # An adventure says how many there are: `4 Goblins` or `Goblins (4)`.
 _HEAD_COUNT = re.compile(r"((?:\d*d)?\d+) (\D+(?:s|men))|(\D+(?:s|men)) \(((?:\d*d)?\d+)\)", re.IGNORECASE)
 _LIST_NUMBER = re.compile(r"\d{1,3}(?:[-–]\d{1,3})?[a-z]?[.):] (?=[^\W\d])")
+_SIZE_AFTER_HD = re.compile(r"(.+)\(([SML])\)")
 _DASHED = re.compile(r"^[-–—] ?(\S.{0,40}?) ?[-–—]$")
 _NATIVE_LABELS = {
     "ac": "AC",
@@ -54,12 +55,15 @@ class Reading:
     warnings: tuple[str, ...] = ()
     problem: str = ""
     asks_ac_system: bool = False
+    native: bool = False
 
 
 @dataclass(frozen=True)
 class Chapter:
     readings: list[Reading]
     prose: list[str]
+    # By their numbers, the lines of prose that may hold a monster.
+    suspects: dict[int, str]
 
 
 def decode(content: bytes) -> str:
@@ -80,7 +84,8 @@ def read_text(text: str, averages: Averages, ac_system: str | None = None) -> Ch
         readings += [_read(block, averages, ac_system) for block in split_columns(table)]
         if len(readings) > MAX_BLOCKS:
             raise RuleError(TOO_MANY)
-    return Chapter(sorted(readings, key=lambda reading: reading.line), page.prose)
+    suspects = {number: line for number, line in page.prose.items() if has_figures(line)}
+    return Chapter(sorted(readings, key=lambda reading: reading.line), list(page.prose.values()), suspects)
 
 
 def read_one(text: str, averages: Averages) -> Monster:
@@ -99,18 +104,20 @@ def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
     name = values.pop("name").text if "name" in values else " ".join(block.name.split())
     if not name:
         remarks.warnings.append("No name was found above the figures.")
-    reading = Reading(block.line, block.source, name[:MAX_NAME] or UNNAMED)
+    native = "hc" in values and (values["hc"].text[:1].isdigit() or len(values.keys() & _NATIVE_ONLY) > 1)
+    reading = Reading(block.line, block.source, name[:MAX_NAME] or UNNAMED, native=native)
     try:
         if any(len(value.text) > MAX_NOTES for value in values.values()):
             raise RuleError(f"A part of a stat block has at most {MAX_NOTES:,} characters.")
-        if "hc" in values and (values["hc"].text[:1].isdigit() or len(values.keys() & _NATIVE_ONLY) > 1):
+        if native:
             monster = _native(name or UNNAMED, values, block.attack_lines, averages, remarks)
         else:
             monster = _converted(name or UNNAMED, values, block.attack_lines, averages, ac_system, remarks)
         monster = _with_the_rest(monster, values, " ".join(block.description.split()), remarks)
     except RuleError as error:
         return replace(reading, problem=str(error), asks_ac_system=isinstance(error, UnsettledArmour))
-    return Reading(block.line, block.source, monster.name, monster, tuple(remarks.assumed), tuple(remarks.warnings))
+    assumed, warnings = tuple(remarks.assumed), tuple(remarks.warnings)
+    return replace(reading, name=monster.name, monster=monster, assumed=assumed, warnings=warnings)
 
 
 def _tidied(field: str, value: Value) -> Value:
@@ -197,6 +204,8 @@ def _converted(
         remarks.notes.append(f"Number: {counted[1] or counted[4]}")
     remarks.notes += take_strays(values, remarks)
     warn_of_strays(values, remarks, has_attacks=bool(attack_lines))
+    if "hd" in values and "size" not in values and (sized := _SIZE_AFTER_HD.fullmatch(values["hd"].text)):
+        values["hd"], values["size"] = values["hd"]._replace(text=sized[1].strip()), Value("size", "Size", sized[2])
     dice = _hit_dice(values, remarks)
     coverage = read_coverage(values, ac_system, remarks)
     hc = figures.read_size(values.pop("size", None), remarks)

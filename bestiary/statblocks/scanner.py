@@ -115,7 +115,8 @@ class Scanner:
         if self._inside_another_label(label):
             return None
         if before != "\n" and self._in_brackets(start):
-            if before not in "([" or not _STAT_LIST.match(self.text, label.end):
+            opens_a_list = before in "([" or (label.field in ("hd", "ac") and not self._on_stat_line())
+            if not opens_a_list or not _STAT_LIST.match(self.text, label.end):
                 return None
         elif self._follows_its_number(label):
             before = self.text[max(0, label.start - 2) : label.start].rstrip(" ")[-1:] or "\n"
@@ -151,7 +152,7 @@ class Scanner:
         if before != "\n" and self._after_bare_label(label.start):
             return False
         if label.key == "d":
-            return before in ",;\n" and bool(_DICE.match(self.text, label.end) or label.punctuated)
+            return before in ",;\n\t" and bool(_DICE.match(self.text, label.end) or label.punctuated)
         if label.punctuated:
             return before in "\n\t,;.:" or not before.isalpha() or self._on_stat_line() or label.field in ("hd", "ac")
         if label.field in labels.NEEDS_COLON and not (label.field != "notes" and "hc" in self.seen):
@@ -177,8 +178,8 @@ class Scanner:
         if _OWN_COUNT.search(self.text, max(0, label.start - 5), label.start):
             return False  # `Move 120', 2 attacks`
         figure = self.text[label.start - 2 : label.start]
-        has_value = number or label.field not in {"damage", *labels.NUMERIC}
-        return figure[0] in "0123456789)]*'’′" and figure[1] == " " and has_value
+        has_value = number or label.field not in {"damage", *labels.NUMERIC} or _WORD_VALUE.match(self.text, label.end)
+        return figure[0] in "0123456789)]*'’′" and figure[1] == " " and bool(has_value)
 
     def _follows_its_number(self, label: Label) -> bool:
         if label.field not in labels.MAY_FOLLOW or label.punctuated:

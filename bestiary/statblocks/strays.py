@@ -4,10 +4,9 @@ import re
 
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import LABELLED, fold
-from bestiary.statblocks.values import Value
+from bestiary.statblocks.values import FIGHTING, Value
 
 _FIGURES = ("hd", "hp", "level", "ac", "morale", "move", "size", "thac0", "to hit", "save", "alignment", "xp")
-_FIGHTING = ("attacks", "damage")
 _DICE = re.compile(r"(?<![a-z])d\d")
 # Where a figure may end: at a comma, a full stop, or a space after its number.
 _BREAK = re.compile(r"[()\[\]]|[,;] ?|\. |(?<=[\d\])'’′\"”*]) ")
@@ -25,12 +24,12 @@ _ANOTHER_HD = re.compile(r"(?<![a-z])(?:hd|hit dice)\W{0,3}\d|\d ?(?:hd|hit dice
 def take_strays(values: dict[str, Value], remarks: Remarks) -> list[str]:
     """Cuts off what follows each figure. An attack gets its label, and the rest is returned for Notes."""
     strays = []
-    for field in [field for field in values if field in (*_FIGURES, *_FIGHTING)]:
-        value, rest = _cut(values[field], fighting=field in _FIGHTING)
+    for field in [field for field in values if field in (*_FIGURES, *FIGHTING)]:
+        value, rest = _cut(values[field], fighting=field in FIGHTING)
         values[field] = value
-        if rest and field in _FIGHTING and _DICE.search(fold(rest)):
+        if rest and field in FIGHTING and _DICE.search(fold(rest)):
             remarks.warnings.append(f"{quote(Value('', 'After the attacks,', rest))} has dice, and went into Notes.")
-        elif rest and _ATTACK.match(fold(rest)) and not LABELLED.match(rest) and field not in _FIGHTING:
+        elif rest and _ATTACK.match(fold(rest)) and not LABELLED.match(rest) and field not in FIGHTING:
             attack, after = _cut(Value("", "Attacks", rest), fighting=True)
             if "attacks" not in values:
                 values["attacks"], rest = attack, after
@@ -57,18 +56,28 @@ def _cut(value: Value, *, fighting: bool) -> tuple[Value, str]:
     return value, ""
 
 
+def _is_labelled_attack(note: str) -> bool:
+    return bool(_ATTACK_LABEL.match(fold(note)) and _DICE.search(fold(note)))
+
+
 def warn_of_strays(values: dict[str, Value], remarks: Remarks, *, has_attacks: bool) -> None:
     """Warns where what goes into Notes looks like a figure that was not read, or like another monster."""
     unread = [fold(note) for note in remarks.notes]
-    if not has_attacks and not values.keys() & {*_FIGHTING, "missiles"}:
+    if not has_attacks and not values.keys() & {*FIGHTING, "missiles"}:
         rest = (value.text for field, value in values.items() if field not in ("hd", "hp", "appearing", "treasure"))
         if any(_DICE.search(text) for text in (*unread, *map(fold, rest))):
             remarks.warnings.append("No attack was found, though the block has dice. It has one of average damage.")
-    elif note := next((note for note in unread if _ATTACK_LABEL.match(note) and _DICE.search(note)), None):
+    elif note := next(filter(_is_labelled_attack, remarks.notes), None):
         remarks.warnings.append(f"“{note[:120]}” may be another attack. It went into Notes.")
     if "morale" not in values and any(map(_MORALE.search, unread)):
         remarks.warnings.append("Morale is mentioned but was not understood, so none is set.")
-    for text in (*unread, *(fold(value.text) for value in values.values() if not value.verbatim)):
-        if _ANOTHER_AC.search(text) and _ANOTHER_HD.search(text):
+    for text in (*remarks.notes, *(value.text for value in values.values() if not value.verbatim)):
+        if has_figures(text):
             remarks.warnings.append("The figures of another monster seem to be in this block. Give it its own line.")
             break
+
+
+def has_figures(text: str) -> bool:
+    """Whether a text gives both an armour class and Hit Dice."""
+    folded = fold(text)
+    return bool(_ANOTHER_HD.search(folded) and _ANOTHER_AC.search(folded))

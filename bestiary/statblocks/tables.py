@@ -12,9 +12,11 @@ from characters.rosters.files import MAX_COLUMNS, Row, text_rows
 HEADING_WITHIN = 10  # lines with something on them
 
 _MAY_HEAD = re.compile(r"(?:hd|hit.?di[ce]e?)(?![a-z]|\W{0,3}\d)", re.IGNORECASE)
-_TRIMMINGS = re.compile(r"[(\[][^()\[\]]*[)\]]|[_\"]| \d$")
+_TRIMMINGS = re.compile(r"[(\[][^()\[\]]*[)\]]|[_\"]| \d$| ?%$")
 _GAP = re.compile(r"</t[dh]>|\s{2,}", re.IGNORECASE)
-_NAMES = ("monster", "creature", "monstername", "creaturename")
+_NAMES = ("creature", "creaturename")
+# Copied from a PDF, cells have one space between them: a name, and then figures with their brackets.
+_SPACED_CELL = re.compile(r"^\D+(?= )|\S+(?: [(\[][^()\[\]]{0,40}[)\]])?")
 
 
 def _field(heading: str) -> tuple[str, str]:
@@ -27,6 +29,12 @@ def _field(heading: str) -> tuple[str, str]:
 
 def _are_headings(cells: list[str]) -> bool:
     return 3 <= len(cells) <= MAX_COLUMNS and {"hd", "ac"} <= {_field(cell)[0] for cell in cells}
+
+
+def _are_spaced_headings(line: str) -> bool:
+    words = line[:200].split()
+    known = sum(bool(_field(word)[0]) for word in words)
+    return known > max(3, len(words) / 2) and not any(word[0].isdigit() for word in words) and _are_headings(words)
 
 
 def with_tabs(text: str) -> str:
@@ -65,6 +73,10 @@ def row_blocks(lines: list[str]) -> Iterator[Block]:
             unbroken &= bool(line.strip()) or "|" not in heading_line
             continue
         cells = _cells(line)
+        if len(cells) == 1 and _are_spaced_headings(line):
+            cells = line.split()
+        elif len(cells) == 1 and unbroken and len(_cells(heading_line)) == 1:
+            cells = _SPACED_CELL.findall(cells[0][:1000])
         if _are_headings(cells):
             headings, heading_line, unbroken, lines[index] = cells, line, True, ""
             columns = [(*_field(heading), heading) for heading in headings]
@@ -100,10 +112,8 @@ def _row_block(block: Block, columns: list[tuple[str, str, str]], cells: list[st
             continue
         if not (field or has_names or block.name) and re.search(r"[^\W\d]{2}", cell):
             block.name = cell
-        elif field in ("attacks", "damage") and field in block.values:
-            block.values[field] = block.values[field]._replace(text=f"{block.values[field].text}, {cell}")
-        elif field and field not in block.values:
-            block.values[field] = Value(key, heading, cell)
+        elif field:
+            block.add(field, Value(key, heading, cell))
         else:
             block.other.append(f"{heading}: {cell}".removeprefix(": "))
     return block

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+FIGHTING = ("attacks", "damage")
+
 
 class Value(NamedTuple):
     key: str
@@ -24,3 +26,13 @@ class Block:
     doubts: list[str] = field(default_factory=list)
     # Where a table has several monsters side by side, the line that may name its columns.
     above: str = ""
+
+    def add(self, field: str, value: Value) -> None:
+        """Attacks and damage that are given twice make one list. Any other second value goes with the unknown."""
+        first = self.values.get(field)
+        if first is None:
+            self.values[field] = value
+        elif field in FIGHTING:
+            self.values[field] = first._replace(text=f"{first.text.rstrip(' ,;')}, {value.text}")
+        else:
+            self.other.append(f"{value.label}: {value.text}")

@@ -14,11 +14,11 @@ from rules.monsters.averages import averages_of, check_hd
 
 
 class Command(BaseCommand):
-    help = "Reads stat blocks from a text file, and prints them in the native formats. Stores nothing."
+    help = "Reads stat blocks from a file, and prints them in the native formats. Stores nothing."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", metavar="FILE", help="a text or Markdown file, or - for standard input")
+        parser.add_argument("file", metavar="FILE", help="text, Markdown, CSV, xlsx or ods; - for standard input")
         parser.add_argument("--hd", type=int, metavar="N", help="scale generic listings to this many Hit Dice")
         parser.add_argument("--ac-system", choices=SYSTEMS, help="how to read a bare AC where the block does not say")
         parser.add_argument("--json", action="store_true", help="print a JSON list")
@@ -28,13 +28,13 @@ class Command(BaseCommand):
         try:
             if hd is not None:
                 check_hd(hd)
-            readings = read_text(
-                decode(read_input(options["file"], MAX_BYTES)), averages, options["ac_system"]
-            ).readings
+            chapter = read_text(decode(read_input(options["file"], MAX_BYTES)), averages, options["ac_system"])
         except RuleError as error:
             raise CommandError(str(error)) from None
-        if not readings:
+        if not (readings := chapter.readings):
             raise CommandError(NONE_FOUND)
+        for number, line in chapter.suspects.items():
+            self.stderr.write(f"Line {number}: warning: passed over as prose, though it has figures: {line[:120]}")
 
         read = []
         for reading in readings:
