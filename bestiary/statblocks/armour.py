@@ -2,28 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from bestiary.statblocks.figures import MORALE_BONUS
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
+from bestiary.statblocks.styles import System, system_from
 from bestiary.statblocks.values import Value
 from rules.basics.errors import RuleError
 
-
-@dataclass(frozen=True)
-class System:
-    title: str
-    unarmoured: int
-    direction: int
-
-    def coverage(self, ac: int) -> int:
-        return (ac - self.unarmoured) * self.direction
-
-
 SYSTEMS = {
-    "descending": System("descending, unarmoured 9", 9, -1),
-    "ascending": System("ascending, unarmoured 10", 10, 1),
+    "descending": system_from(9, descending=True),
+    "ascending": system_from(10, descending=False),
     "basic-fantasy": System("Basic Fantasy, unarmoured 11", 11, 1),
     "lotfp": System("LotFP, unarmoured 12", 12, 1),
     "acks": System("ACKS, unarmoured 0", 0, 1),
@@ -32,6 +21,7 @@ SYSTEMS = {
 _N = r"(-? ?\d{1,2})(?![\dd]|\.\d)"
 _PAIR = re.compile(rf"{_N} ?\[ ?\+?{_N} ?\]")
 _LOOSE_PAIR = re.compile(rf"{_N} ?(?:\( ?{_N} ?\)|/ ?{_N})")
+_WITH_SYSTEM = re.compile(rf"{_N} ?\((ascending|descending), unarmou?red {_N}\)")
 _BRACKETED = re.compile(rf"\[ ?{_N} ?\]")
 _BARE = re.compile(rf"\+?{_N}")
 # Unarmoured is 9 [10] in most books, and 10 [10] in those that follow AD&D.
@@ -48,22 +38,26 @@ class UnsettledArmour(RuleError):
 def read_coverage(values: Mapping[str, Value], answer: str | None, remarks: Remarks) -> int:
     """`answer` is the system to use where the block does not settle it."""
     if "ac" not in values:
-        remarks.warnings.append("No armour class was found, so it has no Coverage.")
+        remarks.warnings.append("No armour class was found, so it is unarmoured.")
         return 0
     value = values["ac"]
     text = fold(value.text)
     doubt = ""
     if found := _PAIR.match(text) or _adds_up(text):
-        first, second = (int(number.replace(" ", "")) for number in found.groups() if number)
+        first, second = (_whole(number) for number in found.groups() if number)
         if first + second not in _PAIR_SUMS:
             doubt = ", going by the brackets, as the two numbers disagree"
         elif first > second and first > 10:
             second = first
         coverage = SYSTEMS["ascending"].coverage(second)
+    elif found := _WITH_SYSTEM.match(text):
+        coverage = system_from(_whole(found[3]), descending=found[2] == "descending").coverage(_whole(found[1]))
+        if coverage < 0:
+            doubt = ", as nothing is worse than unarmoured"
     elif found := _BRACKETED.match(text):
-        coverage = SYSTEMS["ascending"].coverage(int(found[1].replace(" ", "")))
+        coverage = SYSTEMS["ascending"].coverage(_whole(found[1]))
     elif found := _BARE.match(text):
-        ac = int(found[1].replace(" ", ""))
+        ac = _whole(found[1])
         name = _dialect(values, ac) or answer
         if name is None:
             raise UnsettledArmour(f"{quote(value)} could be descending or ascending, and the block does not say.")
@@ -74,20 +68,24 @@ def read_coverage(values: Mapping[str, Value], answer: str | None, remarks: Rema
     elif found := _AS_WORN.match(text):
         coverage = _WORN[found[1]] + bool(found[2])
     else:
-        remarks.doubt(value, "not a number, so it has no Coverage")
+        remarks.doubt(value, "not a number, so it is unarmoured")
         return 0
     coverage, rest = max(0, coverage), text[found.end() :].strip(" .")
     if doubt or any(map(str.isdigit, rest)) or (rest and rest[0] not in "(*†‡"):
-        remarks.doubt(value, f"read as Coverage {coverage}{doubt}")
+        remarks.doubt(value, f"read as {remarks.style.armour(coverage)}{doubt}")
     elif rest:
         remarks.keep(value)
     return coverage
 
 
+def _whole(number: str) -> int:
+    return int(number.replace(" ", ""))
+
+
 def _adds_up(text: str) -> re.Match[str] | None:
     """Both systems written as `5 (14)` or `5/14`."""
     found = _LOOSE_PAIR.match(text)
-    if found and sum(int(number.replace(" ", "")) for number in found.groups() if number) in _PAIR_SUMS:
+    if found and sum(_whole(number) for number in found.groups() if number) in _PAIR_SUMS:
         return found
     return None
 

@@ -28,8 +28,8 @@ _HARMLESS = re.compile(rf"\( ?\+\d+ ?\)|\(d8\)|\((?:[\d/ ]+|1?d\d){_POINTS}\)|\b
 _MORALE = re.compile(r"(?P<rating>[a-z ]+\()?(?P<number>[-+]?\d{1,3})(?![\dd]|\.\d)(?P<percent> ?%)?")
 _DECIMALS = {"0.5": "1/2", ".5": "1/2", "0,5": "1/2", "0.25": "1/4"}
 _SIZES = {word: hc for size, hc in HIT_CLASS_BY_SIZE.items() for word in size.split(" or ")}
-_SIZES |= {"t": 16, "s": 14, "m": 12, "medium": 12, "human": 12, "l": 10, "large": 10}
-_SIZES |= {"h": 8, "huge": 8, "g": 6, "gargantuan": 6}
+SIZE_WORDS = {16: "tiny", 14: "small", 12: "medium", 10: "large", 8: "huge", 6: "gargantuan", 4: "colossal"}
+_SIZES |= {spelling: hc for hc, word in SIZE_WORDS.items() for spelling in (word, word[0])} | {"human": MAN_SIZED}
 
 
 @dataclass(frozen=True)
@@ -161,7 +161,7 @@ def _from_2d10(score: int) -> int:
 def read_size(value: Value | None, remarks: Remarks) -> int:
     """The Hit Class for a size."""
     if value is None:
-        remarks.assumed.append(f"No size is given, so it is man-sized (HC {MAN_SIZED}).")
+        remarks.assumed += remarks.style.without_size
         return MAN_SIZED
     word = re.split(r"[^a-z]", fold(value.text), maxsplit=1)[0]
     if word not in _SIZES:

@@ -35,7 +35,8 @@ _KINDS = {
     "bonus": r"[-+]\d+(?!\d|d\d|-\d| ?[×x](?!\d))(?: melee| missile fire| ranged)?|[-+] \d+(?! ?[\w×-])",
     "joint": r"[,;/+&]|(?:or|and|plus|then)\b",
     "mark": r"[()\[\]:]",
-    "filler": r"(?:attacks?|att|atk|for|doing|does|dealing|at|an?|of|with|damage|dmg|each|by|per|either|they|it)\b(?!-)",
+    "filler": r"(?:attacks?|att|atk|damage|dmg|doing|does|dealing"
+    r"|for|at|an?|of|with|each|by|per|either|they|it)\b(?!-)",
     "word": r"[^\W\d_]+(?:(?:['’-]| of | per (?!round|turn|day|hd|hit|level|head))[^\W\d_]+(?!\d))*",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))

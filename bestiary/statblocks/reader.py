@@ -12,6 +12,7 @@ from bestiary.statblocks.figures import HitDice
 from bestiary.statblocks.remarks import Remarks, quote
 from bestiary.statblocks.scanner import fold
 from bestiary.statblocks.strays import has_figures, take_strays, warn_of_strays
+from bestiary.statblocks.styles import NATIVE, Style
 from bestiary.statblocks.tables import tabbed, with_tabs
 from bestiary.statblocks.values import Block, Value
 from campaigns.text import text_in
@@ -75,13 +76,13 @@ def decode(content: bytes) -> str:
     return text
 
 
-def read_text(text: str, averages: Averages, ac_system: str | None = None) -> Chapter:
+def read_text(text: str, averages: Averages, ac_system: str | None = None, style: Style = NATIVE) -> Chapter:
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
         raise RuleError(TOO_BIG)
     page = Page(with_tabs(text))
     readings = []
     for table in page.blocks():
-        readings += [_read(block, averages, ac_system) for block in split_columns(table)]
+        readings += [_read(block, averages, ac_system, style) for block in split_columns(table)]
         if len(readings) > MAX_BLOCKS:
             raise RuleError(TOO_MANY)
     suspects = {number: line for number, line in page.prose.items() if has_figures(line)}
@@ -98,8 +99,8 @@ def read_one(text: str, averages: Averages) -> Monster:
     return readings[0].monster
 
 
-def _read(block: Block, averages: Averages, ac_system: str | None) -> Reading:
-    remarks = Remarks(warnings=list(block.doubts), notes=list(block.other))
+def _read(block: Block, averages: Averages, ac_system: str | None, style: Style) -> Reading:
+    remarks = Remarks(style, warnings=list(block.doubts), notes=list(block.other))
     values = {field: _tidied(field, value) for field, value in block.values.items()}
     name = values.pop("name").text if "name" in values else " ".join(block.name.split())
     if not name:
@@ -216,7 +217,7 @@ def _converted(
         protection=protection_for(coverage),
         attacks=_attacks(values, attack_lines, remarks),
     )
-    remarks.assumed.append("Initiative, AM, PM and saves are the averages for its HD.")
+    remarks.assumed.append(remarks.style.averaged)
     values.pop("hd", None)
     values.pop("ac", None)
     return _one_creature(monster, dice, averages) if dice.low == dice.high else monster

@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from bestiary.statblocks.styles import Style
 from bestiary.statblocks.values import Value
 
 
 @dataclass
 class Remarks:
+    style: Style
     assumed: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)

@@ -1,12 +1,45 @@
-"""Writes a monster in the native format for its kind, or as JSON."""
+"""Writes a monster in the native format for its kind, in a campaign's own style, or as JSON."""
 
 from typing import Any
 
+from bestiary.statblocks.figures import SIZE_WORDS
 from bestiary.statblocks.markup import protect
-from rules.monsters.listing import SAVE_LABELS, ListedAttack, Monster
+from bestiary.statblocks.styles import NATIVE, Style, System
+from rules.monsters.listing import MAN_SIZED, SAVE_LABELS, ListedAttack, Monster
 
 
-def write_block(monster: Monster) -> str:
+def write_block(monster: Monster, style: Style = NATIVE) -> str:
+    lines = _plain_lines(monster, style.system) if style.system else _native_lines(monster)
+    lines += [f"- {protect(_attack(attack))}" for attack in monster.attacks]
+    if notes := " ".join(monster.notes.split()):
+        lines.append(f"Notes: {notes}")
+    return "\n".join(lines) + "\n"
+
+
+def _plain_lines(monster: Monster, system: System) -> list[str]:
+    """The armour class names its system, so that the block reads the same in any campaign."""
+    figures = {
+        "Name": monster.name,
+        "AC": f"{system.armour_class(monster.coverage)} ({system.title})",
+        "Hit Dice": " to ".join(_hit_dice(hd, monster.hp_modifier) for hd in sorted({monster.hd_low, monster.hd_high})),
+        "Hit Points": monster.hp,
+        "Morale": "-" if monster.morale is None else monster.morale,
+        "Move": monster.move,
+        "Size": None if monster.hc == MAN_SIZED else SIZE_WORDS.get(monster.hc),
+        "Reach": monster.reach,
+    }
+    lines = [protect(str(figure), f"{label}: ") for label, figure in figures.items() if figure not in (None, "")]
+    return [*lines, "Attacks -" if monster.attacks else "Attacks: none"]
+
+
+def _hit_dice(hd: int, modifier: int) -> str:
+    if not modifier:
+        return "1/2" if hd == 0 else str(hd)
+    looks_like_a_range = modifier < -min(hd, 3)
+    return f"{hd}d8{modifier}" if looks_like_a_range and hd >= 0 else f"{hd}{modifier:+}"
+
+
+def _native_lines(monster: Monster) -> list[str]:
     title, opening = monster.name, ""
     if monster.generic:
         title += f" ({monster.hd_span.replace(' to ', '-')} HD)"
@@ -16,18 +49,14 @@ def write_block(monster: Monster) -> str:
     shield = protect(monster.shield, ", Shield: ") if monster.shield else ""
     initiative = _offset(monster.initiative) if monster.generic else monster.initiative
     signed = _offset if monster.generic else "{:+}".format
-    lines = [
+    return [
         protect(title),
         protect(monster.move or "-", f"{opening}Morale: {morale}, Move: "),
         f"HC: {monster.hc}, AC: {monster.ac}, Protection: {monster.protection}{shield}",
         f"Initiative: {initiative}, AM: {signed(monster.attack)}, PM: {signed(monster.power)}",
         ", ".join(f"{label}: {monster.saves[key]}" for key, label in SAVE_LABELS.items()),
         "Attacks -",
-        *(f"- {protect(_attack(attack))}" for attack in monster.attacks),
     ]
-    if notes := " ".join(monster.notes.split()):
-        lines.append(f"Notes: {notes}")
-    return "\n".join(lines) + "\n"
 
 
 def as_json(monster: Monster, warnings: list[str]) -> dict[str, Any]:

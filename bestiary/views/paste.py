@@ -10,7 +10,6 @@ from campaigns.access import Seat, referee_seat
 from campaigns.pages import posted
 from characters.queries.rulebook import rulebook_of
 from rules.basics.words import counted
-from rules.monsters.averages import averages_of
 
 CARDS_PER_PAGE = 50
 PROSE_SHOWN = 200
@@ -18,12 +17,19 @@ PROSE_SHOWN = 200
 
 def paste(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    form = PasteForm(posted(request), request.FILES or None, averages_of(rulebook_of(seat.campaign)))
+    form = PasteForm(posted(request), request.FILES or None, rulebook_of(seat.campaign))
     if not form.is_valid():
         return _paste_page(request, form, 422 if form.is_bound else 200)
     if "back" in request.POST:
         return _paste_page(request, form)
-    return _save(request, seat, form) if "save" in request.POST else _preview(request, form)
+    if "save" not in request.POST:
+        return _preview(request, form, request.POST.get("turn_to") or request.POST.get("page"))
+    if doubted := form.newly_doubted:
+        messages.warning(
+            request, "Nothing is saved yet: your changes brought new doubts. Look at them, and save again."
+        )
+        return _preview(request, form, form.cards.index(doubted[0]) // CARDS_PER_PAGE + 1)
+    return _save(request, seat, form)
 
 
 def _paste_page(request: HttpRequest, form: PasteForm, status: int = 200) -> HttpResponse:
@@ -31,19 +37,20 @@ def _paste_page(request: HttpRequest, form: PasteForm, status: int = 200) -> Htt
     return render(request, "bestiary/paste.html", shown, status=status)
 
 
-def _preview(request: HttpRequest, form: PasteForm) -> HttpResponse:
-    page = Paginator(form.cards, CARDS_PER_PAGE).get_page(request.POST.get("turn_to") or request.POST.get("page"))
-    on_page = {card.index for card in page}
-    readings = [reading for card in form.cards if not card.skipped for reading in card.readings]
+def _preview(request: HttpRequest, form: PasteForm, page_number: int | str | None = 1) -> HttpResponse:
+    page = Paginator(form.cards, CARDS_PER_PAGE).get_page(page_number)
+    on_page = {card.edit for card in page}
+    readings = form.readings
     shown = {
         "form": form,
         "page": page,
-        "elsewhere": [card for card in form.cards if card.index not in on_page and (card.skipped or not card.checksum)],
+        "elsewhere": [card.edit for card in form.cards if card.edit.made and card.edit not in on_page],
         "read": sum(reading.monster is not None for reading in readings),
         "doubtful": sum(bool(reading.warnings) for reading in readings),
         "unread": sum(reading.monster is None for reading in readings),
         "unsettled": sum(reading.asks_ac_system for reading in readings),
         "prose": form.prose[:PROSE_SHOWN],
+        "suspects": list(form.suspects.items())[:PROSE_SHOWN],
         "title": "Check what was read",
         "section": "bestiary",
     }
@@ -52,7 +59,7 @@ def _preview(request: HttpRequest, form: PasteForm) -> HttpResponse:
 
 def _save(request: HttpRequest, seat: Seat, form: PasteForm) -> HttpResponse:
     """What cannot be read comes back to be mended, and the rest is saved."""
-    readings = [reading for card in form.cards if not card.skipped for reading in card.readings]
+    readings = form.readings
     monsters = [(reading.monster, form.cleaned_data["tags"]) for reading in readings if reading.monster]
     if not monsters:
         messages.error(request, "Nothing can be saved yet. Mend a block, or say which way AC runs.")
@@ -62,6 +69,6 @@ def _save(request: HttpRequest, seat: Seat, form: PasteForm) -> HttpResponse:
     if unread := [reading.source for reading in readings if reading.monster is None]:
         messages.warning(request, f"{counted(len(unread), 'unread block is', 'unread blocks are')} left here to mend.")
         data = {key: request.POST.get(key) for key in ("ac_system", "tags")} | {"text": "\n\n".join(unread)}
-        rest = PasteForm(data, None, form.averages)
+        rest = PasteForm(data, None, form.rulebook)
         return _preview(request, rest) if rest.is_valid() else _paste_page(request, rest)
     return redirect(added[0]) if len(added) == 1 else redirect("listings", seat.campaign.pk)
