@@ -34,7 +34,7 @@ _CHAPTER = re.compile(r"(?:chapter|part|appendix) (?:\d+|[A-Z]|[IVX]+)\b", re.IG
 _BRACKET = re.compile(r"[()\[\]]")
 # What a sentence has before the monster's name, as in `By the well stand two`.
 _INTRODUCTION = re.compile(
-    r"(?:(?:.* )?(?:an?|the|their|its|two|three|four|five|six) |.* (?=\d))(?=.*[^\W\d])", re.IGNORECASE
+    r"(?:.* )?(?:(?:an?|the|their|its|two|three|four|five|six) |(?<= )(?=\d))(?=.*[^\W\d])", re.IGNORECASE
 )
 _SHORT = {"hd": "HD", "hp": "HP", "level": "Level"}
 _EDGES = " \t:;,.([-–—"

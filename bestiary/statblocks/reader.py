@@ -116,7 +116,8 @@ def _read(block: Block, averages: Averages, ac_system: str | None, style: Style)
             monster = _converted(name or UNNAMED, values, block.attack_lines, averages, ac_system, remarks)
         monster = _with_the_rest(monster, values, " ".join(block.description.split()), remarks)
     except RuleError as error:
-        return replace(reading, problem=str(error), asks_ac_system=isinstance(error, UnsettledArmour))
+        problem = " ".join([*block.doubts, str(error)])
+        return replace(reading, problem=problem, asks_ac_system=isinstance(error, UnsettledArmour))
     assumed, warnings = tuple(remarks.assumed), tuple(remarks.warnings)
     return replace(reading, name=monster.name, monster=monster, assumed=assumed, warnings=warnings)
 
@@ -124,7 +125,7 @@ def _read(block: Block, averages: Averages, ac_system: str | None, style: Style)
 def _tidied(field: str, value: Value) -> Value:
     text = " ".join(value.text.split())
     if value.verbatim or field in ("notes", "name"):
-        return Value(value.key, value.label, text)
+        return value._replace(text=text)
     text = _DASHED.sub(r"\1", text.rstrip(" ,;•·")).removesuffix(" -").removesuffix(" –")
     bare = text.rstrip(".")
     if bare.endswith((")", "]")) and bare.count(")") + bare.count("]") > bare.count("(") + bare.count("["):

@@ -68,11 +68,14 @@ class Scanner:
         self.skip_to = 0
 
     def __iter__(self) -> Iterator[Label]:
-        for match in labels.LABEL.finditer(self.text):
-            start = match.start()
+        position = 0
+        while match := labels.LABEL.search(self.text, position):
+            start, position = match.span()
             if start > self.line_end:
                 self._enter_line(start)
             if start < self.skip_to or not (label := self._judge(match)):
+                # Under `Move: Special`, the line `Attacks:` has a label of its own.
+                position = min(position, self.line_end)
                 continue
             self.seen.add(label.field)
             self.last, self.depth, self.counted_to = label, 0, label.end

@@ -7,9 +7,11 @@ from itertools import islice
 from bestiary.statblocks.labels import FIELD_BY_LABEL, label_key
 from bestiary.statblocks.markup import plain_line
 from bestiary.statblocks.values import Block, Value
-from characters.rosters.files import MAX_COLUMNS, Row, text_rows
+from characters.rosters.files import text_rows
+from characters.rosters.rows import DATE, MAX_COLUMNS, Row, fault_in
 
 HEADING_WITHIN = 10  # lines with something on them
+HIDDEN = "(hidden)"  # after the last cell of such a row, or of each row of such a sheet
 
 _MAY_HEAD = re.compile(r"(?:hd|hit.?di[ce]e?)(?![a-z]|\W{0,3}\d)", re.IGNORECASE)
 _TRIMMINGS = re.compile(r"[(\[][^()\[\]]*[)\]]|[_\"]| \d$| ?%$")
@@ -60,7 +62,10 @@ def tabbed(rows: Iterable[Row]) -> str:
         if row.sheet != before.sheet and lines:
             lines += ["", f"# {row.sheet}"]
         lines += [""] * min(row.number - before.number - 1, HEADING_WITHIN)
-        lines.append("\t".join(" ".join(row.cells.get(column, "").split()) for column in shown[row.sheet]))
+        cells = [" ".join(row.cells.get(column, "").split()) for column in shown[row.sheet]]
+        if row.hidden and not _are_headings(cells):
+            cells.append(HIDDEN)
+        lines.append("\t".join(cells))
     return "\n".join(lines)
 
 
@@ -100,7 +105,16 @@ def _cells(line: str) -> list[str]:
     return [plain_line(cell).text or cell.strip() for cell in cells]
 
 
+def _fault(cell: str) -> str:
+    if cell.startswith(DATE):
+        return f"The spreadsheet has made this {cell}, as it does with 1/2 and 1-6. Type the figure again."
+    return fault_in(cell)
+
+
 def _row_block(block: Block, columns: list[tuple[str, str, str]], cells: list[str]) -> Block:
+    if cells[-1] == HIDDEN:
+        cells = cells[:-1]
+        block.doubts.append("This row is hidden in the spreadsheet.")
     if len(cells) == len(columns) + 1 and columns[0][0] not in ("", "name"):
         columns = [("name", "name", "Name"), *columns]  # The corner above the names was lost.
     aligned = "\t" not in block.source and "|" not in block.source and "</" not in block.source
@@ -110,7 +124,9 @@ def _row_block(block: Block, columns: list[tuple[str, str, str]], cells: list[st
     for (field, key, heading), cell in zip(columns, cells, strict=False):
         if not cell:
             continue
-        if not (field or has_names or block.name) and re.search(r"[^\W\d]{2}", cell):
+        if fault := _fault(cell):
+            block.doubts.append(f"{heading}: {fault}")
+        elif not (field or has_names or block.name) and re.search(r"[^\W\d]{2}", cell):
             block.name = cell
         elif field:
             block.add(field, Value(key, heading, cell))

@@ -45,3 +45,13 @@ def test_a_bad_file_gets_one_clear_line(capsys, tmp_path, content, message):
         (tmp_path / "file").write_bytes(content)
     with pytest.raises(CommandError, match=message):
         monsters(capsys, tmp_path / "file")
+
+
+@pytest.mark.parametrize(
+    ("rules", "armour"), [("lotfp", "16 (ascending, unarmoured 12)"), ("bx", "14 (ascending, unarmoured 10)")]
+)
+def test_rules_choose_the_words_and_what_is_printed_reads_back(capsys, tmp_path, rules, armour):
+    printed = monsters(capsys, SAMPLES / "chapter.md", "--rules", rules).out
+    assert f"Name: Barrow Hound\nAC: {armour}\nHit Dice: 4+1\n" in printed
+    (tmp_path / "printed").write_text(printed, encoding="utf-8")
+    assert monsters(capsys, tmp_path / "printed", "--json") == monsters(capsys, SAMPLES / "chapter.md", "--json")

@@ -6,29 +6,36 @@ from django.core.management.base import BaseCommand, CommandError
 
 from bestiary.statblocks.armour import SYSTEMS
 from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, Reading, decode, read_text
+from bestiary.statblocks.styles import style_of
 from bestiary.statblocks.writer import as_json, write_block
+from campaigns.rule_files import RULES_METAVAR, rules_named
 from campaigns.text import read_input
 from rules.basics.errors import RuleError
 from rules.book.rulebook import build_rulebook
+from rules.book.rulesets import DEFAULT
 from rules.monsters.averages import averages_of, check_hd
 
 
 class Command(BaseCommand):
-    help = "Reads stat blocks from a file, and prints them in the native formats. Stores nothing."
+    help = "Reads stat blocks from a file, and prints them as the game writes them. Stores nothing."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", metavar="FILE", help="text, Markdown, CSV, xlsx or ods; - for standard input")
+        parser.add_argument("--rules", metavar=RULES_METAVAR, default=DEFAULT, help=f"default: {DEFAULT}")
         parser.add_argument("--hd", type=int, metavar="N", help="scale generic listings to this many Hit Dice")
         parser.add_argument("--ac-system", choices=SYSTEMS, help="how to read a bare AC where the block does not say")
         parser.add_argument("--json", action="store_true", help="print a JSON list")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        averages, hd = averages_of(build_rulebook("empress")), options["hd"]
+        hd = options["hd"]
         try:
+            key, house_rules = rules_named(options["rules"])
+            rulebook = build_rulebook(key, house_rules=house_rules)
+            averages, style = averages_of(rulebook), style_of(rulebook)
             if hd is not None:
                 check_hd(hd)
-            chapter = read_text(decode(read_input(options["file"], MAX_BYTES)), averages, options["ac_system"])
+            chapter = read_text(decode(read_input(options["file"], MAX_BYTES)), averages, options["ac_system"], style)
         except RuleError as error:
             raise CommandError(str(error)) from None
         if not (readings := chapter.readings):
@@ -56,7 +63,7 @@ class Command(BaseCommand):
             lines = ",\n".join(json.dumps(as_json(*each), ensure_ascii=False) for each in read)
             self.stdout.write(f"[\n{lines}\n]")
         else:
-            self.stdout.write("\n".join(write_block(monster) for monster, _ in read), ending="")
+            self.stdout.write("\n".join(write_block(monster, style) for monster, _ in read), ending="")
         if unread := len(readings) - len(read):
             raise CommandError(f"{unread:,} of {len(readings):,} stat blocks could not be read.")
 
