@@ -6,7 +6,7 @@ from campaigns.fields import DiceField, validated
 from characters.forms.rolls import Choices, Modifier, Pick
 from characters.forms.sheet import SuggestingInput, VersionedForm
 from characters.models import Item
-from characters.rosters.gear import read_gear
+from characters.rosters.items import listed_by_its_end, read_item
 from characters.rosters.names import Names
 from characters.services.gear import MAX_QUANTITY
 from rules.basics.dice import MAX_EXPRESSION_LENGTH
@@ -100,14 +100,15 @@ class ItemForm(VersionedForm):
         return self._of_its_kind(values) if values["kind"] else self._by_its_name(values)
 
     def _by_its_name(self, values: dict[str, Any]) -> dict[str, Any]:
-        read = validated(lambda: read_gear(values["name"] + ";", Names(self.rulebook))[0])._asdict()
+        read = validated(lambda: read_item(values["name"], Names(self.rulebook)))._asdict()
         del read["id"]
-        typed = ("quantity", "bulk", "weight", "modifiers", "carried", "in_use")
+        read["modifiers"] = {**read["modifiers"], **values["modifiers"]}
+        typed = ("quantity", "bulk", "weight", "carried", "in_use")
         return read | {name: values[name] for name in typed if name in self.changed_data}
 
     def _of_its_kind(self, values: dict[str, Any]) -> dict[str, Any]:
         """Keeps only the fields that the kind has, so that a hidden one cannot count."""
-        kind, listed = values["kind"], self.rulebook.equipment_named(values["name"])
+        kind, listed = values["kind"], listed_by_its_end(values["name"], Names(self.rulebook))
         if listed and listed.kind != kind:
             listed = None
         if kind not in (Item.Kind.MELEE, Item.Kind.MISSILE):

@@ -90,10 +90,9 @@ class PerksForm(VersionedForm):
     def __init__(self, data: Any, character: Character, sheet: Sheet) -> None:
         super().__init__(data, initial={"version": version_of(character.perks)})
         self.slots = {f"perk_{index}": slot for index, slot in enumerate(sheet.perk_slots)}
-        taken = sheet.perks
         offered = [perk.name for perk in sheet.rulebook.perks.values() if not perk.retired]
         for name, slot in self.slots.items():
-            text = taken[slot].name if slot in taken else character.perks.get(slot, "")
+            text = character.perks.get(slot, "")
             # One line cannot hold a text that was written in several.
             widget = SuggestingInput(offered) if offered and "\n" not in text else forms.Textarea({"rows": 2})
             self.fields[name] = forms.CharField(

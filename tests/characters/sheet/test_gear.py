@@ -33,6 +33,34 @@ def aldric(bx_table):
     return bx_table.add("Aldric", {"fighter": 1}, owner=bx_table.player)
 
 
+@pytest.mark.parametrize("kind", ["", "melee"])
+def test_a_dagger_does_1d4(any_table, kind):
+    character = any_table.add(levels={})
+    assert "Added Dagger (1d4" in add(any_table, character, name="Dagger", kind=kind).text
+    assert character.items.values_list("kind", "damage").get() == ("melee", "1d4")
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ({"name": "Chain mail"}, {"kind": "armour", "armour": "chain"}),
+        ({"name": "Sword +1"}, {"kind": "melee", "damage": "1d8", "bonus": 1}),
+        ({"name": "Polearm"}, {"kind": "melee", "bulk": "oversized"}),
+        ({"name": "12 iron spikes"}, {"quantity": 12, "bulk": "none"}),
+        ({"name": "Dagger", "quantity": 3, "carried": ""}, {"quantity": 3, "carried": False, "damage": "1d4"}),
+        ({"name": "Dagger", "kind": "melee", "damage": "d6"}, {"damage": "1d6"}),
+        ({"name": "Dagger", "kind": "gear"}, {"kind": "gear", "damage": "", "bulk": "normal"}),
+        ({"name": "Rusty dagger", "kind": "melee"}, {"damage": "1d4"}),
+        ({"name": "Ring (+1 AC)", "modifiers": "Climb +1"}, {"modifiers": {"armour_class": 1, "climb": 1}}),
+        ({"name": "Rope, 50 feet", "bulk": "bundle"}, {"name": "Rope, 50 feet", "bulk": "bundle"}),
+    ],
+)
+def test_what_is_left_blank_comes_from_the_name(lotfp_table, typed, stored):
+    character = lotfp_table.add(levels={"fighter": 1})
+    add(lotfp_table, character, **typed)
+    assert character.items.values(*stored).get() == stored
+
+
 def test_a_ring_stacks_with_a_magic_shield_and_each_is_a_line_of_the_working(bx_table, aldric):
     add(bx_table, aldric, name="Shield +1")
     page = add(bx_table, aldric, **RING).text
