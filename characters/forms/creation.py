@@ -1,4 +1,5 @@
 from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 from django import forms
@@ -11,7 +12,7 @@ from characters.forms.sections import FOLDED, SectionedForm, number
 from characters.rosters.cells import read_spells
 from characters.rosters.gear import Belongings, read_belongings
 from characters.rosters.names import Names
-from characters.rosters.skills import MAX_PERCENT, Listed, settle
+from characters.rosters.skills import Listed, settle
 from rules.basics.errors import RuleError
 from rules.book.rulebook import Path, Rulebook
 from rules.character.creation import Blueprint, Mix, outline, spell_allowance, spells_on_offer
@@ -20,10 +21,12 @@ from rules.character.facts import (
     LOWEST_SCORE,
     MAX_HIT_POINTS,
     MAX_LEVEL,
+    MAX_PERCENT,
     MAX_SKILL,
     MAX_THIRDS,
     MAX_XP,
 )
+from rules.character.gear import Gear, gear_warnings
 from rules.character.health import LOWEST_HIT_POINTS
 from rules.character.opening import Opening
 from rules.character.sheet import Sheet
@@ -43,7 +46,8 @@ class NewcomerForm(SectionedForm):
         for key, label in book.ruleset.attributes.items():
             self.fields[f"score.{key}"] = number(label, LOWEST_SCORE, HIGHEST_SCORE, required=scores_required)
         starting = book.options.starting_level
-        if book.ruleset.mixes_classes:
+        self.takes_one_class = book.class_rule.per_character == 1
+        if not self.takes_one_class:
             for path in book.offered_paths:
                 hint = f"d{path.die} · drawbacks: {path.drawbacks}" if path.drawbacks else f"d{path.die}"
                 self.fields[f"class.{path.key}"] = number(path_label(path), 0, MAX_LEVEL, hint)
@@ -64,11 +68,18 @@ class NewcomerForm(SectionedForm):
         starting = self.rulebook.options.starting_level
         if starting and not self.levels() and not self.data.get("npc"):
             return [f"With no class this is a character of level 0, and new characters here start at level {starting}."]
-        return []
+        try:
+            sheet = outline(self.rulebook, self.typed("score"), self.levels())
+        except RuleError:
+            return []  # It is an error, and is told as one.
+        return [*sheet.unmet_demands, *gear_warnings(sheet, self.typed_gear())]
+
+    def typed_gear(self) -> Sequence[Gear]:
+        return ()
 
     def clean(self) -> None:
-        warned = " ".join(self.warnings())
-        if warned and not self.errors and self.data.get("anyway") != warned:
+        warned = "" if self.errors else " ".join(self.warnings())
+        if warned and self.data.get("anyway") != warned:
             self.unheeded = warned
             self.add_error(None, warned)
 
@@ -86,7 +97,7 @@ class NewcomerForm(SectionedForm):
 
     def levels(self) -> dict[Path, int]:
         typed = self.typed("class")
-        if "class" in self.fields:
+        if self.takes_one_class:
             try:
                 level = self.fields["class_level"].clean(self["class_level"].value())
             except forms.ValidationError:
@@ -163,6 +174,10 @@ class ExistingForm(NewcomerForm):
 
     def clean_gear(self) -> Belongings:
         return validated(lambda: read_belongings(self.cleaned_data["gear"], Names(self.rulebook)))
+
+    def typed_gear(self) -> Sequence[Gear]:
+        belongings: Belongings = self.cleaned_data["gear"]
+        return belongings.gear
 
     def opening(self) -> Opening:
         data, book = self.cleaned_data, self.rulebook

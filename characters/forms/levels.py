@@ -9,11 +9,12 @@ from characters.forms.sections import SectionedForm, number, reason_field
 from characters.models import Character
 from characters.services.levels import Award
 from rules.basics.dice import MAX_SIDES
+from rules.basics.errors import RuleError
 from rules.basics.shares import divide, for_each_share
 from rules.book.rulebook import Path
 from rules.character.advancement import needs_training, why_no_level
 from rules.character.corrections import Correctable
-from rules.character.facts import MAX_XP
+from rules.character.facts import MAX_XP, Change, Kind
 from rules.character.sheet import Sheet
 
 MAX_DAYS = 36_600
@@ -37,6 +38,8 @@ class LevelUpForm(forms.Form):
 
     def __init__(self, data: Any, sheet: Sheet, *, referee: bool) -> None:
         paths = [path for path in sheet.rulebook.paths.values() if not why_no_level(sheet, path)]
+        if not paths and sheet.levels:
+            raise RuleError(why_no_level(sheet, next(iter(sheet.levels))))
         new = [path for path in paths if needs_training(sheet, path)]
         super().__init__(data, initial={"version": sheet.level, "path": next((p.key for p in sheet.levels), None)})
         choices = [
@@ -53,7 +56,11 @@ class LevelUpForm(forms.Form):
     @staticmethod
     def _describe(sheet: Sheet, path: Path, *, new: bool) -> str:
         label = f"{path_label(path)} {sheet.levels.get(path, 0) + 1}"
-        return f"{label}, a new class" if new else label
+        if new:
+            label += ", a new class"
+        demands = sheet.after([Change(Kind.LEVEL, path.key, 1)]).unmet_demands
+        unmet = [demand for demand in demands if demand not in sheet.unmet_demands]
+        return f"{label} ⚠ {' '.join(unmet)}" if unmet else label
 
 
 class HitDieForm(forms.Form):

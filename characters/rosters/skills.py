@@ -9,13 +9,11 @@ from characters.rosters.names import Names, quoted
 from rules.basics.errors import RuleError
 from rules.book.entries import Skill
 from rules.book.rulebook import Rulebook
-from rules.character.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Tally
+from rules.character.facts import MAX_PERCENT, MAX_SKILL, MAX_THIRDS, THIRDS, Tally
 from rules.character.gear import Gear
 from rules.character.modifiers import gear_changes
 from rules.character.opening import Opening, opening_balance
-from rules.character.sheet import Sheet
-
-MAX_PERCENT = 199
+from rules.character.sheet import Sheet, thirds_for
 
 _OUT_OF_SIX = re.compile(r"(?:\b1 ?[-–] ?(?=[2-6]\b))|(?<=[0-9]) ?(?:/|-?in-?|of|on d) ?6(?![0-9])", re.IGNORECASE)
 _IN_POINTS = re.compile(r"(?<=[0-9]) ?(?:points?|pts?)\b", re.IGNORECASE)
@@ -29,7 +27,7 @@ class Listed(NamedTuple):
 
     @property
     def thirds(self) -> int:
-        return self.number if self.in_points else max(0, self.number - 1) * THIRDS
+        return self.number if self.in_points else thirds_for(self.skill, self.number)
 
 
 def read_skill_level(text: str, skill: Skill) -> Listed:

@@ -7,7 +7,7 @@ from campaigns.access import Seat
 from characters.access import played_character
 from characters.queries.gear import gear_of
 from characters.queries.history import attribute_changes
-from characters.services.levels import expect, told, with_xp_noted
+from characters.services.levels import expect, told
 from characters.services.recorder import open_recorder
 from rules.basics.errors import RuleError
 from rules.character import attributes, health
@@ -28,7 +28,7 @@ def correct_figures(
         for each in correctables(sheet, armour_of(sheet)):
             if wanted.get(each.key, each.value) != each.value:
                 expect(character, each.label, seen=seen[each.key], now=each.value)
-        changes = with_xp_noted(sheet, correct(sheet, wanted, armour_of))
+        changes = correct(sheet, wanted, armour_of)
         if not changes:
             raise RuleError("No figure was changed.")
         recorder.record(character, changes, reason)

@@ -8,7 +8,6 @@ from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
 from characters.queries.gear import as_gear
-from characters.services.levels import with_xp_noted
 from characters.services.recorder import BATCH, Recorder, open_recorder
 from rules.basics.dice import Dice
 from rules.basics.errors import RuleError
@@ -22,7 +21,7 @@ from rules.character.creation import (
     roll_scores,
     starting_kit,
 )
-from rules.character.facts import Change, Tally
+from rules.character.facts import MAX_LEVEL, Change, Tally
 from rules.character.gear import Gear
 from rules.character.modifiers import gear_changes, perk_changes
 from rules.character.sheet import Sheet
@@ -57,7 +56,8 @@ def add_characters(*, seat: Seat, newcomers: Sequence[Newcomer], reason: str = "
 def create_character(*, seat: Seat, name: str, plan: Blueprint, dice: Dice, **fields: Any) -> Character:
     with open_recorder(seat) as recorder:
         if not seat.is_referee:
-            check_starting_level(recorder.rulebook, len(plan.paths))
+            top_level = max((path.top_level for path in plan.levels), default=MAX_LEVEL)
+            check_starting_level(recorder.rulebook, len(plan.paths), top_level)
         changes, rolls = carry_out(recorder.rulebook, plan, dice)
         made = newcomer(name, changes, flat_hit_points=plan.flat_hit_points, **fields)
         return admit(recorder, [made._replace(rolls=rolls)], "Created")[0]
@@ -91,7 +91,7 @@ def admit(recorder: Recorder, newcomers: Sequence[Newcomer], reason: str) -> lis
             each.character.owner, each.character.approved, each.character.hidden = seat.user, False, False
     characters = Character.objects.bulk_create([each.character for each in newcomers], BATCH)
     for character, changes, items, rolls in newcomers:
-        recorder.record(character, with_xp_noted(recorder.sheet(character), changes), reason)
+        recorder.record(character, changes, reason)
         sheet = recorder.sheet(character)
         given = [*gear_changes(sheet, map(as_gear, items)), *perk_changes(sheet, character.perks)]
         recorder.record(character, given, reason)

@@ -10,7 +10,7 @@ from rules.basics.dice import Dice
 from rules.basics.errors import Conflict, RuleError, about
 from rules.basics.rolls import KeptDice, hit_dice_from
 from rules.character import advancement, points
-from rules.character.facts import Change, Kind
+from rules.character.facts import Change
 from rules.character.sheet import Sheet
 
 
@@ -29,15 +29,6 @@ def expect(character: Character, what: str, *, seen: int | None, now: int) -> No
 
 def told(changes: Sequence[Change]) -> str:
     return ", ".join(change.note for change in changes if change.note)
-
-
-def with_xp_noted(sheet: Sheet, changes: Sequence[Change]) -> list[Change]:
-    """XP never stands below the level's own, so a level can move it with no XP changing hands. The history says so."""
-    after = sheet.after(changes)
-    moved = after.xp - sheet.xp - sum(change.amount for change in changes if change.kind is Kind.XP)
-    if after.level == sheet.level or not moved:
-        return list(changes)
-    return [*changes, Change(Kind.XP, "", 0, f"XP {sheet.xp:,} → {after.xp:,}, for level {after.level}")]
 
 
 def award_xp(*, seat: Seat, awards: Sequence[Award], reason: str) -> None:
@@ -116,7 +107,6 @@ def hit_dice_of(character: Character, dice: Dice, face: int | None = None) -> Ke
 def _record(
     recorder: Recorder, character: Character, changes: Sequence[Change], reason: str, dice: KeptDice | None = None
 ) -> str:
-    changes = with_xp_noted(recorder.sheet(character), changes)
     recorder.record(character, changes, reason)
     for rolled in dice.rolls if dice else ():
         recorder.log(character, rolled)

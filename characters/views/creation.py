@@ -13,7 +13,7 @@ from characters.queries.party import group_names
 from characters.queries.rulebook import rulebook_of
 from characters.services import creation
 from characters.views.levels import try_points
-from characters.views.summary import raised_skills
+from characters.views.summary import raised_skills, shown_figures
 from rules.basics.dice import RandomDice
 from rules.book.rulebook import Rulebook
 from rules.character.creation import starting_mixes
@@ -31,7 +31,8 @@ def build(request: HttpRequest, campaign_id: int) -> HttpResponse:
     context = {"section": "party", "groups": group_names(seat), "mixes": starting_mixes(book), "book": book}
     if form.sheet:
         tried = try_points(form, form.sheet)
-        context |= tried | {"skills": raised_skills(tried["after"])}
+        after = tried["after"]
+        context |= tried | {"skills": raised_skills(after), "combat": shown_figures(after, after.combat)}
     if redrawing:
         form.errors.clear()
         form.unheeded = ""

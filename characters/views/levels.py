@@ -14,6 +14,7 @@ from characters.models import Character
 from characters.queries.party import DEAD, party_members
 from characters.queries.sheets import sheet_of
 from characters.services import levels
+from characters.views.summary import level_earned
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.character import advancement
@@ -38,16 +39,22 @@ def level_up(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         )
         return changed(request, character.get_absolute_url(), news)
 
-    earned = (
-        f"{sheet.xp:,} XP pay for level {sheet.level + 1}"
-        if sheet.levels_due
-        else "No level is due, but the referee may grant one"
-    )
     hit_die = "Half of the hit die is taken" if character.flat_hit_points else "The hit die is rolled"
-    intro = f"Now {sheet.class_line}. {earned}. {hit_die}, unless this wins back a lost level."
+    intro = f"Now {sheet.class_line}. {_earned(sheet)} {hit_die}, if the level brings one."
     form = LevelUpForm(posted(request), sheet, referee=seat.is_referee)
     title = f"A level for {character}"
     return form_page(request, form, save, title=title, submit="Gain the level", context={"intro": intro})
+
+
+def _earned(sheet: Sheet) -> str:
+    if sheet.levels_due:
+        return f"{sheet.xp:,} XP pay for level {sheet.level + 1}."
+    if sheet.levels_paid_for:
+        return (
+            f"{sheet.xp:,} XP are enough for level {sheet.level + 1}, which also needs an order in the planner. "
+            "The referee may grant it now, with no days and no fee."
+        )
+    return "No level is due, but the referee may grant one."
 
 
 def lose_level(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
@@ -62,7 +69,7 @@ def lose_level(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
 
     sheet = sheet_of(seat.campaign, character)
     intro = (
-        f"{_xp_lost(sheet)} Hit points and skills stay, and winning the level back brings none. "
+        f"{_xp_lost(sheet)} Hit points and trained skills stay, and winning the level back brings none. "
         "To mend a mistake, correct the level."
     )
     form = LoseLevelForm(posted(request), sheet)
@@ -146,16 +153,24 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
         awards = form.awards()
         if not awards:
             raise RuleError("That gives nobody any XP.")
-        shown = " ".join(f"{award.character_id}:{award.xp}" for award in awards)
-        if request.POST.get("shown") == shown:
-            levels.award_xp(seat=seat, awards=awards, reason=data["reason"] or "Award")
-            news = f"{sum(award.xp for award in awards):,} XP awarded."
-            return go_to(request, reverse("party", args=[campaign_id]), news)
-        by_id = {member.character.pk: member for member in members}
+        by_id, gains = {member.character.pk: member for member in members}, {}
         for character_id, _, xp in awards:
             character, sheet = by_id[character_id]
             after = sheet.after(levels.xp_changes(character, sheet, xp))
-            rows[character_id] |= {"gain": f"{xp:+,}", "after": after}
+            gains[character_id] = gain = after.xp - sheet.xp
+            working = f"{xp:,} {sheet.xp_bonus_percent:+}%" if gain != xp else ""
+            rows[character_id] |= {
+                "gain": f"{gain:+,}",
+                "working": working,
+                "after": after,
+                "earned": level_earned(after),
+            }
+        shown = " ".join(f"{character_id}:{gain}" for character_id, gain in gains.items())
+        if request.POST.get("shown") == shown:
+            levels.award_xp(seat=seat, awards=awards, reason=data["reason"] or "Award")
+            shared, gained = sum(award.xp for award in awards), sum(gains.values())
+            adjusted = f", which prime requisites make {gained:,}" if gained != shared else ""
+            return go_to(request, reverse("party", args=[campaign_id]), f"{shared:,} XP awarded{adjusted}.")
         again = {"form": form, "title": title, "shown": shown, "changed": "shown" in request.POST}
         return render(request, "party/xp.html", context | again)
 

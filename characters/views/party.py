@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -16,6 +16,7 @@ from campaigns.pages import changed, form_page, go_to, posted, previous_page
 from campaigns.parameters import ids_in
 from characters.access import played_character, visible_character
 from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm, VerdictForm
+from characters.models import Character
 from characters.queries import party as queries
 from characters.queries.gear import gear_by_character
 from characters.queries.rulebook import rulebook_of
@@ -23,10 +24,10 @@ from characters.queries.sheets import visible_characters
 from characters.services import corrections
 from characters.services import party as services
 from characters.views.party_rows import party_row
-from characters.views.summary import summarise
+from characters.views.summary import shown_figures, summarise
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.words import counted
-from rules.character.gear import armour_figures, load_of
+from rules.character.gear import armour_figures, gear_warnings, load_of
 
 
 @require_safe
@@ -42,7 +43,7 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         listed = (member for member in members if member.standing == standing)
         groups, abilities = queries.by_group(listed, first_of=None if seat.is_referee else seat.user.pk), {}
 
-    shows_xp = book.options.advancement == "experience" or any(member.sheet.xp for member in members)
+    shows_xp = book.options.by_experience or any(member.sheet.xp for member in members)
     token_field = str(csrf_input(request))
 
     def rows(heading: str) -> SafeString:
@@ -67,13 +68,28 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "question": question,
         "abilities": list(abilities),
         "example": next((f"{path.class_name} 3" for path in book.offered_paths), ""),
+        "attack_heading": "THAC0" if book.descends else "Attack",
         "saves": book.ruleset.saves.values(),
         "shows_xp": shows_xp,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
-        "newcomers": [(each, players.get(each.owner_id or 0)) for each in characters if not each.approved],
+        "newcomers": _newcomers(members, players) if seat.is_referee else [],
         "claims": [(each, players[each.claimant_id]) for each in characters if each.claimant_id in players],
     }
     return render(request, "party/party.html", context)
+
+
+def _newcomers(members: Iterable[queries.Member], players: Mapping[int, str]) -> list[tuple[Character, str, list[str]]]:
+    """Each with their player, and what the referee would let pass by approving them."""
+    waiting = [member for member in members if not member.character.approved]
+    gear = gear_by_character(character.pk for character, _ in waiting)
+    return [
+        (
+            character,
+            players.get(character.owner_id or 0, "A player"),
+            [*sheet.unmet_demands, *gear_warnings(sheet, gear[character.pk])],
+        )
+        for character, sheet in waiting
+    ]
 
 
 @require_safe
@@ -95,10 +111,10 @@ def screen(request: HttpRequest, campaign_id: int) -> HttpResponse:
         armour = armour_figures(sheet, carried)
         return summarise(seat, member, carried, players)._asdict() | {
             "scores": [sheet.score(key) for key in attributes],
-            "combat": [*sheet.combat.values(), *armour.values()],
+            "combat": [*shown_figures(sheet, sheet.combat), *shown_figures(sheet, armour)],
             "saves": sheet.saves.values(),
             "move": load_of(sheet, carried).movement.exploring,
-            "slots": "; ".join("/".join(map(str, slots)) for slots in sheet.spells_per_day.values()),
+            "slots": "; ".join("/".join(map(str, slots)) for slots in sheet.spells_per_day.values() if slots),
         }
 
     groups = [(heading, [row(member) for member in group]) for heading, group in queries.by_group(members).items()]

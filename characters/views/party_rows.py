@@ -27,12 +27,12 @@ def party_row(row: Summary, *, token_field: str, shows_xp: bool) -> str:
         f'<td class="nowrap">{_hit_points(row, name, token_field)}</td>'
         f'<td class="figure">{row.armour_class}</td>{figures}'
         f'<td class="skills wide-only">{escape(row.skills)}</td>{xp}'
-        f'<td class="number nowrap wide-only">{row.purse}</td></tr>\n'
+        f'<td class="number nowrap wide-only">{escape(row.purse)}</td></tr>\n'
     )
 
 
 def _hit_points(row: Summary, name: str, token_field: str) -> str:
-    if not row.plays:
+    if not row.sets_hit_points:
         return f"{row.hit_points} / {row.max_hit_points}"
     return (
         f'<form method="post" action="{row.address}hp" hx-post="{row.address}hp" hx-trigger="submit, change delay:1s">'

@@ -8,8 +8,8 @@ from django.urls import reverse
 
 from campaigns.access import Seat
 from characters.access import may_play
-from characters.queries.party import Member
-from rules.basics.money import show_money
+from characters.queries.party import DEAD, Member
+from rules.basics.figures import Figure
 from rules.basics.words import counted
 from rules.character.gear import Gear, armour_figures
 from rules.character.sheet import ON_THEIR_FEET, Sheet
@@ -25,7 +25,7 @@ class Summary(NamedTuple):
     badges: list[Badge]
     waiting: list[tuple[str, str]]  # text and address
     claimable: bool
-    plays: bool
+    sets_hit_points: bool
     hit_points: int
     max_hit_points: int
     armour_class: int
@@ -38,6 +38,8 @@ class Summary(NamedTuple):
 def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> Summary:
     character, sheet = member
     address, plays = _sheet_address(seat.campaign.pk, character.pk), may_play(seat, character)
+    book, living = sheet.rulebook, member.standing != DEAD
+    waiting = _waiting(sheet, referee=seat.is_referee) if plays and living else ()
     player = players.get(character.owner_id or 0, character.player_name)
     return Summary(
         id=character.pk,
@@ -45,16 +47,16 @@ def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping
         name=character.name,
         line=f"{sheet.class_line} · {player}" if player else sheet.class_line,
         badges=list(_badges(member)),
-        waiting=[(text, address + page) for text, page in _waiting(sheet, referee=seat.is_referee) if plays],
+        waiting=[(text, address + page) for text, page in waiting],
         claimable=not seat.is_referee and character.claimable,
-        plays=plays,
+        sets_hit_points=plays and (living or seat.is_referee),
         hit_points=sheet.hit_points,
         max_hit_points=sheet.max_hit_points,
-        armour_class=armour_figures(sheet, gear)["armour_class"].value,
-        figures=[sheet.combat["attack"].shown, *(save.shown for save in sheet.saves.values())],
+        armour_class=book.shown_armour_class(armour_figures(sheet, gear)["armour_class"].value),
+        figures=[each.shown for each in (book.shown_figure("attack", sheet.combat["attack"]), *sheet.saves.values())],
         skills=raised_skills(sheet),
         xp=sheet.xp,
-        purse=show_money(sheet.purse),
+        purse=book.money.show(sheet.purse),
     )
 
 
@@ -63,16 +65,27 @@ def _sheet_address(campaign_id: int, character_id: int) -> str:
     return reverse("sheet", args=[campaign_id, character_id])
 
 
+def shown_figures(sheet: Sheet, figures: Mapping[str, Figure]) -> list[Figure]:
+    return [sheet.rulebook.shown_figure(key, each) for key, each in figures.items()]
+
+
 def raised_skills(sheet: Sheet) -> str:
-    """Those above everybody's 1 in 6, best first."""
+    """Those above what everybody has, best first."""
     raised = sorted(sheet.notable_skills, key=lambda held: (-held.level, held.skill.name))
     return ", ".join(f"{held.skill.name} {sheet.shown_skill(held.skill.key)}" for held in raised)
 
 
+def level_earned(sheet: Sheet) -> str:
+    """What the XP has paid for, in a few words; empty if nothing."""
+    if due := sheet.levels_due:
+        return "level due" if due == 1 else f"{due} levels due"
+    return f"ready to train for level {sheet.level + 1}" if sheet.levels_paid_for else ""
+
+
 def _waiting(sheet: Sheet, *, referee: bool) -> Iterator[tuple[str, str]]:
     """Gains that wait for someone's choice: what to say, and the last part of the address to go to."""
-    if due := sheet.levels_due:
-        yield "level due" if due == 1 else f"{due} levels due", "level-up"
+    if earned := level_earned(sheet):
+        yield earned, "level-up" if sheet.levels_due else "plan"
     if points := sheet.unspent_points:
         yield counted(points, "skill point"), "points"
     if referee and (owed := sheet.owed_hit_dice):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from typing import Any, get_args
 
+from rules.basics.figures import Figure, figure
 from rules.basics.money import Coinage
 from rules.book import behaviours
 from rules.book.entries import (
@@ -31,6 +32,7 @@ _STEP_OPTIONS = (
     "skills_open_to_all", "skill_days", "combat_days", "casting_days", "skill_fee", "combat_fee", "casting_fee",
     "steps_per_level",
 )  # fmt: skip
+_THAC0_NAMES = {"attack": "THAC0", "melee": "Melee THAC0", "missile": "Missile THAC0"}
 
 
 @dataclass(frozen=True)
@@ -207,6 +209,14 @@ class Rulebook:
     def shown_attack(self, bonus: int) -> str:
         """`+2`, or `THAC0 17`."""
         return f"THAC0 {self.shown_armour_class(bonus)}" if self.descends else f"{bonus:+}"
+
+    def shown_figure(self, key: str, ascending: Figure) -> Figure:
+        """A combat figure or an AC as the campaign writes it: itself, unless it is one that descends."""
+        to_hit = ascending.signed and key in _THAC0_NAMES
+        if not self.descends or not (to_hit or ascending.base):
+            return ascending
+        name = _THAC0_NAMES[key] if to_hit else ascending.name
+        return figure(name, self.ruleset.numbers.descending_from, (-ascending.value, ascending.name))
 
     # Tables
 

@@ -13,7 +13,6 @@ from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
 
 GOOD_SCORE = 13
-TRAINED = 2
 SHORTEST_PART = 3
 
 _QUESTION = re.compile(
@@ -30,7 +29,7 @@ _PLAIN_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "�
 
 class Ability(NamedTuple):
     name: str
-    least: int | None  # None for a spell, which is known or not
+    least: int | None  # None for a spell or a class ability, which one has or has not
     rate: Callable[[Sheet], int]  # higher is better
     wording: str = ""  # of `least`, where that is not "4 or more"
     show: Callable[[Sheet], str] | None = None  # where the sheet does not show the rate itself
@@ -90,22 +89,25 @@ def _abilities(book: Rulebook, number: int | None, *, plus: bool) -> Iterator[tu
     spells = defaultdict(list)
     for spell in book.spells.values():
         spells[spell.name].append(spell)
-    for name, on_each_list in spells.items():
-        yield name, Ability(name, None, partial(_knows_one, on_each_list))
+    of_classes = [each.name for path in book.paths.values() for each in path.of_class.abilities]
+    for name in dict.fromkeys([*spells, *of_classes]):
+        yield name, Ability(name, None, partial(_is_able, name, spells[name]))
 
 
 def _skill(book: Rulebook, skill: Skill, number: int | None, *, plus: bool) -> Ability:
     show = partial(Sheet.shown_skill, key=skill.key)
-    if book.d20_skills and number and (plus or number > MAX_SKILL):
+    if book.d20_skills and skill.scale != "percent" and number and (plus or number > MAX_SKILL):
         return Ability(
             skill.name, -number, lambda sheet: -sheet.d20_number(skill.key).value, f"{number}+ or better", show
         )
-    return Ability(skill.name, number or TRAINED, lambda sheet: sheet.skill(skill.key).level, show=show)
+    least = number or skill.base + 1
+    wording = f"{least}% or more" if skill.scale == "percent" else ""
+    return Ability(skill.name, least, lambda sheet: sheet.skill(skill.key).level, wording, show)
 
 
 def _tradition_level(path: Path, sheet: Sheet) -> int:
     return sheet.levels.get(path, 0)
 
 
-def _knows_one(spells: list[Spell], sheet: Sheet) -> bool:
-    return any(map(sheet.knows, spells))
+def _is_able(name: str, spells: list[Spell], sheet: Sheet) -> bool:
+    return any(map(sheet.knows, spells)) or any(each.name == name for each in sheet.abilities)

@@ -35,11 +35,9 @@ def xp_in_step(before: Sheet, after: Sheet) -> list[Change]:
     """A change of level that moves the XP on the sheet says so in the history."""
     if after.xp == before.xp:
         return []
-    return [
-        Change(
-            Kind.XP, "", after.xp - after.tally.get(Kind.XP), f"XP raised to {after.xp:,}, that of level {after.level}"
-        )
-    ]
+    moved = "raised" if after.xp > before.xp else "lowered"
+    note = f"XP {moved} to {after.xp:,}, that of level {after.level}"
+    return [Change(Kind.XP, "", after.xp - after.tally.get(Kind.XP), note)]
 
 
 def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "given") -> list[Change]:

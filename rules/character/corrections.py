@@ -7,21 +7,22 @@ from typing import NamedTuple
 from rules.basics.errors import RuleError
 from rules.basics.figures import Figure
 from rules.book.rulebook import Path
+from rules.character.advancement import xp_in_step
 from rules.character.attributes import change_for_good
 from rules.character.facts import (
     HIGHEST_SCORE,
     LOWEST_SCORE,
     MAX_HIT_POINTS,
     MAX_LEVEL,
+    MAX_PERCENT,
     MAX_SKILL,
     MAX_THIRDS,
     MAX_XP,
-    THIRDS,
     Change,
     Kind,
 )
 from rules.character.opening import check_levels
-from rules.character.sheet import Sheet
+from rules.character.sheet import Sheet, thirds_for
 
 MAX_FIGURE = 99
 
@@ -49,16 +50,15 @@ def correctables(sheet: Sheet, armour: Mapping[str, Figure]) -> Iterator[Correct
         yield Correctable(f"score.{key}", "Attributes", label, score, LOWEST_SCORE, HIGHEST_SCORE, to_score)
     for path in book.paths.values():
         if path in sheet.levels or not path.retired:
-            held = sheet.levels.get(path, 0)
-            yield Correctable(
-                f"level.{path.key}", "Levels", path.name, held, 0, MAX_LEVEL, partial(_level, sheet, path)
-            )
+            held, to_level = sheet.levels.get(path, 0), partial(_level, sheet, path)
+            yield Correctable(f"level.{path.key}", "Levels", path.name, held, 0, path.top_level, to_level)
 
     section, most = "Hit points and progress", sheet.max_hit_points
     to_most = shift(Kind.HIT_POINTS, "", most)
     yield Correctable("hit_points", section, "Max hit points", most, 1, MAX_HIT_POINTS, to_most)
     yield Correctable("xp", section, "XP", sheet.xp, 0, MAX_XP, shift(Kind.XP, "", tally.get(Kind.XP)))
-    yield Correctable("points", section, "Unspent points", sheet.unspent_points, 0, 999, partial(_points, sheet))
+    if sheet.unspent_points or any(path.first_points or path.later_points for path in book.paths.values()):
+        yield Correctable("points", section, "Unspent points", sheet.unspent_points, 0, 999, partial(_points, sheet))
     if book.options.advancement == "training" and sheet.role_level("specialist"):
         steps, needed = tally.get(Kind.STEPS), book.numbers["steps_per_specialist_level"]
         label = "Steps to next level"
@@ -67,19 +67,23 @@ def correctables(sheet: Sheet, armour: Mapping[str, Figure]) -> Iterator[Correct
     for key, save in sheet.saves.items():
         to_save = partial(_save, key, save)
         yield Correctable(f"save.{key}", "Saves", save.name, save.value, 2, MAX_FIGURE, to_save)
-    for key in book.ruleset.corrected:
-        each = sheet.combat.get(key) or armour[key]
-        to_figure = shift(Kind.ADJUST, key, each.unbounded)
-        yield Correctable(f"combat.{key}", "Combat", each.name, each.value, -MAX_FIGURE, MAX_FIGURE, to_figure)
+    worn = {key: each for key, each in armour.items() if key in book.armour_rule.target_figures}
+    for key, each in (sheet.combat | worn).items():
+        shown = book.shown_figure(key, each)
+        to_figure = partial(_figure, key, each, shown)
+        yield Correctable(f"combat.{key}", "Combat", shown.name, shown.value, -MAX_FIGURE, MAX_FIGURE, to_figure)
 
     for skill in dict.fromkeys([*(held.skill for held in sheet.skills), *book.offered_skills]):
         own = sheet.skill(skill.key)
         kind = "Hobbies" if skill.hobby else "Skills"
-        if book.d20_skills:
+        to_skill: Callable[[int], list[Change]] = partial(_skill, sheet, skill.key)
+        if skill.scale == "percent":
+            section, value, least, most = "Percentages", own.level, 0, MAX_PERCENT
+            to_skill = shift(Kind.ADJUST, skill.key, own.bonus)
+        elif book.d20_skills:
             section, value, least, most = f"{kind}, in points", own.thirds, 0, MAX_THIRDS
         else:
-            section, value, least, most = f"{kind}, as trained", own.trained, 1, MAX_SKILL
-        to_skill = partial(_skill, sheet, skill.key)
+            section, value, least, most = f"{kind}, as trained", own.trained, min(1, skill.base), MAX_SKILL
         yield Correctable(f"skill.{skill.key}", section, skill.name, value, least, most, to_skill)
 
 
@@ -92,7 +96,7 @@ def correct(
         return {each.key: each for each in correctables(of, armour_of(of))}
 
     changes: list[Change] = []
-    order = figures(sheet)
+    before, order = sheet, figures(sheet)
     for key in filter(wanted.__contains__, order):
         each, value = figures(sheet).get(key), wanted[key]
         if each is None or each.value == value:
@@ -108,6 +112,8 @@ def correct(
             raise RuleError(f"By the rules, {each.label} is no lower than {reached.value:,} for this character.")
     if any(key.startswith("level.") for key in wanted):
         check_levels(sheet.rulebook, sheet.levels)
+        if not any(change.kind is Kind.XP for change in changes):
+            changes += xp_in_step(before, sheet)
     return changes
 
 
@@ -119,9 +125,14 @@ def _save(key: str, save: Figure, wanted: int) -> list[Change]:
     return [Change(Kind.SAVE, key, save.unbounded - wanted)]
 
 
+def _figure(key: str, ascending: Figure, shown: Figure, wanted: int) -> list[Change]:
+    better = wanted - ascending.unbounded if shown is ascending else shown.value - wanted
+    return [Change(Kind.ADJUST, key, better)]
+
+
 def _skill(sheet: Sheet, key: str, wanted: int) -> list[Change]:
-    stored_as = sheet.skill(key).stored_as
-    thirds = wanted if sheet.rulebook.d20_skills else (wanted - 1) * THIRDS
+    skill, stored_as = sheet.rulebook.skills[key], sheet.skill(key).stored_as
+    thirds = wanted if sheet.rulebook.d20_skills else thirds_for(skill, wanted)
     return [Change(Kind.SKILL, stored_as, thirds - sheet.tally.get(Kind.SKILL, stored_as))]
 
 

@@ -163,13 +163,14 @@ def starting_spells(sheet: Sheet, picked: Sequence[str], dice: Dice) -> list[Cha
 
 
 def _spell_draws(sheet: Sheet) -> list[tuple[str, int]]:
-    """The list and level of each starting spell: a few at level 1, then one of the highest for each later level."""
-    return [
-        (path.spell_list, len(sheet.rulebook.slots(path, level)))
-        for path, held in sheet.levels.items()
-        if path.chart and not path.knows_all_spells
-        for level in (*[1] * sheet.rulebook.numbers["first_level_spells"], *range(2, held + 1))
-    ]
+    """The list and level of each starting spell: a few on first casting, then one of the highest at each level."""
+    book, draws = sheet.rulebook, []
+    for path, held in sheet.levels.items():
+        highest = [len(slots) for level in range(1, held + 1) if (slots := book.slots(path, level))]
+        if not path.knows_all_spells:
+            levels = highest[:1] * book.numbers["first_level_spells"] + highest[1:]
+            draws += [(path.spell_list, level) for level in levels]
+    return draws
 
 
 def pick(choices: Sequence[Choice], dice: Dice) -> Choice:

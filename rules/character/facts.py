@@ -12,6 +12,7 @@ from rules.book import entries
 
 THIRDS = 3  # skills are stored in thirds of a level, which are the d20 option's points
 MAX_THIRDS = 15
+MAX_PERCENT = 199
 MAX_SKILL = entries.MAX_SKILL
 MAX_LEVEL = entries.MAX_LEVEL
 LOWEST_SCORE = -10

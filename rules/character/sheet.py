@@ -72,6 +72,11 @@ class Percentage(SkillLevel):
         return figure(self.skill.name, None, *self.bonus_terms, least=self.skill.least)
 
 
+def thirds_for(skill: Skill, level: int) -> int:
+    """What is stored for a trained level. In a skill that nobody starts with, one third tells level 1 from none."""
+    return 1 if level == 1 and not skill.base else max(0, level - 1) * THIRDS
+
+
 class Sheet:
     def __init__(self, book: Rulebook, tally: Tally, day: int = 0) -> None:
         self.rulebook = book

@@ -168,16 +168,15 @@ def test_xp_that_moves_with_a_level_is_in_the_timeline(table):
     referee.post(table.url("level_up", hob), {"version": 3, "path": "warrior"})
     referee.post(table.url("lose_level", hob), {"version": 4, "path": "warrior", "reason": "A wight"})
     form = referee.get(table.url("correct", hob)).context["form"]
-    referee.post(table.url("correct", hob), as_opened(form) | {"level.warrior": 2, "reason": "Misread"})
+    referee.post(table.url("correct", hob), as_opened(form) | {"level.warrior": 5, "reason": "Misread"})
     give_xp(table, 500, hob)
-    referee.post(table.url("lose_level", hob), {"version": 2, "path": "warrior", "reason": "Another"})
+    referee.post(table.url("lose_level", hob), {"version": 5, "path": "warrior", "reason": "Another"})
     assert xp_notes(table, hob) == [
-        "XP 0 → 4,000, for level 3",
-        "XP 4,000 → 8,000, for level 4",
-        "XP 8,000 → 4,000, for level 3",
-        "XP 4,000 → 2,000, for level 2",
-        "XP raised to that of level 2",
+        "XP raised to 4,000, that of level 3",
+        "XP raised to 8,000, that of level 4",
+        "-4,000 XP",
+        "XP raised to 16,000, that of level 5",
         "+500 XP",
-        "-2,500 XP",
+        "-8,500 XP",
     ]
-    assert "XP 4,000 → 8,000" in referee.get(table.url("timeline", hob)).text
+    assert "XP raised to 8,000" in referee.get(table.url("timeline", hob)).text
