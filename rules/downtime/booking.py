@@ -52,6 +52,15 @@ def has_book_skills(book: Rulebook) -> bool:
     return "book_topics" in options_of(book.ruleset)
 
 
+def check_book_skills(book: Rulebook) -> None:
+    if not has_book_skills(book):
+        raise RuleError(f"{book.ruleset.name} has no book skills.")
+
+
+def has_long_care(book: Rulebook) -> bool:
+    return "medicine" in book.skills
+
+
 def levels_to_book(sheet: Sheet, booked: Iterable[Goal]) -> list[Quote]:
     """The next level in each class held, if the XP for one is there and only the order for it is lacking."""
     if sheet.levels_paid_for == sheet.levels_due or any(goal.kind == "class" for goal in booked):

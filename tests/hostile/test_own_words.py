@@ -11,7 +11,7 @@ from rules.book.rulesets import RULESETS
 EVERYDAY = {"Search", "Melee", "Missile", "Initiative", "Magic", "Shield", "Spells"}
 # Pages that are about the choice of a game or read the stat blocks of any, and files that carry the site's lists.
 ABOUT_OTHER_GAMES = re.compile(r"^/(campaigns/|api/v1/(docs|openapi))|/paste|/export")
-NOT_MENDED_YET = re.compile(r"/(bestiary|listings|encounters|care|books)")
+NOT_MENDED_YET = re.compile(r"/(bestiary|listings|encounters)")
 
 
 def words_of(rulebook):

@@ -2,7 +2,7 @@ from campaigns.access import Seat
 from characters.services.recorder import open_recorder
 from rules.basics.errors import RuleError
 from rules.basics.words import counted
-from rules.downtime.booking import has_book_skills
+from rules.downtime.booking import check_book_skills
 from training.models import Book
 
 
@@ -11,8 +11,7 @@ def save_books(*, seat: Seat, character_id: int, topic: str, foreign: bool, kept
     seat.require_referee()
     with open_recorder(seat) as recorder:
         character = recorder.character(character_id)
-        if not has_book_skills(recorder.rulebook):
-            raise RuleError(f"{recorder.rulebook.ruleset.name} has no book skills.")
+        check_book_skills(recorder.rulebook)
         held = {book.topic.casefold(): book for book in character.books.all()}
         book = held.pop(topic.casefold(), None) or Book(character=character, topic=topic)
         allowed = recorder.rulebook.options.book_topics

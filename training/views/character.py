@@ -16,8 +16,9 @@ from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.basics.dice import RandomDice
+from rules.basics.errors import RuleError
 from rules.character.facts import Kind
-from rules.downtime.booking import has_book_skills
+from rules.downtime.booking import check_book_skills, has_book_skills, has_long_care
 from rules.downtime.care import HELPS, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
@@ -57,7 +58,7 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "rolls": with_fees(seat, attempts(seat, character=character.pk)[:HISTORY]),
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
         "care_helps": HELPS,
-        "needs_care": "medicine" in sheet.rulebook.skills and needs_care(sheet),
+        "needs_care": has_long_care(sheet.rulebook) and needs_care(sheet),
         "has_books": has_book_skills(sheet.rulebook),
         "books": [(book, sheet.tally.get(Kind.BOOK, book.topic), study_limit(sheet, book)) for book in plan.books],
         "investments": [
@@ -82,14 +83,17 @@ def field_training(request: HttpRequest, campaign_id: int, character_id: int) ->
 
 def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat, patient = _for_referee(request, campaign_id, character_id)
+    rulebook = rulebook_of(seat.campaign)
+    if not has_long_care(rulebook):
+        raise RuleError(f"{rulebook.ruleset.name} has no long care.")
 
     def save(given: dict[str, Any]) -> HttpResponse:
         begun = care.start_care(seat=seat, patient_id=character_id, healer_id=given["healer"], dice=RandomDice())
         verdict = "helps" if begun.helps else "does not help"
-        fee = rulebook_of(seat.campaign).money.show(begun.daily_fee)
+        fee = rulebook.money.show(begun.daily_fee)
         return _back(request, patient, f"The care {verdict}, and costs {fee} a day.")
 
-    coin = rulebook_of(seat.campaign).money.main
+    coin = rulebook.money.main
     intro = f"One Medicine check. On a success: {HELPS}. It costs the patient 2d4 {coin} a day, rolled now."
     form, title = CareForm(seat, posted(request)), f"Long care for {patient}"
     return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
@@ -104,6 +108,7 @@ def stop_care(request: HttpRequest, campaign_id: int, character_id: int) -> Http
 
 def books(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat, character = _for_referee(request, campaign_id, character_id)
+    check_book_skills(rulebook_of(seat.campaign))
     initial = dict(character.books.filter(topic=request.GET.get("topic")).values().first() or {})
 
     def save(given: dict[str, Any]) -> HttpResponse:
