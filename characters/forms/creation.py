@@ -167,7 +167,8 @@ class ExistingForm(NewcomerForm):
                 self.add(f"{section}, in points", f"skill.{skill.key}", number(skill.name, 0, MAX_THIRDS))
             else:
                 title = f"{section}, as trained (blank is untrained)"
-                self.add(title, f"skill.{skill.key}", number(skill.name, 1, MAX_SKILL))
+                hint = f"Without {book.ruleset.attributes[skill.modifier]}." if skill.modifier else ""
+                self.add(title, f"skill.{skill.key}", number(skill.name, 1, MAX_SKILL, hint))
 
     def clean_spells(self) -> list[str]:
         return validated(lambda: read_spells(self.cleaned_data["spells"], Names(self.rulebook), self.levels()))

@@ -79,7 +79,7 @@ def level_earned(sheet: Sheet) -> str:
     """What the XP has paid for, in a few words; empty if nothing."""
     if due := sheet.levels_due:
         return "level due" if due == 1 else f"{due} levels due"
-    return f"ready to train for level {sheet.level + 1}" if sheet.levels_paid_for else ""
+    return "ready to train" if sheet.levels_paid_for else ""
 
 
 def _waiting(sheet: Sheet, *, referee: bool) -> Iterator[tuple[str, str]]:

@@ -83,6 +83,7 @@ def test_a_double_tap_awards_xp_once_and_says_so(live_table, visit):
     page = slowed(visit(live_table.url("award_xp"), **PHONE))
     page.get_by_label("XP", exact=True).fill("900")
     page.get_by_role("button", name="Show the shares").click()
+    expect(page.get_by_text("+900")).to_be_in_viewport(ratio=1)
     page.get_by_role("button", name="Award it").dblclick()
     expect(page.locator("#notices")).to_contain_text("900 XP awarded")
     assert live_table.sheet(osric).xp == 900

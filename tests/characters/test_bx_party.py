@@ -107,10 +107,10 @@ def test_a_level_that_has_its_xp_waits_for_training(bx_table):
     table = bx_table
     table.set_options(advancement="experience_and_training")
     hob, player = table.add("Hob", {"fighter": 1}, owner=table.player), table.client(table.player)
-    assert "ready to train for level 2" in award(table, 2000, [hob]).text
+    assert "ready to train" in award(table, 2000, [hob]).text
     give_xp(table, 2000, hob)
     party = player.get(table.url("party")).text
-    assert f'{table.url("pick_goal", hob)}">ready to train for level 2' in party and "level due" not in party
+    assert f'{table.url("pick_goal", hob)}">ready to train' in party and "level due" not in party
     assert "also needs training" in player.post(table.url("level_up", hob), {"version": 1, "path": "fighter"}).text
     assert "with no days and no fee" in table.client().get(table.url("level_up", hob)).text
 
