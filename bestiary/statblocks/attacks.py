@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import pairwise
 
 from bestiary.statblocks.figures import NOTHING
@@ -91,9 +90,9 @@ def _damages(items: list[Item]) -> list[Item]:
         inner = _damages(item.inner)
         name = item.name or next((each.name for each in inner if each.joint == ""), "")
         if inner and not item.dice and any(each.dice for each in inner):
-            opened += [replace(inner[0], joint=item.joint, name=name, count=item.count or inner[0].count), *inner[1:]]
+            opened += [inner[0].but(joint=item.joint, name=name, count=item.count or inner[0].count), *inner[1:]]
         else:
-            opened.append(replace(item, name=name, inner=[]))
+            opened.append(item.but(name=name, inner=[]))
     return opened
 
 
@@ -107,11 +106,11 @@ def _attacks(items: list[Item], damage_follows: bool) -> list[Item]:
             item.count, damages = int(rolled[0].dice), [each for each in damages if each is not rolled[0]]
             item.dice, rolled = "", rolled[1:]
         if rolled:
-            attacks += deal(_sharing(attacks, replace(item, dice=""), rolled), damages)
+            attacks += deal(_sharing(attacks, item.but(dice=""), rolled), damages)
         else:
             uncanny = damages and not damage_follows and "weapon" not in " ".join(each.name for each in damages).lower()
             doubtful = item.doubtful or any(each.doubtful or each.dice for each in damages)
-            attacks.append(replace(item, dice=SPECIAL if uncanny and not is_rider(item) else "", doubtful=doubtful))
+            attacks.append(item.but(dice=SPECIAL if uncanny and not is_rider(item) else "", doubtful=doubtful))
     return attacks
 
 
@@ -126,13 +125,13 @@ def _entries(items: list[Item], damage_follows: bool) -> list[tuple[Item, list[I
         if item.dice_first and not item.count and (damage_follows or any(each.dice for each in inner)):
             if item.name.endswith("s") or not item.name:  # `1d8 spikes` is how many there are.
                 count = int(item.dice.partition("d")[0])
-                item = replace(item, dice="", dice_first=False, count=count, doubtful=True)
+                item = item.but(dice="", dice_first=False, count=count, doubtful=True)
         elif entries and _is_more_damage(item, entries[-1][0]):
             entries[-1][1].extend(_damages([item]))
             continue
         own = [Item(dice=item.dice)] if item.dice else []
         unsure = item.multiplied or (item.dice_first and not item.count and item.name.endswith("s"))
-        entries.append((replace(item, doubtful=item.doubtful or unsure), own + inner))
+        entries.append((item.but(doubtful=item.doubtful or unsure), own + inner))
     return entries
 
 
@@ -146,7 +145,7 @@ def _is_more_damage(item: Item, attack: Item) -> bool:
 def _without_totals(items: list[Item]) -> list[Item]:
     """`3 (2 claws, bite)` and `3: 2 claws, bite` are their lists, which must come to 3."""
     if len(items) > 1 and not (items[0].name or items[0].dice or items[0].inner) and items[1].joint in (",", " "):
-        items = [replace(items[0], inner=items[1:])] if items[1].name else items
+        items = [items[0].but(inner=items[1:])] if items[1].name else items
     opened = []
     for item in items:
         if item.name or item.dice or not any(each.name for each in item.inner[:1]):
@@ -159,7 +158,7 @@ def _without_totals(items: list[Item]) -> list[Item]:
             count = max(0, item.count - sum(each.count or 1 for each in usual[1:]))  # `3 (claws, bite)`
         total = (count or 1) + sum(each.count or 1 for each in usual[1:])
         doubtful = item.doubtful or first.doubtful or item.count not in (0, total)
-        opened += [replace(first, joint=item.joint, count=count, doubtful=doubtful), *rest]
+        opened += [first.but(joint=item.joint, count=count, doubtful=doubtful), *rest]
     return opened
 
 
@@ -173,10 +172,10 @@ def _sharing(earlier: list[Item], item: Item, rolled: list[Item]) -> list[Item]:
         return sharing
     if item.joint != "or" and earlier[-1].name == item.name:  # `claw/claw (1d4)`
         first = earlier.pop()
-        return [replace(first, count=(first.count or 1) + 1)]
+        return [first.but(count=(first.count or 1) + 1)]
     if item.joint == "or" or (item.joint == "/" and earlier[-1].count == 1):  # `talons or beak (1d6)` is one attack.
         first = earlier.pop()
-        return [replace(first, name=f"{first.name} or {item.name}".removeprefix(" or "))]
+        return [first.but(name=f"{first.name} or {item.name}".removeprefix(" or "))]
     return sharing
 
 
@@ -210,7 +209,7 @@ def _merged(items: list[Item]) -> list[Item]:
     merged: dict[tuple[bool, str, str], Item] = {}
     for item in items:
         key = item.joint == "or", item.name.lower(), item.dice
-        same = merged.setdefault(key, replace(item, count=0))
+        same = merged.setdefault(key, item.but(count=0))
         same.count += item.count or 1
         same.doubtful |= item.doubtful
     return list(merged.values())

@@ -133,7 +133,7 @@ class Page:
         if later.field == "name" or gap.rstrip(" ").endswith((":", "(", "[")):
             return True
         lead = gap.rpartition("\n")[2].strip()
-        if "\n" in gap and not lead.endswith((",", ";")) and _is_title(lead.strip(_EDGES)):
+        if lead and "\n" in gap and not lead.endswith((",", ";")) and _is_title(lead.strip(_EDGES)):
             return True
         if gap.count("\n") < 2:
             return False
@@ -250,7 +250,8 @@ class Page:
         if label.field == "notes" or text.count("\n") < 2:
             return text.strip()
         first, *below, beside_next_label = text.split("\n")
-        kept, other = [first.strip()], []
+        kept = [first.strip()]
+        other: list[int] = []
         for index, line in enumerate(below, self._line_of(label.end) + 1):
             if line and (other or (kept[-1] and LABELLED.match(line) and not _is_unfinished(kept[-1]))):
                 other.append(index)

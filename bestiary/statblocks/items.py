@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bestiary.statblocks.scanner import fold
 
@@ -68,6 +68,10 @@ class Item:
     qualified: bool = False  # by a measure, such as `per round`
     multiplied: bool = False  # `1d4 × 2` is two attacks in some books, and double damage in others
     doubtful: bool = False
+
+    def but(self, **changes: Any) -> "Item":
+        """A changed copy, at a third of the cost of `dataclasses.replace`."""
+        return Item(**vars(self) | changes)
 
     @property
     def empty(self) -> bool:

@@ -38,10 +38,14 @@ class Line:
 BLANK = Line("")
 
 
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
+
+
 def plain_line(raw: str) -> Line:
     if _UNMARKED.fullmatch(raw):
         return Line(raw)
-    text = _INVISIBLE.sub("", raw).strip()
+    text = visible(raw).strip()
     if not text or _RULE.fullmatch(text):
         return BLANK
     if text.startswith("Notes: "):

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import groupby, product
 
 from bestiary.statblocks.items import Item
@@ -22,14 +21,14 @@ def deal(attacks: list[Item], damages: list[Item]) -> list[Item]:
     damages = [each for each in _with_effects(damages) for _ in range(min(each.count, MOST_REPEATS) or 1)]
     usual = first_routine(damages)
     if len(attacks) == 1 and not (attacks[0].name or attacks[0].count):
-        attacks = [replace(attacks[0], count=sum(bool(each.dice) for each in _summed(usual)))]
+        attacks = [attacks[0].but(count=sum(bool(each.dice) for each in _summed(usual)))]
     pairs, others = next(_fits(attacks, damages), None), []
     if pairs is None and (pairs := next(_fits(attacks, usual), None)):
-        others = [replace(each, name=each.name or attacks[-1].name, count=1) for each in damages[len(usual) :]]
+        others = [each.but(name=each.name or attacks[-1].name, count=1) for each in damages[len(usual) :]]
     dealt = [_paired(*pair) for pair in pairs or _nearest(attacks, damages)]
     blows = sum(each.count or 1 for each in dealt)
     dealt[0].doubtful |= unsure or (blows < len(damages) and any(each.multiplied for each in damages))
-    return dealt + [replace(each, joint="or") for each in _summed(others) if each.dice]
+    return dealt + [each.but(joint="or") for each in _summed(others) if each.dice]
 
 
 def first_routine(items: list[Item]) -> list[Item]:
@@ -51,7 +50,7 @@ def _with_effects(damages: list[Item]) -> list[Item]:
     joined: list[Item] = []
     for each in damages:
         if joined and each.joint == "+" and not each.dice:
-            joined[-1] = replace(joined[-1], effect=f"{joined[-1].effect} {each.name}")
+            joined[-1] = joined[-1].but(effect=f"{joined[-1].effect} {each.name}")
         else:
             joined.append(each)
     return joined
@@ -66,7 +65,7 @@ def _paired(attack: Item, damage: Item) -> Item:
     dice = damage.dice or ("" if by_weapon or not damage.name else SPECIAL)
     # In `1d2 claw or bite`, the bite may share the dice.
     only_named = dice == SPECIAL and stems(damage.name) == stems(attack.name) and not UNCANNY.search(attack.name)
-    return replace(attack, name=attack.name or damage.name, dice=dice, inner=[], doubtful=attack.doubtful or only_named)
+    return attack.but(name=attack.name or damage.name, dice=dice, inner=[], doubtful=attack.doubtful or only_named)
 
 
 def _summed(damages: list[Item]) -> list[Item]:
@@ -75,7 +74,7 @@ def _summed(damages: list[Item]) -> list[Item]:
     for each in damages:
         adds = each.joint == "+" and each.dice and not each.qualified and _ELEMENT.fullmatch(each.name)
         if adds and summed and summed[-1].dice:
-            summed[-1] = replace(summed[-1], dice=f"{summed[-1].dice}+{each.dice}")
+            summed[-1] = summed[-1].but(dice=f"{summed[-1].dice}+{each.dice}")
         else:
             summed.append(each)
     return summed
@@ -101,8 +100,8 @@ def _blow_by_blow(attacks: list[Item], damages: list[Item]) -> Pairs:
         own = damages[len(pairs) : len(pairs) + (attack.count or 1)]
         if attack.name and len({bool(each.dice) for each in own}) > 1:
             return []
-        pairs.append((attack if attack.count < 2 else replace(attack, count=1), own[0]))
-        pairs += [(replace(attack, count=1, joint="and"), each) for each in own[1:]]
+        pairs.append((attack if attack.count < 2 else attack.but(count=1), own[0]))
+        pairs += [(attack.but(count=1, joint="and"), each) for each in own[1:]]
     return pairs
 
 
@@ -125,7 +124,7 @@ def _by_runs(attacks: list[Item], damages: list[Item]) -> Pairs:
         return []
     if any(attack.count not in (0, len(run)) for attack, run in zip(attacks, runs, strict=True)):
         return []
-    return [(replace(attack, count=len(run)), run[0]) for attack, run in zip(attacks, runs, strict=True)]
+    return [(attack.but(count=len(run)), run[0]) for attack, run in zip(attacks, runs, strict=True)]
 
 
 def _agree(attack: Item, damage: Item, attacks: list[Item]) -> bool:
@@ -140,7 +139,7 @@ def _nearest(attacks: list[Item], damages: list[Item]) -> Pairs:
     """Where the lists do not fit: by the words that they share, and then in order."""
     rolled = [each for each in _summed(damages) if each.dice] or damages
     if len(attacks) == 1 and not attacks[0].name and attacks[0].count > 1:
-        return [(replace(attacks[0], count=1, doubtful=True), each) for each in first_routine(rolled)]
+        return [(attacks[0].but(count=1, doubtful=True), each) for each in first_routine(rolled)]
     spare = [each for each in rolled if not any(_alike(attack, each) for attack in attacks)]
     pairs = []
     for attack in attacks:
@@ -150,6 +149,6 @@ def _nearest(attacks: list[Item], damages: list[Item]) -> Pairs:
         if not _alike(attack, match) or (spare and not match.dice and "weapon" in match.name.lower()):
             shared = rolled[0] if len(rolled) == 1 and not UNCANNY.search(attack.name) else Item(name=SPECIAL)
             match = spare.pop(0) if spare else shared
-            attack = replace(attack, doubtful=attack.doubtful or len(attacks) > 1)
+            attack = attack.but(doubtful=attack.doubtful or len(attacks) > 1)
         pairs.append((attack, match))
     return pairs or [(attacks[0], rolled[0])]

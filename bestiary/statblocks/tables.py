@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from bestiary.statblocks.labels import FIELD_BY_LABEL, label_key
-from bestiary.statblocks.markup import plain_line
+from bestiary.statblocks.markup import plain_line, visible
 from bestiary.statblocks.values import Block, Value
 from characters.rosters.files import text_rows
 from characters.rosters.rows import DATE, MAX_COLUMNS, Row, fault_in
@@ -15,6 +15,7 @@ HIDDEN = "(hidden)"  # after the last cell of such a row, or of each row of such
 
 _MAY_HEAD = re.compile(r"(?:hd|hit.?di[ce]e?)(?![a-z]|\W{0,3}\d)", re.IGNORECASE)
 _TRIMMINGS = re.compile(r"[(\[][^()\[\]]*[)\]]|[_\"]| \d$| ?%$")
+_NEEDLESS_POINT = re.compile(r"^(-?\d+)[.,]00?$")
 _GAP = re.compile(r"</t[dh]>|\s{2,}", re.IGNORECASE)
 _NAMES = ("creature", "creaturename")
 # Copied from a PDF, cells have one space between them: a name, and then figures with their brackets.
@@ -96,6 +97,7 @@ def row_blocks(lines: list[str]) -> Iterator[Block]:
 
 
 def _cells(line: str) -> list[str]:
+    line = visible(line)
     if "\t" in line:
         cells = line.split("\t", MAX_COLUMNS)
     elif "|" in line:
@@ -129,7 +131,7 @@ def _row_block(block: Block, columns: list[tuple[str, str, str]], cells: list[st
         elif not (field or has_names or block.name) and re.search(r"[^\W\d]{2}", cell):
             block.name = cell
         elif field:
-            block.add(field, Value(key, heading, cell))
+            block.add(field, Value(key, heading, _NEEDLESS_POINT.sub(r"\1", cell)))
         else:
             block.other.append(f"{heading}: {cell}".removeprefix(": "))
     return block

@@ -25,9 +25,9 @@ def paste(request: HttpRequest, campaign_id: int) -> HttpResponse:
     if "save" not in request.POST:
         return _preview(request, form, request.POST.get("turn_to") or request.POST.get("page"))
     if doubted := form.newly_doubted:
-        messages.warning(
-            request, "Nothing is saved yet: your changes brought new doubts. Look at them, and save again."
-        )
+        first = doubted[0].readings[0].name
+        others = f" and {counted(len(doubted) - 1, 'other', 'others')}" if doubted[1:] else ""
+        messages.warning(request, f"Nothing is saved yet. Look at the new doubt about {first}{others}, and save again.")
         return _preview(request, form, form.cards.index(doubted[0]) // CARDS_PER_PAGE + 1)
     return _save(request, seat, form)
 

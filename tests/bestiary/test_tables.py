@@ -10,7 +10,7 @@ from tests.bestiary.test_reader import outline
 
 TABLE = [
     ["Monster", "HD", "AC", "Attack 1", "Damage 1", "Attack 2", "Damage 2", "Morale %", "Habitat"],
-    ["Lion, Cave", 5, "6 [13]", "2 claws", "1d4+1", "bite", "1d10", "83%", "Hills;\ncaves"],
+    ["Lion, Cave", "5.0", "6 [13]", "2 claws", "1d4+1", "bite", "1d10", "83%", "Hills;\ncaves"],
     ["Wolf", "2+2", "7 [12]", "bite", "1d6", None, None, "42%", None],
 ]
 READ = [("Lion, Cave", 5, 5, 22, 3, 9, "2 × claws 1d4+1; bite 1d10"), ("Wolf", 2, 2, 11, 2, 6, "bite 1d6")]

@@ -1,3 +1,4 @@
+import gc
 import json
 from argparse import ArgumentParser
 from typing import Any
@@ -26,6 +27,10 @@ class Command(BaseCommand):
         parser.add_argument("--hd", type=int, metavar="N", help="scale generic listings to this many Hit Dice")
         parser.add_argument("--ac-system", choices=SYSTEMS, help="how to read a bare AC where the block does not say")
         parser.add_argument("--json", action="store_true", help="print a JSON list")
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        gc.disable()  # one short run that keeps all it makes, so collecting is time lost
+        super().run_from_argv(argv)
 
     def handle(self, *args: Any, **options: Any) -> None:
         hd = options["hd"]
