@@ -6,6 +6,7 @@ from django.contrib.auth.forms import AuthenticationForm, UsernameField
 
 from campaigns.models import User
 from campaigns.services.accounts import find_user
+from rules.book.rulesets import RULESETS
 
 PASSWORD_HELP = "At least 8 characters, and not a common one."
 
@@ -58,6 +59,9 @@ class SetupForm(NewAccountForm):
         help_text="A party with orders planned, ready to roll. You can delete it later.",
         required=False,
         initial=True,
+    )
+    sample_rules = forms.ChoiceField(
+        label="Its rules", choices=[(key, ruleset.name) for key, ruleset in RULESETS.items()], required=False
     )
 
 

@@ -16,6 +16,8 @@ from campaigns.pages import form_page, posted
 from campaigns.services.installation import make_first_admin, setup_is_open
 from campaigns.views.accounts import welcome
 from characters.models import Character
+from rules.book.files import shipped_key
+from rules.book.rulesets import DEFAULT, RULESETS
 from whetstone.demo import create_sample_campaign
 from whetstone.views.errors import error_page
 
@@ -26,6 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     own = user.characters.filter(hidden=False).exclude(status=Character.Status.RETIRED)
     shown = {
         "title": "Your campaigns",
+        "games": {key: ruleset.name for key, ruleset in RULESETS.items()},
         "playing": [member for member in seats if not member.campaign.archived],
         "characters": own.only("name", "campaign", "owner").order_by("status", "-pk"),
         "archived": [member.campaign for member in seats if member.campaign.archived and member.is_referee],
@@ -37,11 +40,14 @@ def home(request: HttpRequest) -> HttpResponse:
 def add_sample(request: HttpRequest) -> HttpResponse:
     """For an account with nothing else to look at."""
     user = signed_in(request)
-    return redirect("home" if user.memberships.filter(campaign__archived=False) else _sample_planner(user))
+    if user.memberships.filter(campaign__archived=False):
+        return redirect("home")
+    return redirect(_sample_planner(user, request.POST.get("ruleset", "")))
 
 
-def _sample_planner(user: User) -> str:
-    return reverse("planner", args=[create_sample_campaign(user).pk])
+def _sample_planner(user: User, ruleset: str) -> str:
+    campaign = create_sample_campaign(user, ruleset=shipped_key(ruleset or DEFAULT))
+    return reverse("planner", args=[campaign.pk])
 
 
 @login_not_required
@@ -53,7 +59,7 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
 
     def save(data: dict[str, Any]) -> HttpResponse:
         make_first_admin(token=token, user=form.instance)
-        address = _sample_planner(form.instance) if data["sample"] else reverse("home")
+        address = _sample_planner(form.instance, data["sample_rules"]) if data["sample"] else reverse("home")
         return welcome(request, form.instance, address, "The site is yours.")
 
     intro = "Make the first account. It is the site's admin, and can referee campaigns like any other."
