@@ -17,8 +17,11 @@ from rules.data import Lists
 __all__ = ["MAX_BYTES", "TOO_BIG", "check_layer", "read_rules", "shipped_key", "write_house_rules", "write_ruleset"]
 
 
-def read_rules(text: str, lists: Lists | None = None) -> tuple[str, Layer]:
-    """The key of the shipped ruleset that a file builds on, and the file as a checked layer with its keys."""
+def read_rules(text: str, lists: Lists | None = None, replacing: Layer | None = None) -> tuple[str, Layer]:
+    """The key of the shipped ruleset that a file builds on, and the file as a checked layer with its keys.
+
+    An entry takes the key of the one with its name in the house rules that it is `replacing`, so sheets keep it.
+    """
     if len(text) > MAX_BYTES:
         raise RuleError(TOO_BIG)
     try:
@@ -37,7 +40,17 @@ def read_rules(text: str, lists: Lists | None = None) -> tuple[str, Layer]:
         raise RuleError(
             f'extends: it is missing. Begin with a line like extends = "{DEFAULT}" ({", ".join(RULESETS)}).'
         )
+    for name in layer.keys() & (replacing or {}).keys() & set(KEYED):
+        held = {_called(entry): entry["key"] for entry in (replacing or {})[name] if "name" in entry}
+        for entry in layer[name] if isinstance(layer[name], list) else ():
+            if isinstance(entry, dict) and _called(entry) in held:
+                entry.setdefault("key", held[_called(entry)])
     return key, check_layer(key, layer, lists)
+
+
+def _called(entry: Mapping[str, Any]) -> tuple[str, str]:
+    """Spells of two lists may share a name."""
+    return spelling(entry.get("name")), spelling(entry.get("spell_list")) if "level" in entry else ""
 
 
 def shipped_key(name: str, where: str = "") -> str:
@@ -86,6 +99,8 @@ def _by_name(entry: Mapping[str, Any], beneath: Mapping[str, Any] | None, names:
         "spell_list": beneath and "level" in beneath and beneath["spell_list"],
     }
     written = {name: value or None for name, value in first.items()} | dict(entry)
+    # TOML has no null. Empty text takes away a value that the entry would otherwise get from beneath.
+    written |= {name: "" for name, value in entry.items() if value is None and (beneath or "like" in entry)}
     if "like" in entry:
         written["like"] = names[entry["like"]]
     if beneath:

@@ -1,15 +1,18 @@
 """A campaign's house rules beside the rules beneath them, and the layer that each kind of change makes."""
 
 from collections.abc import Collection, Container, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from rules.basics.errors import RuleError
-from rules.book.files import check_layer
-from rules.book.layers import KEYED, Entry, Layer, difference
-from rules.book.rulebook import build_rulebook, laid_ruleset, rules_beneath
+from rules.book.files import check_layer, write_house_rules, write_ruleset
+from rules.book.layers import KEYED, Entry, Layer, difference, differing
+from rules.book.options import Options
+from rules.book.rulebook import build_rulebook, laid_ruleset, options_of, rules_beneath
 from rules.book.ruleset import Ruleset
+from rules.book.rulesets import RULESETS
+from rules.book.site import table_gaps
 from rules.book.validation import as_layer, ruleset_from, slips
 from rules.data import Lists, Row
 
@@ -75,6 +78,23 @@ class RulesInForce:
         if original := self.entries_beneath(list_name).get(key):
             return self.with_entries({list_name: [original]})
         return self.changed({list_name: [entry for entry in self.whole[list_name] if entry["key"] != key]})
+
+    def without_key(self, name: str) -> Layer:
+        """One of a file's top keys goes back to the book's."""
+        return self.changed({name: self.beneath[name]}) if name in self.beneath else self.layer
+
+    def as_file(self, name: str, options: Options) -> str:
+        """With those of a campaign's settings that are not the game's usual ones."""
+        if not self.beneath:
+            return write_ruleset(replace(self.ruleset, options=options))
+        settings = differing({key: vars(options)[key] for key in options_of(self.ruleset)}, self.beneath["options"])
+        return write_house_rules(self.key, {"name": name, **self.layer, "options": settings or None}, self.lists)
+
+    def gaps(self) -> list[str]:
+        """In the site's tables, unless the house rules fill them."""
+        filled = {(entry["key"], name) for entry in self.layer.get("classes", ()) for name in entry}
+        found = table_gaps(RULESETS[self.key], self.lists) if self.lists and self.beneath else ()
+        return [gap for key, name, gap in found if (key, name) not in filled]
 
     def taking_in(self, their_lists: Lists | None, house_skills: Collection[Row] = ()) -> Layer:
         """The layer that gives the game which these house rules, with released house skills, give over other lists."""

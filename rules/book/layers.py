@@ -17,6 +17,11 @@ KEYED = (
     "classes", "traditions", "skills", "spells", "armour", "shields", "perks", "equipment",
     "figures", "sneak_attacks", "mixes",
 )  # fmt: skip
+# Keys of an entry that may be without a value, which a file writes as "".
+_OPTIONAL = {
+    "first_die", "late_hit_points", "knows_all_spells", "casting_load", "grows_with", "against_missiles",
+    "weight", "price", "rural_price",
+}  # fmt: skip
 # Keeps a campaign's own entry apart from any that the site adds later.
 HOUSE = "house_"
 MAX_BYTES = 2**20
@@ -128,7 +133,8 @@ def _changed_entry(start: Entry, entry: Entry) -> Entry:
         start = start | {name: start[name][:levels] for name in ("attack", "slots") if name in start}
         for name in start.keys() & {"saves", "skills"}:
             start[name] = {key: column[:levels] for key, column in start[name].items()}
-    return _merged(start, {name: value for name, value in entry.items() if name != "like"})
+    given = {name: None if value == "" and name in _OPTIONAL else value for name, value in entry.items()}
+    return _merged(start, {name: value for name, value in given.items() if name != "like"})
 
 
 def _merged(beneath: Mapping[str, Any], layer: Mapping[str, Any]) -> Layer:

@@ -1,6 +1,6 @@
 """The site's lists, which admins edit as rows and tables, as a layer over a shipped ruleset."""
 
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from rules.book.entries import MAX_LEVEL
@@ -54,6 +54,24 @@ def served_by_tables() -> list[str]:
 def site_layer(ruleset: Ruleset, lists: Lists) -> Layer:
     """Only what differs from the rows that a new site starts with, so that the ruleset's file has the last word."""
     return difference(lists_as_layer(ruleset, lists), lists_as_layer(ruleset, shipped_lists()))
+
+
+def table_gaps(ruleset: Ruleset, lists: Lists) -> Iterator[tuple[str, str, str]]:
+    """For each class in use that the site's tables leave out: its key, the key that it lacks, and what it gets."""
+    if ruleset.key not in served_by_tables() or ruleset.mixes_classes:
+        return
+    tables = tables_in(lists)
+    for row in lists["classes"]:
+        key, name = row["key"], f"The {ruleset.name} class {row['name']}"
+        if row["ruleset"] == ruleset.key and not row.get("retired"):
+            if not any(line["class"] == key and int(line["from_level"]) <= 1 for line in tables["saves"]):
+                yield (
+                    key,
+                    "saves",
+                    f"{name} has no line “{key}” from level 1 in the saves table, so it saves as level 0.",
+                )
+            if not all(line.get(key) for line in tables["xp"]):
+                yield key, "xp", f"{name} has no full column “{key}” in the XP table, so it needs the Fighter's XP."
 
 
 def house_skills_layer(rows: Iterable[Row], known: Container[str]) -> Layer:

@@ -170,6 +170,7 @@ def _problems(ruleset: Ruleset) -> Iterator[str]:
     _check_dice(
         (f"equipment, {item.name}, damage", item.damage) for item in ruleset.equipment if item.damage
     )  # fmt: skip
+    _check_dice(("options, rest_healing", dice) for dice in [ruleset.options.rest_healing] if dice)
     _check_dice((f"investments, {risk[:40]}", dice) for risk, dice in ruleset.investments.items())
     _check_dice(("monster_averages, damage", row.damage) for row in ruleset.monster_averages)
 
@@ -197,7 +198,7 @@ def _class_problems(ruleset: Ruleset, of_class: CharacterClass) -> Iterator[str]
         if len(column) < levels:
             gap = f"level {levels}" if len(column) + 1 == levels else f"levels {len(column) + 1} to {levels}"
             yield f"{name}: there is no entry for {gap}."
-        elif len(column) > levels:
+        elif len(column) > levels and of_class.xp:
             yield f"{name}: it has {len(column)} entries, but xp has {counted(levels, 'level')}."
     if any(map(any, of_class.slots)) and not of_class.spell_list:
         yield "spell_list: a class with spell slots needs one."
@@ -223,7 +224,11 @@ def slips(ruleset: Ruleset, layer: Mapping[str, Any]) -> Iterator[str]:
     for each in classes:
         if any(map(any, each.slots)) and each.spell_list not in lists:
             yield f"classes, {each.name}, spell_list: no spell is in “{each.spell_list}”. There are {', '.join(lists)}."
-    if all(each.retired for each in ruleset.classes):
+    for skill in ruleset.skills:
+        if skill.scale == "in_6" and skill.base > MAX_SKILL:
+            yield f"skills, {skill.name}, base: a chance in 6 is at most {MAX_SKILL}."
+    by_tradition = any(not each.retired for each in ruleset.traditions)
+    if all(each.retired or (each.by_tradition and not by_tradition) for each in ruleset.classes):
         yield "classes: at least one must stay in use."
     for name in KEYED:
         seen: dict[tuple[str, str], str] = {}

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rules.book.rulebook import Rulebook
 from rules.character.gear import Gear, armour_figures, damage_bonus, gear_warnings, load_of, weapons_in
 from rules.character.modifiers import show_modifiers
 from rules.character.sheet import Sheet
@@ -17,7 +18,9 @@ class Difference(NamedTuple):
 
 
 def sheet_differences(before: Sheet, after: Sheet, gear: Sequence[Gear]) -> list[Difference]:
-    old, new = _lines(before, gear), _lines(after, gear)
+    sizes = renamed_shields(before.rulebook, after.rulebook)
+    same_gear = [item._replace(shield_size=sizes.get(item.shield_size, item.shield_size)) for item in gear]
+    old, new = _lines(before, gear), _lines(after, same_gear)
     lines = (Difference(label, old.get(label) or NOTHING, new.get(label) or NOTHING) for label in old | new)
     return [line for line in lines if line.before != line.after]
 
@@ -29,6 +32,14 @@ def renamed_perks(before: Sheet, after: Sheet, texts: Mapping[str, str]) -> dict
         slot: listed[perk.key].name
         for slot, perk in before.perks.items()
         if perk.key in listed and listed[perk.key].name != perk.name
+    }
+
+
+def renamed_shields(before: Rulebook, after: Rulebook) -> dict[str, str]:
+    """An item holds its size by name too. The new names, by the old."""
+    names = {shield.key: shield.name for shield in after.ruleset.shields}
+    return {
+        each.name: names[each.key] for each in before.ruleset.shields if names.get(each.key, each.name) != each.name
     }
 
 

@@ -37,8 +37,9 @@ def read_modifiers(book: Rulebook, text: str) -> dict[str, int]:
         for phrase in filter(str.strip, [part] if whole else re.split(r" and | ?[&/] ?", part)):
             if found := _AMOUNT.search(phrase):
                 amount = int(found[0].replace(" ", ""))
-            name = re.sub(r"^\s*(to|on) ", "", _AMOUNT.sub("", phrase, 1), flags=re.IGNORECASE)
-            key = keys.get(spelling(name)) or keys.get(spelling(name).removesuffix("save"))
+            words = _AMOUNT.sub("", phrase, 1)
+            name = spelling(re.sub(r"^\s*(to|on) ", "", words, flags=re.IGNORECASE))
+            key = keys.get(spelling(words)) or keys.get(name) or keys.get(name.removesuffix("save"))
             if amount is None or key is None:
                 raise RuleError(f"“{phrase.strip()[:40]}” is not an amount on a figure. Write it like +1 AC and saves.")
             modifiers[key] += amount
