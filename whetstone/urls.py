@@ -1,6 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from characters.views.house_rule_files import campaign_from_rules
 from whetstone.api.root import api_urls
 from whetstone.views import discord, errors, site, transfer
 
@@ -14,6 +15,7 @@ urlpatterns = [
     path("healthz", site.healthz, name="healthz"),
     path("setup/<slug:token>", site.setup, name="setup"),
     path("campaigns/sample", site.add_sample, name="add_sample"),
+    path("campaigns/from-rules", campaign_from_rules, name="campaign_from_rules"),
     path("campaigns/import", transfer.import_campaign, name="import_campaign"),
     path("c/<int:campaign_id>/export", transfer.export_campaign, name="export_campaign"),
     path("c/<int:campaign_id>/import-character", transfer.import_character, name="import_character"),

@@ -29,7 +29,7 @@ class Effect(NamedTuple):
 
 class Proposal(NamedTuple):
     rules: RulesInForce
-    retired: list[str]  # the names of what is offered now, and would only stay on old sheets
+    entries: dict[str, list[str]]  # the names of those that differ, by what becomes of them
     effects: list[Effect]
 
     @property
@@ -57,8 +57,24 @@ def propose(campaign: Campaign, layer: Mapping[str, Any], options: Options | Non
         changes = perk_changes(after, perks)
         differences = sheet_differences(before, after.after(changes), gear[character.pk])
         effects.append(Effect(character, differences, perks, changes))
-    retired = []
+    return Proposal(rules, _fates(now, rules), effects)
+
+
+def _fates(now: RulesInForce, new: RulesInForce) -> dict[str, list[str]]:
+    fates: dict[str, list[str]] = {"New": [], "Changed": [], "Hidden": [], "Removed": []}
     for name in KEYED:
-        offered = {entry["key"] for entry in now.whole[name] if not entry.get("retired")}
-        retired += [entry["name"] for entry in rules.whole[name] if entry.get("retired") and entry["key"] in offered]
-    return Proposal(rules, retired, effects)
+        before, after = now.entries(name), new.entries(name)
+        fates["Removed"] += [entry["name"] for key, entry in before.items() if key not in after]
+        for key, entry in after.items():
+            if key not in before:
+                fates["New"].append(entry["name"])
+            elif entry != before[key]:
+                hidden = entry.get("retired") and not before[key]["retired"]
+                fates["Hidden" if hidden else "Changed"].append(entry["name"])
+    others = (name for name in new.whole if name not in (*KEYED, "name", "key", "options"))
+    fates["Changed"] += [top_key_label(name) for name in others if new.whole[name] != now.whole[name]]
+    return {fate: names for fate, names in fates.items() if names}
+
+
+def top_key_label(name: str) -> str:
+    return "XP table" if name == "xp" else name.replace("_", " ").capitalize()

@@ -56,7 +56,7 @@ def test_what_is_in_use_stays_retired_and_the_rest_goes(bx_table):
     ranger = bx_table.add("Wren", {"house_ranger": 2})
     Item.objects.create(character=ranger, name="Old scale", kind="armour", armour="house_scale")
     save_tutor(seat=bx_table.seat(), name="The bosun", teaches=["skill:house_sailing"], bonus=1, fee=0)
-    assert save(bx_table, {}).retired == ["Ranger", "Tracking", "Sailing", "Scale"]
+    assert save(bx_table, {}).entries == {"Hidden": ["Ranger", "Tracking", "Sailing", "Scale"], "Removed": ["Juggling"]}
     book = bx_table.rulebook
     assert (bx_table.sheet(ranger).class_line, book.paths["house_ranger"].retired) == ("Ranger 2", True)
     assert "house_juggling" not in book.skills
