@@ -1,7 +1,8 @@
 """The one way that facts and rolls are written: lock, change, record, recompute."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,15 +13,30 @@ from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import lock_campaign
 from characters.access import played_character
 from characters.models import Character, Fact, Roll
+from characters.queries.fallout import Question, fallout, first_revision
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
 from rules.basics.dice import Throw
+from rules.basics.errors import Conflict, RuleError
 from rules.basics.rolls import Rolled
 from rules.book.rulebook import Rulebook
+from rules.character.caps import broken_caps
 from rules.character.facts import Change, Tally
 from rules.character.sheet import Sheet
 
 BATCH = 1000
+ANYTHING = -1  # agrees beforehand to whatever an act would ask
+
+
+class Unconfirmed(Conflict):
+    """The act would take back later changes or alter someone's condition, and the referee has not agreed to that."""
+
+    def __init__(self, facts: Sequence[Fact], conditions: Sequence[str] = ()) -> None:
+        self.question = Question(facts, conditions)
+        lines = list(conditions)
+        if facts:
+            lines.append(f"Later changes rest on this, and would go too: {'; '.join(self.question.dependents)}.")
+        super().__init__(" ".join(lines))
 
 
 class Recorder:
@@ -34,6 +50,9 @@ class Recorder:
         self._facts: list[Fact] = []
         self._rolls: list[Roll] = []
         self._touched: set[int] = set()
+        self._amended_from: int | None = None  # the earliest revision that this act changes, if it changes history
+        self._dependents: list[Fact] = []
+        self._agreed = 0
 
     @property
     def book(self) -> Rulebook:
@@ -93,9 +112,18 @@ class Recorder:
         self._rolls.append(roll)
         return roll
 
-    def void(self, facts: QuerySet[Fact]) -> None:
-        self._touched.update(facts.values_list("character", flat=True).distinct())
-        facts.update(voided=True)
+    def ask_first(self, agreed: int) -> None:
+        """Make this act a correction, as voiding does: it raises `Unconfirmed` unless `agreed` answers that."""
+        self._agreed = agreed
+        self._amend(self.turn.revision if self.turn else None)
+
+    def void(self, facts: QuerySet[Fact], dependents: Sequence[Fact] = ()) -> None:
+        """`dependents` are later facts that must go too, which the referee is asked about."""
+        self._dependents += dependents
+        for going in (facts, Fact.objects.filter(pk__in=[fact.pk for fact in dependents])):
+            self._amend(first_revision(going))
+            self._touched.update(going.values_list("character", flat=True).distinct())
+            going.update(voided=True)
 
     def flush(self) -> None:
         """Store the rows so far and let go of them, for an act too big to hold. These rolls get no ids."""
@@ -106,9 +134,29 @@ class Recorder:
     def save(self) -> None:
         Fact.objects.bulk_create(self._facts, BATCH)
         Roll.objects.bulk_create(self._rolls, BATCH)
+        if self._amended_from is not None:
+            self._settle(self._amended_from)
         summed = [Character(pk=pk, totals=totals) for pk, totals in sum_facts(self._touched).items()]
         Character.objects.bulk_update(summed, ["totals"], BATCH)
         self._facts, self._rolls, self._touched = [], [], set()
+
+    def _amend(self, revision: int | None) -> None:
+        revisions = (revision, self._amended_from, self.campaign.revision)
+        self._amended_from = min(each for each in revisions if each is not None)
+
+    def _settle(self, since: int) -> None:
+        """A change to history leaves no impossible total, and no surprise."""
+        tallies = {pk: Tally(totals) for pk, totals in sum_facts(self._touched).items()}
+        question, refitted = fallout(self.campaign, tallies, Fact.objects.all(), since, self._dependents)
+        Fact.objects.filter(pk__in=[fact.pk for fact in refitted]).update(voided=True)
+        Fact.objects.bulk_create(_lesser_healing(fact, amount) for fact, amount in refitted.items() if amount)
+        summed = sum_facts(self._touched)
+        for pk, name, before in Character.objects.filter(pk__in=summed).values_list("pk", "name", "totals"):
+            if (fault := next(broken_caps(summed[pk]), None)) and not any(broken_caps(before)):
+                raise RuleError(f"{name}'s sheet has changed since then, and with this {fault}")
+        if question.answer and self._agreed not in (question.answer, ANYTHING):
+            raise Unconfirmed(*question)
+        self._amended_from, self._dependents = None, []
 
     def _entry(self, day: int | None, secrecy: int) -> dict[str, int | None]:
         return {
@@ -118,6 +166,13 @@ class Recorder:
             "turn_id": self.turn.pk if self.turn else None,
             "by_id": self.seat.user.pk,
         }
+
+
+def _lesser_healing(fact: Fact, amount: int) -> Fact:
+    """It keeps its act and turn, so that taking those back still finds it."""
+    lesser = copy(fact)
+    lesser.pk, lesser.amount, lesser.note = None, amount, f"{-amount} hp healed" if fact.note else ""
+    return lesser
 
 
 @contextmanager

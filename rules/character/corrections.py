@@ -21,6 +21,7 @@ from rules.character.facts import (
     Change,
     Kind,
 )
+from rules.character.health import set_maximum
 from rules.character.opening import check_levels
 from rules.character.sheet import Sheet, thirds_for
 
@@ -54,7 +55,7 @@ def correctables(sheet: Sheet, armour: Mapping[str, Figure]) -> Iterator[Correct
             yield Correctable(f"level.{path.key}", "Levels", path.name, held, 0, path.top_level, to_level)
 
     section, most = "Hit points and progress", sheet.max_hit_points
-    to_most = shift(Kind.HIT_POINTS, "", most)
+    to_most = partial(set_maximum, sheet)
     yield Correctable("hit_points", section, "Max hit points", most, 1, MAX_HIT_POINTS, to_most)
     yield Correctable("xp", section, "XP", sheet.xp, 0, MAX_XP, shift(Kind.XP, "", tally.get(Kind.XP)))
     if sheet.unspent_points or any(path.first_points or path.later_points for path in book.paths.values()):

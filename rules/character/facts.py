@@ -92,6 +92,7 @@ def rests_on(later: Change, earlier: Change) -> bool:
     if earlier.kind in (Kind.LEVEL, Kind.PEAK, Kind.SKILL):
         return later[:2] == earlier[:2]
     if earlier.kind in (
+        Kind.HIT_POINTS,
         Kind.OWED_DIE,
         Kind.STEPS,
         Kind.MARK,

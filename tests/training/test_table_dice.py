@@ -138,7 +138,7 @@ def test_a_correction_is_refused_if_a_later_gain_has_taken_its_room(table):
     roll(table, 7, *[6] * 6)
     wrong = character.rolls.get()
     train_in_the_field(seat=table.seat(), character_id=character.pk, goal="skill:stealth", dice=ScriptedDice([1] * 6))
-    with pytest.raises(RuleError, match=r"has changed since that turn.*outside 0 to 15"):
+    with pytest.raises(RuleError, match=r"has changed since then.*outside 0 to 15"):
         correct(table, wrong, Throw((), 6, True))
     assert table.sheet(character).tally.get(Kind.SKILL, "stealth") == 15
 

@@ -91,7 +91,6 @@ class TableDiceForm(TurnForm):
 
 class CorrectionForm(forms.Form):
     reason = forms.CharField(max_length=200, help_text="It stays in the log, beside the voided dice.")
-    void_dependents = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, dice: Expression, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -99,12 +98,13 @@ class CorrectionForm(forms.Form):
             "throw": ThrowField(dice, label="The right dice", help_text="Each face, or the total.")
         } | self.fields
 
-    def confirm_next_time(self) -> None:
-        refill(self, "void_dependents", "on")
-
 
 class UndoForm(forms.Form):
-    version = VersionField()  # how many later changes the referee was told would go too
+    agreed = forms.IntegerField(widget=forms.HiddenInput, required=False)  # answers the question on the page
+
+
+class TakeBackForm(UndoForm):
+    revision = VersionField()  # names the homecoming that the referee was asked about
 
 
 def _digest(value: object) -> str:

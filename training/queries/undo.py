@@ -5,13 +5,18 @@ from collections.abc import Callable
 
 from django.db.models import QuerySet
 
-from campaigns.models import Turn
+from campaigns.models import Campaign, Turn
 from characters.models import Fact
+from characters.queries.fallout import Question, question_before_voiding
 from rules.character.facts import Change, rests_on
 
 
 def dependents_of(turn: Turn) -> list[Fact]:
     return dependents(turn.campaign_id, turn.revision, Fact.objects.filter(turn=turn, voided=False))
+
+
+def question_before_undoing(campaign: Campaign, turn: Turn) -> Question:
+    return question_before_voiding(campaign, Fact.objects.filter(turn=turn, voided=False), dependents_of(turn))
 
 
 def dependents(
@@ -31,7 +36,3 @@ def dependents(
             gone[character_id].update(fact.change for fact in act)
             found += act
     return found
-
-
-def describe_dependents(facts: list[Fact]) -> list[str]:
-    return [f"{fact.character}: {fact.note} ({fact.reason})" for fact in facts if fact.note]

@@ -16,8 +16,8 @@ from characters.services.recorder import Recorder, open_recorder
 from rules.basics.dice import Dice, Throw
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.money import show_money
-from rules.character.caps import broken_caps
-from rules.character.facts import Tally
+from rules.basics.rolls import Rolled
+from rules.character.facts import Change, Tally
 from rules.character.purse import can_pay
 from rules.character.sheet import Sheet
 from rules.downtime.asking import RollKey, answer_from
@@ -29,12 +29,14 @@ from training.models.orders import State
 from training.queries.plans import absences_from, make_plan
 from training.queries.turns import latest_turn
 from training.queries.undo import dependents
-from training.services.recording import record_care, record_history, record_orders, restore_orders
+from training.services.recording import record_care, record_history, record_orders, restore_orders, standings
 from training.services.voiding import void_with_dependents
+
+Item = tuple[int, Change | Rolled]  # with its day
 
 
 def correct_roll(
-    *, seat: Seat, roll_id: int, throw: Throw, reason: str, dice: Dice, void_dependents: bool = False
+    *, seat: Seat, roll_id: int, throw: Throw, reason: str, dice: Dice, void_dependents: bool = False, agreed: int = 0
 ) -> None:
     """Their other dice stand where they still fit. Any that the new result calls for are rolled."""
     seat.require_referee()
@@ -43,39 +45,40 @@ def correct_roll(
         turn = recorder.turn = latest_turn(recorder.campaign)
         if turn is None or wrong.turn_id != turn.pk or wrong.voided or wrong.character_id is None:
             raise Conflict("Only a standing roll of the latest turn can be corrected.")
+        recorder.ask_first(agreed)
         character = recorder.character(wrong.character_id)
-        purse = recorder.sheet(character).purse
-        plan, orders = _rewind(recorder, turn, character)
+        plan, orders = _plan_before(recorder, turn, character)
         rolls = Roll.objects.filter(turn=turn, character=character)
         facts = Fact.objects.filter(turn=turn, character=character, voided=False)
         # Voided dice count too, so that correcting to and fro never rolls a die twice.
-        known = {_slot(roll): _throw(roll) for roll in rolls.order_by("-voided", "pk")}
-        stored: list[Fact | Roll] = [*facts, *rolls.filter(voided=False)]
+        known = {_key(roll): _throw(roll) for roll in rolls.order_by("-voided", "pk")}
         year_days = recorder.campaign.calendar.year_days
 
-        again = pass_time([plan], turn.days, answer_from(None, known), year_days)
-        outdated, news = _compare(stored, again)
-        if again.asks or outdated or any(isinstance(event, Changed | Thrown) for event in news):
-            raise RuleError(f"{character}'s plans or the rules have changed since that turn. Undo the turn instead.")
+        old = pass_time([plan], turn.days, answer_from(None, known), year_days)
+        stored = _rows_behind(character, old, [*facts.order_by("pk"), *rolls.filter(voided=False).order_by("pk")])
+        new = pass_time([plan], turn.days, answer_from(dice, known | {_key(wrong): throw}), year_days)
+        _check_fees(recorder, character, _fees_in(new) - _fees_in(old))
+        outdated, news = _compare({row: item for row, item in stored.items() if row != wrong}, new)
 
-        passage = pass_time([plan], turn.days, answer_from(dice, known | {_slot(wrong): throw}), year_days)
-        outdated, news = _compare([row for row in stored if row != wrong], passage)
         gone = facts.filter(pk__in=[row.pk for row in outdated if isinstance(row, Fact)])
         void_with_dependents(recorder, gone, dependents(turn.campaign_id, turn.revision, gone), void_dependents)
         rolls.filter(pk__in=[wrong.pk, *(row.pk for row in outdated if isinstance(row, Roll))]).update(voided=True)
+        Notice.objects.filter(character=character, turn=turn).delete()
         told = [(character.pk, _with_reason(event, wrong, reason)) for event in news]
         record_history(recorder, {character.pk: character}, orders, told)
-        record_orders(turn, orders, passage)
-        record_care(turn, [character.pk] if plan.care else [], passage)
-        _check_result(character, purse, _fees_in(passage) - _fees_in(again))
+        _amend_orders(turn, character, orders, old, new)
+        Care.objects.filter(character=character, ended_in=turn).update(ended=False, ended_in=None)
+        record_care(turn, [character.pk] if plan.care else [], new)
         if wrong.secrecy == Secrecy.PUBLIC and not character.unseen:
             transaction.on_commit(lambda: turn_changed.send_robust(Turn, turn=turn, corrected=True))
 
 
-def _check_result(character: Character, purse: int, more_fees: int) -> None:
-    """What has happened since the turn may leave no room for the new result."""
-    if broken := next(broken_caps(sum_facts([character.pk])[character.pk]), None):
-        raise RuleError(f"{character}'s sheet has changed since that turn, and with this result {broken}")
+def _cannot_replay(character: Character) -> RuleError:
+    return RuleError(f"{character}'s plans or the rules have changed since that turn. Undo the turn instead.")
+
+
+def _check_fees(recorder: Recorder, character: Character, more_fees: int) -> None:
+    purse = recorder.sheet(character).purse
     if not can_pay(purse, more_fees):
         raise RuleError(
             f"With this result {character} pays {show_money(more_fees)} more in fees, "
@@ -87,60 +90,84 @@ def _fees_in(passage: Passage) -> int:
     return sum(event.attempt.fee for _, event in passage.events if isinstance(event, Paid))
 
 
-def _rewind(recorder: Recorder, turn: Turn, character: Character) -> tuple[Plan, dict[int, Order]]:
-    """Put the character's orders, care and notices back, and give their plan as the turn found it."""
-    kept = OrderBefore.objects.filter(turn=turn, order__character=character)
-    touched = list(kept.values_list("order", flat=True))
-    restore_orders(kept)
-    Care.objects.filter(character=character, ended_in=turn).update(ended=False, ended_in=None)
-    Notice.objects.filter(character=character, turn=turn).delete()
+def _plan_before(recorder: Recorder, turn: Turn, character: Character) -> tuple[Plan, dict[int, Order]]:
+    """The character's plan as the turn found it, and its orders as they stand now."""
+    kept = {each.order_id: each.progress for each in OrderBefore.objects.filter(turn=turn, order__character=character)}
     waited = Q(state=State.ACTIVE, revision__lt=turn.revision)
-    orders = character.orders.filter(waited | Q(pk__in=touched)).order_by("position", "pk")
+    orders = character.orders.filter(waited | Q(pk__in=kept)).order_by("position", "pk")
     sheet = Sheet(recorder.rulebook, Tally(sum_facts([character.pk], turn.revision)[character.pk]), turn.from_day)
     plan = make_plan(
         character,
         sheet,
         orders,
         absences_from([character.pk], turn.from_day),
-        Care.objects.filter(character=character, ended=False, revision__lt=turn.revision),
+        Care.objects.filter(Q(ended=False) | Q(ended_in=turn), character=character, revision__lt=turn.revision),
         character.books.order_by("pk"),
         character.investments.order_by("pk"),
     )
-    return plan, {order.pk: order for order in orders}
+    earlier = tuple(order._replace(progress=kept.get(order.id, order.progress)) for order in plan.orders)
+    return plan._replace(orders=earlier), {order.pk: order for order in orders}
 
 
-def _compare(stored: list[Fact | Roll], passage: Passage) -> tuple[list[Fact | Roll], list[Event]]:
+def _amend_orders(turn: Turn, character: Character, orders: dict[int, Order], old: Passage, new: Passage) -> None:
+    """Only those that the new result leaves elsewhere. What was done to them since the turn still holds."""
+    was, now = standings(old), standings(new)
+    moved = [key for key in orders if was[key] != now[key]]
+    if any(orders[key].progress != was[key].progress for key in moved):
+        raise _cannot_replay(character)
+    resumed = [key for key in moved if (was[key].state, orders[key].state) == (State.HALTED, State.ACTIVE)]
+    restore_orders(OrderBefore.objects.filter(turn=turn, order__in=moved))
+    record_orders(turn, Order.objects.in_bulk(moved), new)
+    Order.objects.filter(pk__in=resumed, state=State.HALTED).update(state=State.ACTIVE, reason="")
+
+
+def _rows_behind(character: Character, passage: Passage, rows: list[Fact | Roll]) -> dict[Fact | Roll, Item]:
+    """What each stored row is in the passage. They are matched by their figures, as wording changes with releases."""
+    items: defaultdict[Hashable, list[Item]] = defaultdict(list)
+    for _, event in passage.events:
+        if isinstance(event, Changed):
+            for change in event.changes:
+                items[event.day, change.kind, change.key, change.amount].append((event.day, change))
+        elif isinstance(event, Thrown):
+            rolled = event.rolled
+            items[event.day, rolled.kind, rolled.subject, rolled.throw, rolled.target].append((event.day, rolled))
+    found = {}
+    for row in rows:
+        figures = (row.key, row.amount) if isinstance(row, Fact) else (row.subject, _throw(row), row.target)
+        if alike := items[row.day, row.kind, *figures]:
+            found[row] = alike.pop(0)
+    if passage.asks or len(found) < len(rows) or any(items.values()):
+        raise _cannot_replay(character)
+    return found
+
+
+def _compare(stored: dict[Fact | Roll, Item], passage: Passage) -> tuple[list[Fact | Roll], list[Event]]:
     """The stored rows that this passage does not give, and its events that are not yet stored."""
-    unmatched: defaultdict[Hashable, list[Fact | Roll]] = defaultdict(list)
-    for row in stored:
-        mark = row.change if isinstance(row, Fact) else (row.label, row.dice, _throw(row), row.target, row.outcome)
-        unmatched[row.day, mark].append(row)
+    unmatched = defaultdict(list)
+    for row, item in stored.items():
+        unmatched[item].append(row)
 
-    def is_new(day: int, mark: Hashable) -> bool:
-        return not (unmatched[day, mark] and unmatched[day, mark].pop())
+    def is_new(item: Item) -> bool:
+        return not (unmatched[item] and unmatched[item].pop())
 
     news: list[Event] = []
     for _, event in passage.events:
         if isinstance(event, Changed):
-            changes = [change for change in event.changes if is_new(event.day, change)]
-            news += [event._replace(changes=changes)] if changes else []
-        elif isinstance(event, Thrown):
-            rolled = event.rolled
-            mark = rolled.label, rolled.dice, rolled.throw, rolled.target, rolled.outcome
-            news += [event] if is_new(event.day, mark) else []
-        else:
+            if changes := [change for change in event.changes if is_new((event.day, change))]:
+                news.append(event._replace(changes=changes))
+        elif not isinstance(event, Thrown) or is_new((event.day, event.rolled)):
             news.append(event)
     return [row for rows in unmatched.values() for row in rows], news
 
 
 def _with_reason(event: Event, wrong: Roll, reason: str) -> Event:
-    if isinstance(event, Thrown) and (event.day, event.rolled.kind, event.rolled.subject) == _slot(wrong)[1:4]:
+    if isinstance(event, Thrown) and (event.day, event.rolled.kind, event.rolled.subject) == _key(wrong)[1:4]:
         working = "; ".join(filter(None, (event.rolled.working, f"corrected: {reason}")))
         return event._replace(rolled=event.rolled._replace(working=working))
     return event
 
 
-def _slot(roll: Roll) -> RollKey:
+def _key(roll: Roll) -> RollKey:
     return RollKey(roll.character_id or 0, roll.day, roll.kind, roll.subject, roll.dice)
 
 

@@ -47,10 +47,11 @@ def come_home(
     return turn, lines
 
 
-def take_back_homecoming(*, seat: Seat, revision: int, void_dependents: bool = False) -> Absence:
+def take_back_homecoming(*, seat: Seat, revision: int, void_dependents: bool = False, agreed: int = 0) -> Absence:
     """Void what the latest one brought, if that was entered at `revision`. Its days stay, to be settled anew."""
     seat.require_referee()
     with open_recorder(seat) as recorder:
+        recorder.ask_first(agreed)
         settled = Absence.objects.filter(character__campaign=recorder.campaign, revision=revision)
         latest = latest_settlement(seat) if settled.exists() else None
         if latest is None or latest.revision != revision:

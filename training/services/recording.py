@@ -1,6 +1,7 @@
 """Stores what the rules say happened in a turn, and puts orders back when it is undone."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
@@ -9,6 +10,7 @@ from characters.models import Character
 from characters.services.recorder import BATCH, Recorder
 from rules.downtime.booking import describe
 from rules.downtime.events import Changed, Ended, Event, News, Thrown
+from rules.downtime.plans import Progress
 from rules.downtime.turn import Passage
 from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
@@ -62,15 +64,26 @@ def notice(
     )
 
 
-def record_orders(turn: Turn, orders: Mapping[int, Order], passage: Passage) -> None:
-    standings = {key: (State.ACTIVE, "", progress) for key, progress in passage.progress.items()}
+class Standing(NamedTuple):
+    state: State
+    reason: str
+    progress: Progress
+
+
+def standings(passage: Passage) -> dict[int, Standing]:
+    """Where it leaves each order."""
+    found = {key: Standing(State.ACTIVE, "", progress) for key, progress in passage.progress.items()}
     for ending in passage.endings:
         state = State.HALTED if ending.outcome == "halted" else State.DONE
-        standings[ending.order.id] = state, ending.reason, ending.progress
+        found[ending.order.id] = Standing(state, ending.reason, ending.progress)
+    return found
+
+
+def record_orders(turn: Turn, orders: Mapping[int, Order], passage: Passage) -> None:
     before, changed = [], []
-    for key, (state, reason, progress) in standings.items():
-        order = orders[key]
-        if (state, progress) != (State.ACTIVE, order.progress):
+    for key, (state, reason, progress) in standings(passage).items():
+        order = orders.get(key)
+        if order and (state, progress) != (State.ACTIVE, order.progress):
             kept = OrderBefore(turn_id=turn.pk, order_id=key)
             kept.progress, order.progress = order.progress, progress
             _set_state(order, state, reason)

@@ -8,6 +8,7 @@ from django.db import transaction
 from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
 from campaigns.services.locking import lock_campaign
+from campaigns.services.news import tell_players
 from campaigns.signals import turn_changed
 from characters.models import Fact, Roll
 from characters.services.recorder import open_recorder
@@ -84,10 +85,11 @@ def discard_table_dice(*, seat: Seat) -> None:
     HeldThrow.objects.filter(character__campaign=lock_campaign(seat), typed=True).delete()
 
 
-def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool = False) -> Turn:
-    """Take back the latest turn, if that is `turn_id`. Raises `HasDependents` unless they may go too."""
+def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool = False, agreed: int = 0) -> Turn:
+    """Take back the latest turn, if that is `turn_id`. `void_dependents` is a yes to anything that it would ask."""
     seat.require_referee()
     with open_recorder(seat) as recorder:
+        recorder.ask_first(agreed)
         turn = latest_turn(recorder.campaign)
         if turn_id is not None and (turn is None or turn.pk != turn_id):
             raise Conflict("That is no longer the latest turn, so nothing was undone.")
@@ -102,6 +104,7 @@ def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool =
         turn.voided = True
         turn.save(update_fields=["voided"])
         _set_clock(recorder.campaign, turn)
+        _tell_of_undo(recorder.campaign, turn)
     return turn
 
 
@@ -109,6 +112,12 @@ def check_clock(campaign: Campaign, seen_day: int, marker: int | None = None) ->
     if campaign.day != seen_day or (marker is not None and marker != turn_marker(campaign)):
         today = campaign.calendar.long(campaign.day)
         raise Conflict(f"The clock has moved since you opened this page, so nothing more was rolled. It is {today}.")
+
+
+def _tell_of_undo(campaign: Campaign, turn: Turn) -> None:
+    first, last = campaign.calendar.full(turn.from_day), campaign.calendar.full(turn.to_day - 1)
+    days = first if turn.days == 1 else f"{first} to {last}"
+    tell_players(campaign, f"The turn of {days} was undone. Its rolls, gains and fees no longer count.", warns=True)
 
 
 def _set_clock(campaign: Campaign, turn: Turn) -> None:

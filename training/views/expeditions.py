@@ -7,15 +7,17 @@ from django.urls import reverse
 from campaigns.access import Seat, referee_seat
 from campaigns.pages import form_page, go_to, posted
 from campaigns.parameters import id_in
+from characters.queries.fallout import question_before_voiding
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
+from characters.views.confirming import confirming
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
-from training.forms.absences import HomecomingForm, ReturnerForm, TakeBackForm
+from training.forms.absences import HomecomingForm, ReturnerForm
 from training.forms.choices import living
+from training.forms.turns import TakeBackForm
 from training.models import Absence
 from training.queries.expeditions import company_of, expeditions, latest_settlement
-from training.queries.undo import describe_dependents
 from training.services.expeditions import come_home, take_back_homecoming
 
 
@@ -54,16 +56,19 @@ def homecoming(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def take_back(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     latest = latest_settlement(seat)
-    form = TakeBackForm(posted(request), initial={"revision": latest.revision, "version": len(latest.dependents)})
+    question = question_before_voiding(seat.campaign, latest.facts, latest.dependents)
+    form = TakeBackForm(posted(request), initial={"revision": latest.revision, "agreed": question.answer})
+    title = f"Take back what {latest.absence} brought?"
 
-    def save(given: dict[str, Any]) -> HttpResponse:
-        told = 0 < len(latest.dependents) == given["version"]
-        absence = take_back_homecoming(seat=seat, revision=given["revision"], void_dependents=told)
+    def act(agreed: int) -> HttpResponse:
+        absence = take_back_homecoming(seat=seat, revision=form.cleaned_data["revision"], agreed=agreed)
         again = f"{reverse('homecoming', args=[campaign_id])}?absence={absence.pk}"
         return go_to(request, again, f"What {absence} brought is taken back. Enter it again, now or later.")
 
-    context = {"dependents": describe_dependents(latest.dependents)}
-    title = f"Take back what {latest.absence} brought?"
+    def save(given: dict[str, Any]) -> HttpResponse:
+        return confirming(request, act, title=title)
+
+    context = {"question": question}
     return form_page(request, form, save, title=title, template="training/take_back.html", context=context)
 
 

@@ -4,6 +4,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 from django.views.decorators.http import require_POST
 
@@ -12,6 +13,7 @@ from campaigns.models import Turn
 from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import number_in
 from characters.models import Roll
+from characters.views.confirming import confirming
 from rules.basics.calendar import WEEK
 from rules.basics.dice import RandomDice, parse_expression
 from rules.basics.errors import Conflict, RuleError
@@ -22,10 +24,9 @@ from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnFo
 from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import dice_needed, held_throws, latest_turn, preview, turn_marker
-from training.queries.undo import dependents_of, describe_dependents
+from training.queries.undo import question_before_undoing
 from training.services import turns
 from training.services.corrections import correct_roll
-from training.services.voiding import HasDependents
 
 REPORT_ROLLS = 200
 
@@ -123,36 +124,38 @@ def undo(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
     turn: Turn = get_object_or_404(seat.campaign.turns, pk=turn_id)
     if turn != latest_turn(seat.campaign):
         raise Conflict("That is no longer the latest turn, so nothing was undone.")
-    later = dependents_of(turn)
-    form = UndoForm(posted(request), initial={"version": len(later)})
-    span = turn.span(seat.campaign.calendar)
+    question, span = question_before_undoing(seat.campaign, turn), turn.span(seat.campaign.calendar)
+    form, title = UndoForm(posted(request), initial={"agreed": question.answer}), f"Undo {span}?"
 
-    def save(given: dict[str, Any]) -> HttpResponse:
-        turns.undo_turn(seat=seat, turn_id=turn_id, void_dependents=0 < len(later) == given["version"])
+    def act(agreed: int) -> HttpResponse:
+        turns.undo_turn(seat=seat, turn_id=turn_id, agreed=agreed)
         return changed(request, reverse("planner", args=[campaign_id]), f"{span} is undone.")
 
-    context = {"turn": turn, "dependents": describe_dependents(later)}
-    return form_page(request, form, save, title=f"Undo {span}?", template="training/undo.html", context=context)
+    def save(given: dict[str, Any]) -> HttpResponse:
+        return confirming(request, act, title=title)
+
+    context = {"turn": turn, "question": question}
+    return form_page(request, form, save, title=title, template="training/undo.html", context=context)
 
 
 def correct(request: HttpRequest, campaign_id: int, roll_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     wrong = get_object_or_404(Roll, pk=roll_id, campaign=seat.campaign, turn__isnull=False)
-    form = CorrectionForm(parse_expression(wrong.dice), posted(request))
+    form, title = CorrectionForm(parse_expression(wrong.dice), posted(request)), f"Correct {wrong.who}'s roll"
+
+    def act(agreed: int) -> HttpResponse:
+        # Seeded, so that any further dice fall the same way when the referee has been asked and presses again.
+        dice = RandomDice(seed=int(salted_hmac("correction", str(roll_id)).hexdigest(), 16))
+        correct_roll(seat=seat, roll_id=roll_id, dice=dice, agreed=agreed, **form.cleaned_data)
+        return redirect("report", campaign_id, wrong.turn_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        try:
-            correct_roll(seat=seat, roll_id=roll_id, dice=RandomDice(), **given)
-        except HasDependents as error:
-            form.confirm_next_time()
-            raise Conflict(f"{error} Press again to go ahead.") from None
-        return redirect("report", campaign_id, wrong.turn_id)
+        return confirming(request, act, title=title)
 
     intro = (
         f"{wrong.label}: {wrong.dice} came to {wrong.total}. {wrong.who} lives through the turn again, "
         "keeping their other dice where those still fit. Nobody else is touched."
     )
-    title = f"Correct {wrong.who}'s roll"
     return form_page(request, form, save, title=title, submit="Correct it", context={"intro": intro})
 
 

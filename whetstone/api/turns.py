@@ -12,7 +12,9 @@ from campaigns.access import Seat
 from campaigns.models import Turn
 from characters.models import Roll
 from characters.queries.history import page_of
+from characters.services.recorder import Unconfirmed
 from rules.basics.dice import RandomDice
+from rules.basics.errors import Conflict
 from training.queries.history import attempts
 from training.services import turns
 from whetstone.api.access import AS_REFEREE, seat_from
@@ -53,9 +55,16 @@ def list_turns(request: HttpRequest, campaign_id: int, paging: Query[Paging]) ->
 
 @router.delete(TURNS + "/latest", response={200: TurnReport, **REFUSALS}, auth=AS_REFEREE)
 def undo_turn(request: HttpRequest, campaign_id: int, undo: Query[Undo]) -> HttpResponse:
-    """With `id`, only if that turn is the latest. 409 also names any later changes that need `void_dependents`."""
+    """With `id`, only if that turn is the latest.
+
+    409 names any later changes that would go too, and anyone whose condition would change. Then nothing is undone
+    until you send `void_dependents=true`.
+    """
     seat = seat_from(request)
-    return _report(seat, turns.undo_turn(seat=seat, turn_id=undo.id, void_dependents=undo.void_dependents))
+    try:
+        return _report(seat, turns.undo_turn(seat=seat, turn_id=undo.id, void_dependents=undo.void_dependents))
+    except Unconfirmed as question:
+        raise Conflict(f"{question} To go ahead, send void_dependents=true.") from None
 
 
 @router.get("/campaigns/{int:campaign_id}/log", response={200: Page[AttemptOut], **REFUSALS})
