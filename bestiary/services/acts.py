@@ -116,10 +116,11 @@ def open_scene(seat: Seat, encounter_id: int, summary: str = "", *, seen: int | 
         Line.objects.bulk_create(scene.lines, BATCH)
 
 
-def take_back(*, seat: Seat, encounter_id: int, seen: int) -> Act:
+def take_back(*, seat: Seat, encounter_id: int, seen: int, agreed: int = 0) -> Act:
     """The latest act. Its dice stay in the logs, voided."""
     seat.require_referee()
     with open_recorder(seat) as recorder:
+        recorder.ask_first(agreed)
         fight = _load(recorder, encounter_id, seen)
         act = latest_act(fight.encounter)
         if act is None:

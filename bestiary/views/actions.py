@@ -16,6 +16,7 @@ from bestiary.views.encounters import refereed, refereed_fight
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.pages import changed, form_page
 from campaigns.parameters import ids_in
+from characters.views.confirming import confirming
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 
@@ -31,7 +32,11 @@ def step(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRespo
         "encounter_id": encounter_id,
         "seen": _posted(request, "seen", forms.IntegerField()),
     }
-    message = ""
+
+    def take_back(agreed: int) -> HttpResponse:
+        act = acts.take_back(**press, agreed=agreed)
+        return changed(request, encounter.get_absolute_url(), f"Taken back: {act}.")
+
     match request.POST.get("step"):
         case "start":
             rounds.start_fight(**press, dice=RandomDice())
@@ -40,10 +45,10 @@ def step(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRespo
         case "end":
             rounds.end_fight(**press)
         case "back":
-            message = f"Taken back: {acts.take_back(**press)}."
+            return confirming(request, take_back, title="Take it back?")
         case _:
             raise _incomplete()
-    return changed(request, encounter.get_absolute_url(), message)
+    return changed(request, encounter.get_absolute_url())
 
 
 @require_POST

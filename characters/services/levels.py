@@ -11,6 +11,7 @@ from rules.basics.errors import Conflict, RuleError, about
 from rules.basics.rolls import KeptDice, hit_dice_from
 from rules.character import advancement, points
 from rules.character.facts import Change
+from rules.character.health import require_living
 from rules.character.sheet import Sheet
 
 
@@ -44,6 +45,8 @@ def award_xp(*, seat: Seat, awards: Sequence[Award], reason: str) -> None:
 
 
 def xp_changes(character: Character, sheet: Sheet, xp: int) -> list[Change]:
+    if xp > 0:
+        require_living(character, sheet, "gain XP")
     with about(character):
         return advancement.award_xp(sheet, xp)
 

@@ -21,7 +21,8 @@ from rules.basics.errors import Conflict, RuleError
 from rules.basics.rolls import Rolled
 from rules.book.rulebook import Rulebook
 from rules.character.caps import broken_caps
-from rules.character.facts import Change, Tally
+from rules.character.facts import Change, Kind, Tally
+from rules.character.health import require_living
 from rules.character.sheet import Sheet
 
 BATCH = 1000
@@ -77,6 +78,8 @@ class Recorder:
         secrecy: int = Secrecy.PUBLIC,
     ) -> None:
         changes = list(changes)
+        if not self.seat.is_referee and any(change.kind is Kind.WOUNDS for change in changes):
+            require_living(character, self.sheet(character), "be healed or hurt")
         character.totals = Tally(character.totals).plus(changes).totals
         self._touched.add(character.pk)
         entry = self._entry(day, secrecy)
@@ -97,6 +100,8 @@ class Recorder:
         self, who: Character | str, rolled: Rolled, *, day: int | None = None, secrecy: int = Secrecy.PUBLIC
     ) -> Roll:
         """`who` is a name where no character rolled."""
+        if not self.seat.is_referee and isinstance(who, Character):
+            require_living(who, self.sheet(who), "roll")
         values = rolled._asdict()
         throw: Throw = values.pop("throw")
         roll = Roll(

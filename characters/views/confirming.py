@@ -6,6 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.parameters import number_in
+from campaigns.presses import CSRF_FIELD
 from characters.services.recorder import Unconfirmed
 
 LARGEST_ANSWER = 2**32
@@ -20,7 +21,7 @@ def confirming(request: HttpRequest, act: Callable[[int], HttpResponse], *, titl
             (name, value)
             for name, values in request.POST.lists()
             for value in values
-            if name not in ("agreed", "csrfmiddlewaretoken")
+            if name not in ("agreed", CSRF_FIELD)
         ]
         context = {"title": title, "question": unconfirmed.question, "fields": fields}
         response = render(request, "characters/confirm.html", context, status=409)

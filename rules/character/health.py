@@ -42,7 +42,8 @@ def standing(sheet: Sheet) -> str:
 
 def require_living(name: object, sheet: Sheet, what: str) -> None:
     """`what` is what the dead cannot do, such as `roll` or `gain XP`."""
-    if sheet.condition == "dead":
+    # A sheet that is still being made has no hit points yet.
+    if sheet.condition == "dead" and sheet.max_hit_points:
         raise RuleError(f"{name} is dead, and cannot {what}. Only the referee can take a death back.")
 
 

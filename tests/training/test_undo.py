@@ -99,6 +99,6 @@ def test_turns_and_their_undoing_leave_all_as_it_was_and_a_purse_equals_its_ledg
                 ledger = character.facts.filter(kind="coin", voided=False).aggregate(sum=Sum("amount"))["sum"]
                 assert table.sheet(character).purse == ledger
         while earlier:
-            undo_turn(seat=table.seat())
+            undo_turn(seat=table.seat(), void_dependents=True)
             assert standing(table) == earlier.pop()
         transaction.set_rollback(True)

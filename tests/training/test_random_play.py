@@ -1,0 +1,140 @@
+"""Seeded play in any order: no change to history surprises anyone or leaves a total that cannot be."""
+
+from contextlib import suppress
+from random import Random
+
+import pytest
+
+from bestiary.services import acts, fighting, preparing, rounds
+from characters.models import Roll
+from characters.services import corrections, levels
+from characters.services.danger import take_damage
+from characters.services.recorder import Unconfirmed
+from rules.basics.dice import RandomDice, parse_expression
+from rules.basics.errors import RuleError
+from rules.character import health
+from rules.character.caps import broken_caps
+from rules.downtime.goals import quotes
+from rules.downtime.homecoming import Homecoming, Returner
+from tests.training.steps import book, send_away, standing
+from training.queries.expeditions import latest_settlement
+from training.queries.turns import latest_turn
+from training.services.corrections import correct_roll
+from training.services.expeditions import come_home, take_back_homecoming
+from training.services.turns import advance_clock, undo_turn
+from whetstone.verification import faults_in
+
+PRESSES = 70
+
+
+class Play:
+    """Each press is a method. One that changes history returns a function of what the referee agrees to."""
+
+    def __init__(self, table, seed):
+        self.table, self.random, self.dice = table, Random(seed), RandomDice(seed)
+        paths = self.random.sample(list(table.rulebook.paths), 2)
+        self.party = [table.add(name, {path: 1}, silver=90_000, hit_points=8) for name, path in zip("AB", paths, strict=True)]
+        self.encounter = preparing.prepare_encounter(seat=table.seat(), name="Toll", dice=self.dice)
+        rounds.start_fight(seat=table.seat(), encounter_id=self.encounter.pk, dice=self.dice)
+        self.asked = 0
+
+    def hurt(self, seat, who):
+        take_damage(seat=seat, character_id=who.pk, damage=self.random.randint(-6, 8))
+
+    def strike(self, seat, who):
+        blow = parse_expression("1d8"), self.random.random() < 0.3
+        amounts = {self.party.index(who) + 1: blow}
+        fighting.wound(seat=seat, encounter_id=self.encounter.pk, amounts=amounts, dice=self.dice)
+
+    def revive(self, seat, who):
+        corrections.take_back_death(seat=seat, character_id=who.pk, reason="A slip")
+
+    def train(self, seat, who):
+        open_goals = [each.goal for each in quotes(self.table.sheet(who)) if not each.closed and not each.is_new]
+        if open_goals:
+            book(self.table, who, str(self.random.choice(open_goals)), stop_attempts=2)
+
+    def rest(self, seat, who):
+        send_away(self.table, [who], seat.campaign.day, seat.campaign.day + 2, "rest", "Rest")
+
+    def roll(self, seat, who):
+        advance_clock(seat=seat, from_day=seat.campaign.day, days=self.random.choice([2, 7, 30]), dice=self.dice)
+
+    def gain_xp(self, seat, who):
+        levels.award_xp(seat=seat, awards=[levels.Award(who.pk, None, 3000)], reason="Loot")
+
+    def lose_level(self, seat, who):
+        sheet = self.table.sheet(who)
+        for path in sheet.levels:
+            levels.lose_level(seat=seat, character_id=who.pk, path=path.key, seen=sheet.level, reason="A wight")
+            return
+
+    def come_home(self, seat, who):
+        left = self.random.randint(-1, self.table.sheet(who).max_hit_points)
+        homecoming = Homecoming("The Abbey", seat.campaign.day, 3, [Returner(who.pk, hit_points=left)], 500, 2500)
+        come_home(seat=seat, homecoming=homecoming, seen_day=seat.campaign.day, move_clock=True, dice=self.dice)
+
+    def correct_maximum(self, seat, who):
+        figures = {"hit_points": self.table.sheet(who).max_hit_points}, {"hit_points": self.random.randint(1, 14)}
+        return lambda agreed: corrections.correct_figures(
+            seat=seat, character_id=who.pk, seen=figures[0], wanted=figures[1], reason="Miscounted"
+        )
+
+    def undo(self, seat, who):
+        return lambda agreed: undo_turn(seat=seat, agreed=agreed)
+
+    def take_back_blow(self, seat, who):
+        self.encounter.refresh_from_db()
+        seen = self.encounter.version
+        if self.encounter.acts.filter(voided=False).count() > 2:
+            return lambda agreed: acts.take_back(seat=seat, encounter_id=self.encounter.pk, seen=seen, agreed=agreed)
+
+    def take_back_return(self, seat, who):
+        revision = latest_settlement(seat).revision
+        return lambda agreed: take_back_homecoming(seat=seat, revision=revision, agreed=agreed)
+
+    def correct_die(self, seat, who):
+        turn = latest_turn(seat.campaign)
+        if rolls := turn and list(Roll.objects.filter(turn=turn, voided=False).order_by("pk")):
+            wrong = self.random.choice(rolls)
+            right = {"roll_id": wrong.pk, "throw": parse_expression(wrong.dice).roll(self.dice), "reason": "Misread"}
+            return lambda agreed: correct_roll(seat=seat, dice=RandomDice(wrong.day), agreed=agreed, **right)
+
+    def conditions(self):
+        return {each.name: health.standing(self.table.sheet(each)) for each in self.party}
+
+    def amend(self, act):
+        before, stored, question = self.conditions(), standing(self.table), None
+        try:
+            act(0)
+        except Unconfirmed as unconfirmed:
+            assert standing(self.table) == stored
+            question, self.asked = unconfirmed.question, self.asked + 1
+            act(question.answer)
+        for name, condition in self.conditions().items():
+            if condition != before[name]:
+                assert question, f"{name} became {condition} unasked"
+                assert any(line.startswith(name) and line.endswith(f"({condition}).") for line in question.conditions)
+
+    def press(self):
+        usual = [self.hurt, self.strike, self.revive, self.train, self.roll, self.undo, self.correct_die]
+        rare = [self.rest, self.gain_xp, self.lose_level, self.come_home, self.correct_maximum]
+        press = self.random.choice([*usual, *usual, *rare, self.take_back_blow, self.take_back_return])
+        with suppress(RuleError):
+            if act := press(self.table.seat(), self.random.choice(self.party)):
+                self.amend(act)
+
+
+@pytest.mark.parametrize("advancement", ["training", "levels", "experience"])
+def test_random_play(any_table, advancement):
+    table = any_table
+    table.set_options(advancement=advancement)
+    play = Play(table, seed=sum(f"{table.campaign.ruleset} {advancement}".encode()))
+    for _ in range(PRESSES):
+        play.press()
+        for character in play.party:
+            sheet = table.sheet(character)
+            assert sheet.max_hit_points >= max(1, sheet.hit_points)
+            assert not any(broken_caps(character.totals))
+    assert not list(faults_in(table.campaign.pk))
+    assert play.asked
