@@ -15,7 +15,13 @@ from rules.downtime.investments import next_return, risks, yearly_return
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan, Progress
 from rules.downtime.trainee import Trainee, fees
 
-MILESTONES = {"any": "Halt, return or success", "halt": "Halt", "return": "Return", "success": "Success"}
+MILESTONES = {
+    "any": "Halt, return or success",
+    "end": "End of an order",
+    "halt": "Halt",
+    "return": "Return",
+    "success": "Success",
+}
 STAGE_STEPS = 5000  # about as many attempts are held at a time, however long the turn and large the party
 
 Events = list[tuple[int, Event]]  # with the character's id, in date order
@@ -88,17 +94,17 @@ def _run(
             runs[index].live(end)
             heappush(waiting, (trainee.day, index))
         for event in trainee.events[seen:] if wanted else ():
-            if event.day < end and (kind := _milestone(event)) and wanted in (kind, "any"):
+            if event.day < end and wanted in _milestones(event):
                 end, found = event.day + 1, event.day + 1 - today
     return runs, asks, found
 
 
-def _milestone(event: Event) -> str:
+def _milestones(event: Event) -> tuple[str, ...]:
     if isinstance(event, Thrown) and event.rolled.success:
-        return "success"
-    if isinstance(event, Ended) and event.outcome == "halted":
-        return "halt"
-    return "return" if isinstance(event, News) and event.kind == "return" else ""
+        return "success", "any"
+    if isinstance(event, Ended):
+        return ("end", "halt", "any") if event.outcome == "halted" else ("end",)
+    return ("return", "any") if isinstance(event, News) and event.kind == "return" else ()
 
 
 class _Run:

@@ -63,3 +63,17 @@ def test_a_skill_that_the_campaign_turned_off_stays_in_the_filter(table):
     roll(table)
     table.set_options(naturalism="off")
     assert len(table.client().get(table.url("log"), {"goal": "skill:naturalism"}).context["rolls"]) == 1
+
+
+def test_a_report_gives_each_fee_and_all_that_was_paid_but_no_secret_one_to_a_player(table):
+    tutor = agnes(table)
+    book(table, osric(table, silver=500), tutor=tutor, stop_attempts=2)
+    book(table, osric(table, "Wat"), tutor=tutor, stop_attempts=1, secrecy=Secrecy.SECRET)
+    address = table.url("report", roll(table, 10, *FAIL * 2))
+    page = table.client().get(address)
+    assert "150 sp paid" in page.text and page.text.count("fee 50 sp") == 2
+    assert [(cost.who, cost.times, cost.copper) for cost in page.context["costs"]] == [
+        ("Osric Vane", 2, 1000),
+        ("Wat", 1, 500),
+    ]
+    assert "100 sp paid" in table.client(table.player).get(address).text

@@ -16,6 +16,7 @@ from rules.character import health
 from rules.character.caps import broken_caps
 from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
+from tests.bestiary.cast import listed
 from tests.training.steps import book, send_away, standing
 from training.queries.expeditions import latest_settlement
 from training.queries.turns import latest_turn
@@ -24,7 +25,7 @@ from training.services.expeditions import come_home, take_back_homecoming
 from training.services.turns import advance_clock, undo_turn
 from whetstone.verification import faults_in
 
-PRESSES = 70
+PRESSES = 70  # and on until the referee has been asked something
 
 
 class Play:
@@ -33,9 +34,13 @@ class Play:
     def __init__(self, table, seed):
         self.table, self.random, self.dice = table, Random(seed), RandomDice(seed)
         paths = self.random.sample(list(table.rulebook.paths), 2)
-        self.party = [table.add(name, {path: 1}, silver=90_000, hit_points=8) for name, path in zip("AB", paths, strict=True)]
+        self.party = [
+            table.add(name, {path: 1}, silver=90_000, hit_points=8) for name, path in zip("AB", paths, strict=True)
+        ]
         self.encounter = preparing.prepare_encounter(seat=table.seat(), name="Toll", dice=self.dice)
-        rounds.start_fight(seat=table.seat(), encounter_id=self.encounter.pk, dice=self.dice)
+        fight = {"seat": table.seat(), "encounter_id": self.encounter.pk, "dice": self.dice}
+        preparing.add_creatures(listing_id=listed(table).pk, count=parse_expression("1"), hd=4, **fight)
+        rounds.start_fight(**fight)
         self.asked = 0
 
     def hurt(self, seat, who):
@@ -86,8 +91,9 @@ class Play:
     def take_back_blow(self, seat, who):
         self.encounter.refresh_from_db()
         seen = self.encounter.version
-        if self.encounter.acts.filter(voided=False).count() > 2:
+        if self.encounter.acts.filter(voided=False).count() > 3:
             return lambda agreed: acts.take_back(seat=seat, encounter_id=self.encounter.pk, seen=seen, agreed=agreed)
+        return None
 
     def take_back_return(self, seat, who):
         revision = latest_settlement(seat).revision
@@ -99,6 +105,7 @@ class Play:
             wrong = self.random.choice(rolls)
             right = {"roll_id": wrong.pk, "throw": parse_expression(wrong.dice).roll(self.dice), "reason": "Misread"}
             return lambda agreed: correct_roll(seat=seat, dice=RandomDice(wrong.day), agreed=agreed, **right)
+        return None
 
     def conditions(self):
         return {each.name: health.standing(self.table.sheet(each)) for each in self.party}
@@ -130,7 +137,9 @@ def test_random_play(any_table, advancement):
     table = any_table
     table.set_options(advancement=advancement)
     play = Play(table, seed=sum(f"{table.campaign.ruleset} {advancement}".encode()))
-    for _ in range(PRESSES):
+    for count in range(4 * PRESSES):
+        if count >= PRESSES and play.asked:
+            break
         play.press()
         for character in play.party:
             sheet = table.sheet(character)

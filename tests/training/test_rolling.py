@@ -161,3 +161,10 @@ def test_the_report_copies_as_markdown_without_secrets_or_markup(table):
         "## 1–7 April 1632\n\n- **\\*\\@\u200beveryone\\* \\[x\\]\\(y\\)**: "
         "Stealth → 4, 4d6 (1 1 1 1) 4 ≤ 13. ✓ Stealth 3 → 4"
     )
+
+
+def test_skipping_ahead_stops_when_an_order_ends(table):
+    character = osric(table)
+    book(table, character, stop_attempts=2)
+    book(table, character, "skill:climb", stop_level=6)
+    assert roll(table, 365, *FAIL * 2, until="end").days == 14

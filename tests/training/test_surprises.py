@@ -104,7 +104,8 @@ def test_correcting_the_maximum_wounds_nobody(table, damage, maximum, left):
 
 def wounded_in_a_fight(table, damage):
     battle = Battle(table)
-    battle.do(rounds.start_fight, 3)
+    battle.add("1", 4, 4, 4, 4)
+    battle.do(rounds.start_fight, 3, 3)
     battle.do(fighting.wound, amounts={1: (parse_expression(str(damage)), False)})
     return battle
 
@@ -112,7 +113,8 @@ def wounded_in_a_fight(table, damage):
 def test_healing_on_the_sheet_mends_only_what_a_take_back_leaves(table):
     battle = Battle(table)
     hurt(table, battle.maud, 1)
-    battle.do(rounds.start_fight, 3)
+    battle.add("1", 4, 4, 4, 4)
+    battle.do(rounds.start_fight, 3, 3)
     battle.do(fighting.wound, amounts={1: (parse_expression("5"), False)})
     hurt(table, battle.maud, -3)
     battle.take_back()
@@ -166,7 +168,9 @@ def test_only_the_referee_heals_or_rolls_for_the_dead_and_nobody_gives_them_xp(t
     for refused in (
         lambda: hurt(table, character, -20, table.player),
         lambda: set_hit_points(seat=player, hit_points=6, seen=-14, **who),
-        lambda: roll_trial(seat=player, plan=lambda sheet: check_trial(skill_check(sheet, "climb")), dice=RandomDice(), **who),
+        lambda: roll_trial(
+            seat=player, plan=lambda sheet: check_trial(skill_check(sheet, "climb")), dice=RandomDice(), **who
+        ),
         lambda: award_xp(seat=table.seat(), awards=[Award(character.pk, 0, 100)], reason="Late"),
     ):
         with pytest.raises(RuleError, match="Osric Vane is dead"):

@@ -1,12 +1,13 @@
 from typing import NamedTuple
 
-from django.db.models import Max
+from django.db.models import Count, Max, Sum
 
 from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
-from characters.models import Character
+from characters.models import Character, Fact
 from rules.basics.calendar import WEEK
 from rules.basics.dice import Throw
+from rules.character.facts import Kind
 from rules.downtime.asking import Ask, RollKey, answer_from
 from rules.downtime.events import Away, Ended, News, Paid, Worked
 from rules.downtime.goals import Quote
@@ -37,6 +38,20 @@ def dice_needed(seat: Seat, days: int) -> list[tuple[Character, Ask]]:
     asks = pass_time([each.plan for each in schedules], days, answer, seat.campaign.calendar.year_days).asks
     characters = {each.character.pk: each.character for each in schedules}
     return [(characters[ask.slot.character], ask) for ask in asks]
+
+
+class Cost(NamedTuple):
+    who: str
+    reason: str
+    times: int
+    copper: int
+
+
+def turn_costs(seat: Seat, turn: Turn) -> list[Cost]:
+    """All that a turn took out of purses, also for attempts that are yet to be rolled."""
+    paid = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, voided=False)
+    sums = paid.values_list("character", "character__name", "reason").annotate(Count("pk"), copper=-Sum("amount"))
+    return [Cost(*row[1:]) for row in sums.order_by("character__name", "character", "reason")]
 
 
 class DueRolls(NamedTuple):

@@ -21,9 +21,10 @@ from rules.basics.words import counted
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.turn import MILESTONES
 from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnForm, UndoForm
+from training.queries.fees import with_fees
 from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules
-from training.queries.turns import dice_needed, held_throws, latest_turn, preview, turn_marker
+from training.queries.turns import dice_needed, held_throws, latest_turn, preview, turn_costs, turn_marker
 from training.queries.undo import question_before_undoing
 from training.services import turns
 from training.services.corrections import correct_roll
@@ -102,7 +103,8 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
     seat = member_seat(request, campaign_id)
     turn, calendar = get_object_or_404(seat.campaign.turns, pk=turn_id), seat.campaign.calendar
     page = Paginator(turn_rolls(seat, turn), REPORT_ROLLS).get_page(request.GET.get("page"))
-    rolls, notices = list(page), list(turn_notices(seat, turn)[:REPORT_ROLLS])
+    rolls, notices = with_fees(seat, page), list(turn_notices(seat, turn)[:REPORT_ROLLS])
+    costs = turn_costs(seat, turn)
     attempts = [each for each in rolls if each.kind == "training" and not each.voided]
     context = {
         "title": turn.span(calendar),
@@ -111,6 +113,8 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
         "page": page,
         "rolls": rolls,
         "notices": notices,
+        "costs": costs[:REPORT_ROLLS],
+        "paid": sum(cost.copper for cost in costs),
         "attempts": len(attempts),
         "successes": sum(bool(each.success) for each in attempts),
         "correctable": seat.is_referee and not turn.voided and turn.to_day == seat.campaign.day,
