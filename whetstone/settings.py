@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "django.forms",
     "axes",
     "django_htmx",
+    "import_export",
     "ninja",
     "template_partials",
 ]

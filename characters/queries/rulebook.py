@@ -79,6 +79,16 @@ def check_site_lists(lists: Lists) -> None:
             raise RuleError(f"That would break the house rules of campaign {campaign.pk}: {error}") from None
 
 
+def names_taken_twice(before: Lists, after: Lists) -> list[str]:
+    """Where an edit of the site's lists would give an entry the name of one of a campaign's own."""
+    found = []
+    for campaign in house_ruled_campaigns():
+        if twice := rules_in_force(campaign, after).names_twice():
+            new = twice - rules_in_force(campaign, before).names_twice()
+            found += [f"Campaign {campaign.pk} has “{name}” among its own {kind}." for kind, name in sorted(new)]
+    return found
+
+
 def rulebook_of(campaign: Campaign) -> Rulebook:
     """Costs no query until the campaign's `rules_stamp` is renewed."""
     return _rulebook(campaign.pk, campaign.rules_stamp, campaign.ruleset, campaign.options)

@@ -7,7 +7,7 @@ from typing import Any
 import tomlkit
 
 from rules.basics.errors import RuleError
-from rules.book.layers import HOUSE, KEYED, MAX_BYTES, TOO_BIG, Layer, as_text, new_key, spelling, with_keys
+from rules.book.layers import HOUSE, KEYED, MAX_BYTES, TOO_BIG, Layer, as_text, called, new_key, spelling, with_keys
 from rules.book.rulebook import laid_ruleset, rules_beneath
 from rules.book.ruleset import MAX_CLASSES, Ruleset
 from rules.book.rulesets import DEFAULT, RULESETS
@@ -41,16 +41,11 @@ def read_rules(text: str, lists: Lists | None = None, replacing: Layer | None = 
             f'extends: it is missing. Begin with a line like extends = "{DEFAULT}" ({", ".join(RULESETS)}).'
         )
     for name in layer.keys() & (replacing or {}).keys() & set(KEYED):
-        held = {_called(entry): entry["key"] for entry in (replacing or {})[name] if "name" in entry}
+        held = {called(entry): entry["key"] for entry in (replacing or {})[name] if "name" in entry}
         for entry in layer[name] if isinstance(layer[name], list) else ():
-            if isinstance(entry, dict) and _called(entry) in held:
-                entry.setdefault("key", held[_called(entry)])
+            if isinstance(entry, dict) and called(entry) in held:
+                entry.setdefault("key", held[called(entry)])
     return key, check_layer(key, layer, lists)
-
-
-def _called(entry: Mapping[str, Any]) -> tuple[str, str]:
-    """Spells of two lists may share a name."""
-    return spelling(entry.get("name")), spelling(entry.get("spell_list")) if "level" in entry else ""
 
 
 def shipped_key(name: str, where: str = "") -> str:

@@ -1,5 +1,6 @@
 """A campaign's house rules beside the rules beneath them, and the layer that each kind of change makes."""
 
+from collections import Counter
 from collections.abc import Collection, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -7,7 +8,7 @@ from typing import Any
 
 from rules.basics.errors import RuleError
 from rules.book.files import check_layer, write_house_rules, write_ruleset
-from rules.book.layers import KEYED, Entry, Layer, difference, differing
+from rules.book.layers import KEYED, Entry, Layer, called, difference, differing
 from rules.book.options import Options
 from rules.book.rulebook import build_rulebook, laid_ruleset, options_of, rules_beneath
 from rules.book.ruleset import Ruleset
@@ -95,6 +96,16 @@ class RulesInForce:
         filled = {(entry["key"], name) for entry in self.layer.get("classes", ()) for name in entry}
         found = table_gaps(RULESETS[self.key], self.lists) if self.lists and self.beneath else ()
         return [gap for key, name, gap in found if (key, name) not in filled]
+
+    def names_twice(self) -> set[tuple[str, str]]:
+        """The list and name of each entry of the house rules that shares its name with another."""
+        found = set()
+        for name in self.layer.keys() & KEYED:
+            entries = self.entries(name)
+            counts = Counter(map(called, entries.values()))
+            own = (entries[entry["key"]] for entry in self.layer[name])
+            found |= {(name, entry["name"]) for entry in own if counts[called(entry)] > 1}
+        return found
 
     def taking_in(self, their_lists: Lists | None, house_skills: Collection[Row] = ()) -> Layer:
         """The layer that gives the game which these house rules, with released house skills, give over other lists."""

@@ -62,6 +62,11 @@ def spelling(name: object) -> str:
     return re.sub(r"[\W_]", "", str(name).casefold()) or str(name)
 
 
+def called(entry: Mapping[str, Any]) -> tuple[str, str]:
+    """What tells an entry from the others, to a reader. Spells of two lists may share a name."""
+    return spelling(entry.get("name")), spelling(entry.get("spell_list")) if "level" in entry else ""
+
+
 def with_keys(layer: Mapping[str, Any], beneath: Mapping[str, Any], prefix: str = HOUSE) -> Layer:
     """Each entry gets its key: that of the entry beneath with its name, or a new one. `like` becomes a key too."""
     keyed = dict(layer)
@@ -80,15 +85,15 @@ def _keyed_entries(list_name: str, entries: object, beneath: Iterable[Entry], pr
     known = {entry["key"] for entry in beneath}
     keyed: dict[str, Entry] = {}
     for number, given in enumerate(entries, 1):
-        entry, called = dict(given), str(given.get("name") or given.get("key") or "")
-        where = f"{list_name}, {called[:80] or f'entry {number}'}"
-        if not called:
+        entry, label = dict(given), str(given.get("name") or given.get("key") or "")
+        where = f"{list_name}, {label[:80] or f'entry {number}'}"
+        if not label:
             raise RuleError(f"{where}: it needs a name.")
         if "key" not in entry:
-            same = [each for each in named.get(spelling(called), ()) if _same_list(each, entry)]
+            same = [each for each in named.get(spelling(label), ()) if _same_list(each, entry)]
             if len(same) > 1:
                 raise RuleError(f"{where}: more than one has that name. Say which by its spell_list or key.")
-            entry["key"] = same[0]["key"] if same else new_key(called, known, prefix)
+            entry["key"] = same[0]["key"] if same else new_key(label, known, prefix)
         key = entry["key"] = str(entry["key"])
         if key in keyed:
             raise RuleError(f"{where}: it is there twice.")
@@ -97,7 +102,7 @@ def _keyed_entries(list_name: str, entries: object, beneath: Iterable[Entry], pr
                 raise RuleError(f"{where}, like: nothing before it is named “{str(entry['like'])[:80]}”.")
             entry["like"] = models[0]["key"]
         if key not in known:
-            named.setdefault(spelling(called), []).append(entry)
+            named.setdefault(spelling(label), []).append(entry)
         known.add(key)
         keyed[key] = entry
     return list(keyed.values())

@@ -97,6 +97,8 @@ def _row_problems(row: Row, charts: Collection[str]) -> Iterator[str]:
         yield "a spell chart needs a spell list."
     if row.get("by_tradition") and not ruleset.mixes_classes:
         yield f"{ruleset.name} classes have no traditions."
+    if "die" in row and ruleset.key not in served_by_tables() and row["key"] not in [c.key for c in ruleset.classes]:
+        yield f"the site's tables hold no XP or saves for {ruleset.name}. Add it in a campaign, under House rules."
 
 
 def _shipped_table(key: str) -> Table | None:

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.contrib.auth.models import Group
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -5,12 +7,11 @@ from django.forms import model_to_dict
 
 from characters.models import Armour, CharacterClass, Fact, Skill, Spell, Table
 from characters.queries.rulebook import LISTS, site_lists
+from characters.services.lists import add_house_skill
 from rules.basics.dice import ScriptedDice
-from rules.basics.errors import RuleError
 from training.queries.drafts import Terms
 from training.services.orders import book_orders
 from training.services.turns import advance_clock
-from whetstone.admin.list_files import import_list
 
 
 @pytest.fixture
@@ -28,6 +29,11 @@ def address(row, page):
 def edit(client, row, **changes):
     values = {name: value for name, value in model_to_dict(row).items() if value is not None and value is not False}
     return client.post(address(row, "change"), values | changes)
+
+
+def import_list(client, model, content, **more):
+    sent = {"import_file": SimpleUploadedFile("list.csv", content), "format": 0, **more}
+    return client.post(f"/admin/characters/{model._meta.model_name}/import/", sent, follow=True).text
 
 
 def skill(key):
@@ -57,7 +63,7 @@ def test_a_renamed_skill_keeps_its_levels_and_a_booked_one_is_retired(table, edi
 
 
 def test_only_rows_that_nothing_uses_are_deleted_and_an_editor_learns_no_names(table, editor):
-    import_list(Skill, b"name,attribute\nSailing,agility\nRowing,agility\nRiding,agility")
+    import_list(editor, Skill, b"name,attribute\nSailing,agility\nRowing,agility\nRiding,agility")
     table.add("The spy", skills={"sailing": 2}, hidden=True)
     book_orders(seat=table.seat(), character_ids=[table.add().pk], terms=Terms("skill:rowing"))
     chosen = {
@@ -113,7 +119,7 @@ def test_an_exported_list_reads_back_the_same(editor, model):
     model.objects.filter(pk=model.objects.first().pk).update(name="=1+1")
     content = editor.get(f"/admin/characters/{model._meta.model_name}/export/").content
     assert b"'=1+1" in content
-    assert import_list(model, content) == ([], [], [])
+    assert "0 added and 0 changed" in import_list(editor, model, content)
 
 
 def test_export_follows_the_filters(editor):
@@ -121,26 +127,28 @@ def test_export_follows_the_filters(editor):
     assert lines[1:] == ["sneak_attack,Sneak Attack,no,lotfp,dex,no,"]
 
 
-def test_a_list_is_read_as_a_spreadsheet_saves_it(db):
+def test_a_list_is_read_as_a_spreadsheet_saves_it(editor):
     lines = (
         "Our skills",
         "",
         "Name;Ruleset;Attribute;Hobby;Page",
-        "Fêtes ;Empress;Charisma;YES",
+        "Fête à Noël ;Empress;Charisma;YES",
         ";;",
         "climb;LotFP;DEX",
     )
     saved = "\r\n".join(lines)
-    [added], [changed], [ignored] = import_list(Skill, saved.encode("cp1252"))
-    assert (added.key, added.name, added.attribute, added.hobby) == ("fetes", "Fêtes", "charisma", True)
-    assert (changed.ruleset, changed.key, changed.attribute) == ("lotfp", "climb", "dex")
-    assert ignored == "Page"
+    page = import_list(editor, Skill, saved.encode("cp1252"))
+    added = Skill.objects.latest("pk")
+    assert (added.key, added.name, added.attribute, added.hobby) == ("fete_a_noel", "Fête à Noël", "charisma", True)
+    assert Skill.objects.get(ruleset="lotfp", key="climb").attribute == "dex"
+    assert "1 added and 1 changed" in page
+    assert "passed over: Page" in page
 
 
 def test_bad_rows_are_all_named_and_nothing_is_imported(editor):
     content = b"name,coverage,protection\nScale,3,2\n,1,1\nSilk,lots,0\nscale,4,2\n"
     page = editor.post("/admin/characters/armour/import/", {"file": SimpleUploadedFile("armour.csv", content)}).text
-    for cause in ("Row 3: name: This field is required", "Row 4: coverage: “lots”", "Row 5: row 2 is the same"):
+    for cause in ("Row 3: name: This field cannot be blank", "Row 4: coverage: “lots”", "Row 5: row 2 is the same"):
         assert cause in page
     assert Armour.objects.count() == 3
 
@@ -155,6 +163,33 @@ def test_bad_rows_are_all_named_and_nothing_is_imported(editor):
         (b"name,attribute\nSailing, by night,agility", "under no heading"),
     ],
 )
-def test_a_doubtful_list_is_refused(db, content, cause):
-    with pytest.raises(RuleError, match=cause):
-        import_list(Skill, content)
+def test_a_doubtful_list_is_refused(editor, content, cause):
+    before = site_lists()
+    assert cause in import_list(editor, Skill, content)
+    assert site_lists() == before
+
+
+def test_only_those_who_may_change_a_list_import_it(table, editor):
+    Group.objects.get(name="Rules editors").permissions.clear()
+    for page in ("import", "export"):
+        assert editor.get(f"/admin/characters/skill/{page}/").status_code == 403
+
+
+def test_the_name_of_a_campaigns_own_skill_is_taken_only_after_a_warning(table, editor):
+    for name in ("Sailing", "Rowing"):
+        add_house_skill(seat=table.seat(), name=name, attribute="agility")
+    before, typed = site_lists(), {"name": "sailing", "ruleset": "empress", "attribute": "agility"}
+    listed = b"name,attribute\nRowing,agility"
+    assert "has “Sailing” among its own skills" in editor.post("/admin/characters/skill/add/", typed).text
+    assert "has “Rowing” among its own skills" in import_list(editor, Skill, listed)
+    assert site_lists() == before
+
+    editor.post("/admin/characters/skill/add/", typed | {"allow_same_name": "on"})
+    assert "1 added" in import_list(editor, Skill, listed, allow_same_name="on")
+    assert edit(editor, skill("sailing"), hobby="on").status_code == 302
+
+
+@pytest.mark.parametrize("ruleset", ["lotfp", "bx"])
+def test_a_class_that_the_tables_leave_out_is_named(editor, ruleset):
+    page = import_list(editor, CharacterClass, f"name,ruleset,role,attribute\nRanger,{ruleset},warrior,str".encode())
+    assert re.search("Ranger[^<]*saves", page)

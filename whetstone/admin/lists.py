@@ -3,24 +3,23 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, path
 
 from campaigns.access import signed_in
-from campaigns.downloads import csv_download
 from characters.models import Armour, Character, CharacterClass, RuleRow, Skill, Spell, Table, Tradition
 from characters.queries.rule_uses import Uses
-from characters.rosters.files import MAX_BYTES
+from characters.queries.rulebook import site_lists
 from characters.services.lists import editing_site_lists
-from rules.basics.errors import RuleError
-from whetstone.admin.forms import FIXED_FIELDS, AdminRowForm, ImportForm
-from whetstone.admin.list_files import BadRows, import_list, list_cells
-from whetstone.archive.parts import rule_fields
+from rules.book.rulesets import RULESETS
+from rules.book.site import table_gaps
+from whetstone.admin.forms import FIXED_FIELDS, RowForm
+from whetstone.admin.list_files import ListFilesMixin
+
+LAST_FIELDS = ("retired", "key", "allow_same_name")
 
 
 class Removal(NamedTuple):
@@ -35,16 +34,15 @@ class Removal(NamedTuple):
         return "kept" if isinstance(self.row, Table) else "retired"
 
 
-class ListAdmin(admin.ModelAdmin[RuleRow]):
-    form = AdminRowForm
-    change_list_template = "admin/lists/change_list.html"
+class ListAdmin(ListFilesMixin, admin.ModelAdmin[RuleRow]):
+    form = RowForm
     search_fields = ["name", "key"]
     ordering = ["name"]
     actions = ["delete_selected"]
 
     def get_fields(self, request: HttpRequest, obj: RuleRow | None = None) -> list[Any]:
-        names = [name for name in super().get_fields(request, obj) if name not in ("key", "retired")]
-        return [*names, *([] if self.model is Table else ["retired"]), "key"]
+        names = [name for name in super().get_fields(request, obj) if name not in LAST_FIELDS]
+        return [*names, *(["key"] if self.model is Table else LAST_FIELDS)]
 
     def get_readonly_fields(self, request: HttpRequest, obj: RuleRow | None = None) -> list[str]:
         return [name for name in FIXED_FIELDS if hasattr(obj, name)]
@@ -53,44 +51,21 @@ class ListAdmin(admin.ModelAdmin[RuleRow]):
         with editing_site_lists():
             obj.save()
 
-    def get_urls(self) -> list[URLPattern]:
-        views = {"import": self.import_view, "export": self.export_view}
-        prefix = f"{self.opts.app_label}_{self.opts.model_name}"
-        own = [
-            path(f"{name}/", self.admin_site.admin_view(view), name=f"{prefix}_{name}") for name, view in views.items()
-        ]
-        return own + super().get_urls()
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        self._name_gaps(request)
+        return super().changelist_view(request, extra_context)
 
-    def export_view(self, request: HttpRequest) -> HttpResponse:
-        """The rows that the list's search and filters show."""
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        rows = self.get_changelist_instance(request).queryset
-        return csv_download(str(self.opts.verbose_name_plural), list_cells(self.model, rows))
+    def changeform_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        self._name_gaps(request)
+        return super().changeform_view(request, *args, **kwargs)
 
-    def import_view(self, request: HttpRequest) -> HttpResponse:
-        if not (self.has_add_permission(request) and self.has_change_permission(request)):
-            raise PermissionDenied
-        form = ImportForm(request.POST or None, request.FILES or None)
-        if form.is_valid():
-            try:
-                added, changed, ignored = import_list(self.model, form.cleaned_data["file"].read(MAX_BYTES + 1))
-            except RuleError as error:
-                form.add_error(
-                    None, forms.ValidationError(error.problems if isinstance(error, BadRows) else str(error))
-                )
-            else:
-                for row in added:
-                    self.log_addition(request, row, "Imported.")
-                for row in changed:
-                    self.log_change(request, row, "Imported.")
-                if ignored:
-                    messages.warning(request, f"These columns were passed over: {', '.join(ignored)[:200]}.")
-                return self._done(request, f"Imported: {len(added)} added and {len(changed)} changed.")
-        shown = {"form": form, "columns": [field.name for field in rule_fields(self.model)]}
-        return self._page(
-            request, "import", f"Import {self.opts.verbose_name_plural}", shown, 422 if form.errors else 200
-        )
+    def _name_gaps(self, request: HttpRequest) -> None:
+        """A class and its lines in the tables are separate edits, so a gap between them cannot be refused."""
+        if request.method == "GET" and self.model in (CharacterClass, Table) and self.has_view_permission(request):
+            lists = site_lists()
+            for ruleset in RULESETS.values():
+                for _, _, gap in table_gaps(ruleset, lists):
+                    messages.warning(request, gap)
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         row = self.get_object(request, object_id)
@@ -106,7 +81,8 @@ class ListAdmin(admin.ModelAdmin[RuleRow]):
         if not self.has_delete_permission(request):
             raise PermissionDenied
         if "post" not in request.POST:
-            return self._page(request, "remove", "Delete or retire", {"removals": _removals(request, rows)})
+            shown = {"opts": self.opts, "title": "Delete or retire", "removals": _removals(request, rows)}
+            return render(request, "admin/lists/remove.html", self.admin_site.each_context(request) | shown)
         with editing_site_lists():
             removals = _removals(request, rows)
             for removal in removals:
@@ -117,16 +93,7 @@ class ListAdmin(admin.ModelAdmin[RuleRow]):
                     removal.row.retired = True
                     removal.row.save(update_fields=["retired"])
                     self.log_change(request, removal.row, "Retired.")
-        return self._done(request, " ".join(f"{each.row} was {each.fate}." for each in removals[:20]))
-
-    def _page(
-        self, request: HttpRequest, name: str, title: str, shown: dict[str, Any], status: int = 200
-    ) -> HttpResponse:
-        context = {**self.admin_site.each_context(request), "opts": self.opts, "title": title, **shown}
-        return render(request, f"admin/lists/{name}.html", context, status=status)
-
-    def _done(self, request: HttpRequest, message: str) -> HttpResponse:
-        messages.success(request, message)
+        messages.success(request, " ".join(f"{each.row} was {each.fate}." for each in removals[:20]))
         return redirect(f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist")
 
 
