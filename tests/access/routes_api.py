@@ -7,7 +7,7 @@ _NAMES = {
     Access.SIGNED_IN: ["list_campaigns"],
     Access.MEMBER: [
         *("get_campaign", "list_characters", "get_character", "list_listings", "list_goals"),
-        *("list_tutors", "list_orders", "list_forecasts", "list_attempts"),
+        *("list_tutors", "list_orders", "list_forecasts", "list_attempts", "get_house_rules"),
     ],
     Access.OWNER: ["book_order", "cancel_order"],
     Access.REFEREE: ["approve_order", "roll_turn", "list_turns", "undo_turn"],

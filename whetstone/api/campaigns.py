@@ -12,7 +12,7 @@ from campaigns.models import Campaign
 from characters.access import visible_character
 from characters.models import Character
 from characters.queries.gear import gear_by_character, gear_of
-from characters.queries.rulebook import rulebook_of
+from characters.queries.rulebook import rulebook_of, rules_in_force
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from rules.character.gear import Gear, armour_figures
 from rules.character.sheet import Sheet
@@ -40,6 +40,14 @@ def list_campaigns(request: HttpRequest) -> list[CampaignOut]:
 def get_campaign(request: HttpRequest, campaign_id: int) -> CampaignOut:
     seat = seat_from(request)
     return _campaign(seat.campaign, seat.is_referee)
+
+
+@router.get("/campaigns/{int:campaign_id}/house-rules", response={200: dict[str, Any], **REFUSALS}, tags=["Campaigns"])
+def get_house_rules(request: HttpRequest, campaign_id: int, whole: bool = False) -> dict[str, Any]:
+    """What differs from the book, with the keys of a rules file. With `whole`, every rule in force."""
+    campaign = seat_from(request).campaign
+    rules = rules_in_force(campaign)
+    return rules.whole | {"options": vars(campaign.options)} if whole else rules.layer
 
 
 @router.get("/campaigns/{int:campaign_id}/characters", response={200: list[SheetOut], **REFUSALS}, tags=["Sheets"])

@@ -6,6 +6,7 @@ from characters.queries.rulebook import rules_in_force
 from rules.book.files import write_ruleset
 from rules.book.rulesets import RULESETS
 from tests.characters.house_rules.pages import Editor, change, new
+from tests.site.test_api import Api
 
 WARDENS = """name = "The Wardens’ Réach"
 extends = "bx"
@@ -113,3 +114,13 @@ def test_rules_without_an_attribute_in_use_are_refused(table):
     table.add()
     editor = upload(table, write_ruleset(RULESETS["bx"]).replace('key = "bx"', 'key = "mine"'))
     assert (editor.status, "What characters use has to stay" in editor.errors) == (422, True)
+
+
+def test_the_api_gives_the_house_rules_or_every_rule_in_force(bx_table):
+    api = Api(bx_table, bx_table.player)
+    assert api.get("/house-rules") == {}
+    upload(bx_table, WARDENS).press()
+    assert [entry["key"] for entry in api.get("/house-rules")["classes"]] == ["house_warden", "fighter"]
+    whole = api.get("/house-rules?whole=true")
+    assert (whole["classes"][-1]["name"], whole["classes"][-1]["hit_die"]) == ("Warden", 8)
+    assert whole["options"]["advancement"] == "experience_and_training"
