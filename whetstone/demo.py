@@ -128,7 +128,7 @@ def _plan_ahead(seat: Seat, cast: dict[str, Character], tutors: dict[str, Tutor]
         last_day=today + 6 * WEEK - 1,
     )
     text = "The tide is low enough to reach the crypt for one night only."
-    save_entry(seat=seat, day=today + 3 * WEEK, title="The spring tide", text=text, secret=False, deadline=True)
+    save_entry(seat=seat, day=today + 4 * WEEK, title="The spring tide", text=text, secret=False, deadline=True)
 
 
 def _book(seat: Seat, cast: dict[str, Character], name: str, *queue: Terms) -> None:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, islice
 
 from bestiary.statblocks.markup import Line, plain_line
@@ -78,7 +78,8 @@ class Page:
         pieces = [piece for piece in self._joined(self._pieces()) if piece.is_block]
         if len(pieces) + len(self.rows) > MAX_BLOCKS:
             raise RuleError(TOO_MANY)
-        yield from self.rows
+        for row, floor in zip(self.rows, [0, *(row.line for row in self.rows)], strict=False):
+            yield row if row.name or row.has_name_column else self._named_from_above(row, floor)
         floor = 0
         for piece in pieces:
             self._find_name(piece, floor)
@@ -92,6 +93,12 @@ class Page:
             next_line = last_line + 1
             yield block
         self._pass_over(next_line, len(self.lines))
+
+    def _named_from_above(self, row: Block, floor: int) -> Block:
+        """A table with no column of names is one monster's, and stands under its name."""
+        above = [line for line in self.lines[max(floor, row.line - NAME_REACH) : row.line] if line.text]
+        titles = [line for line in above if line.heading] or [line for line in above[-1:] if _is_title(line.text)]
+        return replace(row, name=titles[-1].text) if titles else row
 
     def _pass_over(self, start: int, stop: int) -> None:
         self.prose |= {index + 1: self.lines[index].text for index in range(start, stop) if self.lines[index].text}

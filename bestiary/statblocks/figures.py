@@ -24,6 +24,7 @@ _LIST = re.compile(r"\d{1,6}(?:(?: ?/ ?|,? or |, ?)\d{1,6}(?![\dd]| ?h))+")
 _RANGE = re.compile(rf"(-?\d{{1,6}})( ?[-+] ?\d{{1,3}})? ?to ?{_N}( ?[-+] ?\d{{1,3}})?")
 _PLAIN = re.compile(rf"(-?\d{{1,6}})(?![\d]|[.,]\d)(?: ?([-+]) ?{_N}(?!d))?")
 _LISTED_POINTS = re.compile(rf"[(,\[] ?(?:{_N}{_POINTS}|hp:? ?{_N})(?: each)? ?(?:[)\]]|$)")
+_HIT_POINTS = re.compile(rf"(?:\d*d\d+(?: ?[-+] ?\d+)? ?\()?{_N}(?![d.]\d)(?:{_POINTS})?(?: each| ea\b)?\)?")
 _HARMLESS = re.compile(rf"\( ?\+\d+ ?\)|\(d8\)|\((?:[\d/ ]+|1?d\d){_POINTS}\)|\b(?:hd|hit dice)\b|[ .,;]")
 _MORALE = re.compile(r"(?P<rating>[a-z ]+\()?(?P<number>[-+]?\d{1,3})(?![\dd]|\.\d)(?P<percent> ?%)?")
 _DECIMALS = {"0.5": "1/2", ".5": "1/2", "0,5": "1/2", "0.25": "1/4"}
@@ -97,7 +98,7 @@ def _from_points(points: int, *, rolled: bool, end: int) -> tuple[HitDice, int, 
 
 
 def read_hit_points(value: Value, remarks: Remarks) -> int | None:
-    found = re.match(rf"{_N}(?![d.]\d)(?:{_POINTS})?(?: each| ea\b)?", fold(value.text))
+    found = _HIT_POINTS.match(fold(value.text))
     if not found or not int(found[1]):
         remarks.doubt(value, "not understood, so the average is used")
         return None

@@ -4,17 +4,18 @@ import re
 from functools import lru_cache
 
 SYNONYMS = {
-    "hd": "hit dice, hit die, hd",
-    "hp": "hit points, hit point, hp, hps",
+    "hd": "hit dice, hit die, hd, h.d.",
+    "hp": "hit points, hit point, hp, hps, h.p.",
     "level": "level, lvl, lv",
-    "ac": "armor class, armour class, armor, armour, ac, aac, dac, ascending ac, descending ac, ac [aac]",
+    "ac": "armor class, armour class, armor, armour, ac, a.c., aac, dac, ascending ac, descending ac, ac [aac]",
     "morale": "morale, morale rating, morale score, ml, mor, mrl",
     "move": "movement, movement rate, move, mv, mov, mvt, speed",
     "attacks": "attacks, attack, no. of attacks, number of attacks, no. attacks, # of attacks, # attacks, "
     "att, atk, atks, #a, #at, #att, #atk, attacks (damage), attack (damage), no. of att, attack(s), "
     "melee attacks, melee attack, melee, attack routine, attacks/round, attacks per round, at",
     "missiles": "missile attacks, missile attack, ranged attacks, ranged attack, missile, ranged",
-    "damage": "damage, damage/attacks, damage/attack, damage per attack, dam, dmg, dg, d",
+    "damage": "damage, damage/attacks, damage/attack, damage per attack, "
+    "damage/att, dam/attack, dmg/attack, dmg/att, dam, dmg, dg, d",
     "size": "size, sz",
     "reach": "reach",
     "notes": "notes, note",
@@ -39,7 +40,8 @@ SYNONYMS = {
     "xp": "xp, xp value, experience, exp, challenge level/xp, cl/xp, hde/xp, level/xp, level/xp value, "
     "level/x.p. value, level/x.p., x.p. value, x.p.",
     "challenge": "challenge level, cl",
-    "appearing": "number appearing, no. appearing, number encountered, no. encountered, no. enc, na, #app, #enc, #e",
+    "appearing": "number appearing, no. appearing, number encountered, no. encountered, "
+    "no. enc, enc, na, #app, #enc, #e",
     "encounters": "dungeon enc, wilderness enc",
     "treasure": "treasure type, treasure, hoard class, treasure class, tt, tc",
     "special": "special, special abilities, sp",
@@ -50,6 +52,9 @@ SYNONYMS = {
     "lair": "% in lair, lair probability",
     "intelligence": "intelligence, int",
     "dexterity": "dx",
+    "actions": "action dice, act",
+    "shock": "shock",
+    "instinct": "instinct, inst",
     "equipment": "equipment, gear",
     "other": "other",
 }
@@ -64,6 +69,7 @@ NEEDS_COLON |= {"name", "notes", "other", "equipment", "to hit", "frequency", "m
 WORDS = {"at", "melee"}
 # Without a colon, these are labels only before a number.
 NUMERIC = {"hd", "hp", "level", "ac", "hc", "morale", "thac0", "xp", "initiative", "challenge", "reach"}
+NUMERIC |= {"actions", "shock", "instinct"}
 # These may follow their number, as in `3 Hit Dice, 14hp`.
 MAY_FOLLOW = {"hd", "hp", "level"}
 

@@ -126,6 +126,7 @@ def _tidied(field: str, value: Value) -> Value:
     text = " ".join(value.text.split())
     if value.verbatim or field in ("notes", "name"):
         return value._replace(text=text)
+    text = text.removeprefix(". ")  # the stop of a shortened label, as in `Dam. 1-6`
     text = _DASHED.sub(r"\1", text.rstrip(" ,;•·")).removesuffix(" -").removesuffix(" –")
     bare = text.rstrip(".")
     if bare.endswith((")", "]")) and bare.count(")") + bare.count("]") > bare.count("(") + bare.count("["):

@@ -155,7 +155,7 @@ class Scanner:
         if before != "\n" and self._after_bare_label(label.start):
             return False
         if label.key == "d":
-            return before in ",;\n\t" and bool(_DICE.match(self.text, label.end) or label.punctuated)
+            return self._is_damage(label, before)
         if label.punctuated:
             return before in "\n\t,;.:" or not before.isalpha() or self._on_stat_line() or label.field in ("hd", "ac")
         if label.field in labels.NEEDS_COLON and not (label.field != "notes" and "hc" in self.seen):
@@ -173,6 +173,13 @@ class Scanner:
             return not _SENTENCE.match(self.text, label.end) or label.key in labels.UNMISTAKABLE
         in_plain_list = self.last is not None and not self.last.punctuated and before in ",;\t"
         return in_plain_list and bool(_ANY_VALUE.match(self.text, label.end))
+
+    def _is_damage(self, label: Label, before: str) -> bool:
+        """A lone `D` is a die, a save or a score too. After the attacks it is damage, as in `#AT 1; D poison`."""
+        has_dice = bool(_DICE.match(self.text, label.end))
+        if self.last and self.last.field == "attacks" and self._on_stat_line() and self.text[label.end] == " ":
+            return before in ",;\t" or (has_dice and self.text[label.start - 1] == " ")
+        return before in ",;\n\t" and (has_dice or label.punctuated)
 
     def _runs_on(self, label: Label, number: bool) -> bool:
         """A label that follows the last figure with only a space between, as in `AC 5 HD 2 Move 12`."""

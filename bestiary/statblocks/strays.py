@@ -7,7 +7,9 @@ from bestiary.statblocks.scanner import LABELLED, fold
 from bestiary.statblocks.values import FIGHTING, Value
 
 _FIGURES = ("hd", "hp", "level", "ac", "morale", "move", "size", "thac0", "to hit", "save", "alignment", "xp")
+_HAVE_OTHER_DICE = ("hd", "hp", "appearing", "treasure", "actions")
 _DICE = re.compile(r"(?<![a-z])d\d")
+_RANGE = re.compile(r"\d-\d")
 # Where a figure may end: at a comma, a full stop, or a space after its number.
 _BREAK = re.compile(r"[()\[\]]|[,;] ?|\. |(?<=[\d\])'’′\"”*]) ")
 _COUNTED_WORD = r"(?:\d\d? ?[×x]? ?)?(?!(?:ft|feet|hp|hit|d)(?![a-z]))[^\W\d]++(?: ?[-+]\d\d?)?"
@@ -15,7 +17,9 @@ _ATTACK = re.compile(
     rf"(?:{_COUNTED_WORD}[-,/:&+ ]{{0,3}}){{1,8}}?\(?(?:\d*d\d++(?! ?hp)|\d\d?-\d+(?![\d'’′])|\d+ (?:point|damage))"
     rf"|(?:{_COUNTED_WORD} ){{0,3}}?(?:\d\d? )?(?:attacks?|weapons?)\b"
 )
+_LATER_ATTACK = re.compile(r"\. (?=(?:they|it|he|she) attacks? )")
 _ATTACK_LABEL = re.compile(r"[^:]{0,30}(?:attack|damage|dmg|weapon)[^:]{0,20}:")
+_ONE_ACTION = re.compile(r"1?d\d+")
 _MORALE = re.compile(r"\b(?:morale|ml)\b")
 _ANOTHER_AC = re.compile(r"(?<![a-z])(?:ac|armou?r(?: class)?)\W{0,3}\d")
 _ANOTHER_HD = re.compile(r"(?<![a-z])(?:hd|hit dice)\W{0,3}\d|\d ?(?:hd|hit dice)\b")
@@ -27,6 +31,9 @@ def take_strays(values: dict[str, Value], remarks: Remarks) -> list[str]:
     for field in [field for field in values if field in (*_FIGURES, *FIGHTING)]:
         value, rest = _cut(values[field], fighting=field in FIGHTING)
         values[field] = value
+        if not values.keys() & FIGHTING and (later := _LATER_ATTACK.search(fold(rest))) and not LABELLED.match(rest):
+            strays.append(rest[: later.start()])
+            rest = rest[later.end() :]
         if rest and field in FIGHTING and _DICE.search(fold(rest)):
             remarks.warnings.append(f"{quote(Value('', 'After the attacks,', rest))} has dice, and went into Notes.")
         elif rest and _ATTACK.match(fold(rest)) and not LABELLED.match(rest) and field not in FIGHTING:
@@ -49,26 +56,33 @@ def _cut(value: Value, *, fighting: bool) -> tuple[Value, str]:
         elif not depth:
             rest = folded[found.end() : found.end() + 200]
             attack = bool(_ATTACK.match(rest))
-            sentence = found[0] == ". " and not folded.endswith(("ft", "vs"), 0, found.start())
-            labelled = found[0] != " " and text[found.end() : found.end() + 1].isupper() and LABELLED.match(rest)
+            capital = text[found.end() : found.end() + 1].isupper()
+            shortened = folded.endswith("vs", 0, found.start()) or (
+                folded.endswith("ft", 0, found.start()) and not capital
+            )
+            sentence = found[0] == ". " and not shortened
+            labelled = found[0] != " " and capital and LABELLED.match(rest)
             if (not attack and (sentence or labelled)) if fighting else (attack or sentence or labelled):
                 return value._replace(text=text[: found.start()].strip()), text[found.end() :]
     return value, ""
 
 
 def _is_labelled_attack(note: str) -> bool:
-    return bool(_ATTACK_LABEL.match(fold(note)) and _DICE.search(fold(note)))
+    folded = fold(note)
+    return bool(_ATTACK_LABEL.match(folded) and (_DICE.search(folded) or _RANGE.search(folded)))
 
 
 def warn_of_strays(values: dict[str, Value], remarks: Remarks, *, has_attacks: bool) -> None:
     """Warns where what goes into Notes looks like a figure that was not read, or like another monster."""
     unread = [fold(note) for note in remarks.notes]
-    if not has_attacks and not values.keys() & {*FIGHTING, "missiles"}:
-        rest = (value.text for field, value in values.items() if field not in ("hd", "hp", "appearing", "treasure"))
+    if note := next(filter(_is_labelled_attack, remarks.notes), None):
+        remarks.warnings.append(f"“{note[:120]}” may be another attack. It went into Notes.")
+    elif not has_attacks and not values.keys() & {*FIGHTING, "missiles"}:
+        rest = (value.text for field, value in values.items() if field not in _HAVE_OTHER_DICE)
         if any(_DICE.search(text) for text in (*unread, *map(fold, rest))):
             remarks.warnings.append("No attack was found, though the block has dice. It has one of average damage.")
-    elif note := next(filter(_is_labelled_attack, remarks.notes), None):
-        remarks.warnings.append(f"“{note[:120]}” may be another attack. It went into Notes.")
+    if "actions" in values and not _ONE_ACTION.fullmatch(fold(values["actions"].text)):
+        remarks.warnings.append(f"{quote(values['actions'])} may mean more attacks a round than are listed.")
     if "morale" not in values and any(map(_MORALE.search, unread)):
         remarks.warnings.append("Morale is mentioned but was not understood, so none is set.")
     for text in (*remarks.notes, *(value.text for value in values.values() if not value.verbatim)):

@@ -122,13 +122,13 @@ def _row_block(block: Block, columns: list[tuple[str, str, str]], cells: list[st
     aligned = "\t" not in block.source and "|" not in block.source and "</" not in block.source
     if any(cells[len(columns) :]) or (aligned and len(cells) < len(columns)):
         block.doubts.append("This row's cells do not match the headings in number, so figures may be misplaced.")
-    has_names = any(field == "name" for field, _, _ in columns)
+    block.has_name_column = any(field == "name" for field, _, _ in columns)
     for (field, key, heading), cell in zip(columns, cells, strict=False):
         if not cell:
             continue
         if fault := _fault(cell):
             block.doubts.append(f"{heading}: {fault}")
-        elif not (field or has_names or block.name) and re.search(r"[^\W\d]{2}", cell):
+        elif not (field or block.has_name_column or block.name) and re.search(r"[^\W\d]{2}", cell):
             block.name = cell
         elif field:
             block.add(field, Value(key, heading, _NEEDLESS_POINT.sub(r"\1", cell)))

@@ -26,6 +26,7 @@ class Block:
     doubts: list[str] = field(default_factory=list)
     # Where a table has several monsters side by side, the line that may name its columns.
     above: str = ""
+    has_name_column: bool = False
 
     def add(self, field: str, value: Value) -> None:
         """Attacks and damage that are given twice make one list. Any other second value goes with the unknown."""

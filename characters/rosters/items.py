@@ -237,7 +237,7 @@ def _kind(head: list[str], listed: Equipment | None, likely: str, *, armed: bool
 
 
 def _armour(name: str, head: list[str], stated: int | None, names: Names, likely: str) -> str:
-    """`Chain` is armour, and so is `rusty chain mail`; `gold chain` and `10' chain` are not."""
+    """`Chain` is armour, and so is `rusty chain mail`; `gold chain`, `10' chain` and `chain of office` are not."""
     book = names.rulebook
     if _LENGTH.search(name) or {"shield", "buckler"} & set(head[-1:]):
         return ""
@@ -245,6 +245,8 @@ def _armour(name: str, head: list[str], stated: int | None, names: Names, likely
         return listed.armour
     surely = likely == "armour" or stated is not None or _ENCHANTED.search(name)
     surely = surely or re.search("(?:armou?r|mail)$", "".join(head))
+    if not surely and len(head) == 1 and re.match(r"\w+ (?:of|for) ", name) and words_of(name)[0] == head[0]:
+        return ""
     for start in range(len(head)):
         for end in range(len(head), start, -1):
             suit = names.armour.get(armour_key(head[start:end]))

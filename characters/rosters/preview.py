@@ -14,7 +14,7 @@ def shown_attacks(sheet: Sheet, gear: Sequence[Gear]) -> list[str]:
     """Bare hands only for someone with no weapon."""
     *weapons, hands = weapons_in(gear)
     attacks = (attack_with(sheet, weapon) for weapon in weapons or [hands])
-    return [f"{attack.name} {sheet.rulebook.shown_attack(attack.bonus)} ({attack.damage})" for attack in attacks]
+    return [f"{attack.name}: {sheet.rulebook.shown_attack(attack.bonus)} ({attack.damage})" for attack in attacks]
 
 
 def shown_gear(gear: Sequence[Gear]) -> list[str]:

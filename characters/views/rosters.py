@@ -85,7 +85,13 @@ def _preview_row(book: Rulebook, entry: Entry) -> dict[str, object]:
         "skills": raised_skills(sheet),
         "spells": [spell.name for spell in sheet.known_spells],
         "gear": shown_gear(entry.gear),
+        "notes": _on_one_line(entry.fields.get("notes", "")),
+        "referee_notes": _on_one_line(entry.fields.get("referee_notes", "")),
     }
+
+
+def _on_one_line(notes: str) -> str:
+    return " · ".join(filter(None, notes.splitlines()))
 
 
 @require_safe

@@ -78,6 +78,29 @@ def test_an_awkward_file_gives_its_right_values(capsys, name):
             "Name HD AC Atk. Dmg. Move ML Save\nBig Cat 3 6 [13] 2 1d8 40' 8 14+",
             ("Big Cat", 3, 3, 8, "2 × attack 1d8"),
         ),
+        (
+            "Gnoll: Init +1; Atk spear +2 melee (1d8+1); AC 4; HD 2d8; MV 30’; Act 1d20; SV Fort +3, Ref +0; AL C.",
+            ("Gnoll", 2, 5, None, "spear 1d8+1"),
+        ),
+        (
+            "Ghoul (Its vital stats are HD 2d8, AC 4, move 30 ft. Its primary attributes are physical. "
+            "It attacks with 2 claws for 1d3 damage and a bite for 1d6.)",
+            ("Ghoul", 2, 5, None, "2 × claws 1d3; bite 1d6"),
+        ),
+        (
+            "Thorn Elk\nLevel 3 AC 7 HP 3d8 (13)\nAttacks 2 hooves (+2, 1d4) Speed 80 Morale 5 XP 40 Enc 2d4",
+            ("Thorn Elk", 3, 2, 5, "2 × hooves 1d4"),
+        ),
+        (
+            "Hill Ogre\nHD 4 AC 5 Atk +5 x2 Dmg 1d10+2 Shock 3/15 Move 30' ML 9 Inst 4 Save 13+",
+            ("Hill Ogre", 4, 4, 9, "2 × attack 1d10+2"),
+        ),
+        ("Mud Man\nA.C. 8, H.D. 2, Att. 1, Dam. 1-6, Mor. 9", ("Mud Man", 2, 1, 9, "attack 1d6")),
+        ("Iron Cobra\nHit Dice: 1\nArmor: 0\nDmg/Attack: 1-3 + poison", ("Iron Cobra", 1, 9, None, "attack 1d3")),
+        (
+            "## Gloom Bat\n*A blind horror.*\n\n| AC | HD | Att | ML |\n|---|---|---|---|\n| 6 | 2 | bite (1d4) | 8 |",
+            ("Gloom Bat", 2, 3, 8, "bite 1d4"),
+        ),
     ],
 )
 def test_a_book_that_the_reader_was_not_made_for(text, expected):
@@ -97,6 +120,9 @@ def test_a_book_that_the_reader_was_not_made_for(text, expected):
         ("#AT 9, D 1-3 (x8)/1-6", "8 × attack 1d3; attack 1d6"),
         ("Att claw/claw/bite 1d4/1d4/3d8", "2 × claw 1d4; bite 3d8"),
         ("Att fist/fist (1d6)", "2 × fist 1d6"),
+        ("#AT 1; D poison", "poison special"),
+        ("#AT 1; D 1 + disease", "attack 1"),
+        ("#A 1 (bite) D 2d4", "bite 2d4"),
         ("Att claws (2x1d6), beak (2d6)", "2 × claws 1d6; beak 2d6"),
         ("Atk claw +3 melee (1d6+1) or spit +2 missile fire (1d4)", "claw 1d6+1; or spit 1d4"),
         ("Att 1 club for 3-18 or hurl rocks for 3-30", "club 3d6; or hurl rocks 3d10"),
@@ -112,6 +138,7 @@ def test_an_attack_line_that_fits_needs_no_warning(written, expected):
     [
         "#AT 2, Dmg 1d3/1d3/1d6",
         "Att 1 bite, Dam 1d6×2",
+        "Atk club (2d8), Act 2d20",
         "Att 1 per head, Dam 1-10",
         "Att 5 to 12 × bite (1d10)",
         "Att 1 claw or bite, Dam 1d2 claw or bite",
@@ -148,6 +175,16 @@ def test_a_labelled_line_is_never_a_name_and_goes_into_notes():
 def test_a_percentage_morale_is_the_score_with_the_nearest_chance(percent, score):
     reading = one(f"Thing: AC 5 [14], HD 3, ML {percent}%")
     assert (reading.monster.morale, reading.warnings) == (score, ())
+
+
+def test_damage_under_an_unknown_label_is_a_warning():
+    assert "Damage Done: 1-3" in one("Asp\nHit Dice: 1\nAC: 5 [14]\nDamage Done: 1-3\nMorale: 7").warnings[0]
+
+
+def test_only_a_table_with_no_names_takes_the_name_above_it():
+    table = "# Wolves\n| {}AC | HD | ML |\n| {}7 [12] | 2 | 8 |\n| {}6 [13] | 4 | 8 |"
+    assert [each.name for each in read(table.format("", "", ""))] == ["Wolves", "Unnamed monster"]
+    assert [each.name for each in read(table.format("Name | ", " | ", "Dire | "))] == ["Unnamed monster", "Dire"]
 
 
 def test_a_pair_that_sums_to_20_needs_no_warning():

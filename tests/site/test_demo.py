@@ -2,10 +2,13 @@ import io
 
 import pytest
 from django.core.management import call_command
+from django.urls import reverse
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, User
+from campaigns.services.installation import open_installation
 from characters.queries.gear import gear_by_character
 from rules.character.gear import armour_figures
+from tests.cast import PASSWORD
 from tests.characters.rosters.test_files import SAMPLES
 from training.queries.plans import queued_orders
 
@@ -35,3 +38,17 @@ def test_the_sample_makes_do_with_the_classes_that_are_left(table, tmp_path):
     held = {path.name for each in table.campaign.characters.all() for path in table.sheet(each).levels}
     assert held and held <= {"Cleric", "Dwarf", "Elf", "Halfling"}
     assert table.campaign.options.advancement == "experience"
+
+
+def test_an_account_with_no_campaign_chooses_the_rules_of_its_sample(db, client):
+    client.force_login(User.objects.create_user("agnes"))
+    assert 'value="bx"' in client.get(reverse("home")).text
+    for _ in range(2):
+        client.post(reverse("add_sample"), {"ruleset": "bx"})
+    assert Campaign.objects.get().ruleset == "bx"
+
+
+def test_setting_up_chooses_the_rules_of_the_sample(db, client):
+    answers = {"username": "agnes", "password": PASSWORD, "sample": "on", "sample_rules": "lotfp"}
+    client.post(reverse("setup", args=[open_installation().setup_token]), answers)
+    assert Campaign.objects.get().ruleset == "lotfp"

@@ -45,6 +45,8 @@ def test_gear_as_people_list_it():
         ({"Gear": "Plate (18)"}, 18),
         ({"Gear": "Elven chainmail +1, Ring (+1 AC and saves)"}, 18),
         ({"Gear": "10' chain, gold chain, chain (10 ft), silver plate, leather backpack, scroll of shield"}, 12),
+        ({"Gear": "plate of food, Chain of Office, leather for repairs"}, 12),
+        ({"Gear": "suit of plate, Chain mail of Kas (packed)"}, 18),
     ],
 )
 def test_armour_is_worn_and_nothing_else_is(cells, armour_class):

@@ -54,7 +54,7 @@ def test_the_preview_shows_the_columns_armour_class_attacks_and_purse(bx_table):
     text += "Hild,Fighter 2,13,9,9,9,9,9,2345,Plate; Sword; 12 gp,A spy"
     preview = send(bx_table, text=text)
     [row] = preview.context["rows"]
-    assert (row["armour_class"], row["attacks"]) == (16, ["Sword +1 (1d8+1)"])
+    assert (row["armour_class"], row["attacks"]) == (16, ["Sword: +1 (1d8+1)"])
     assert "12 gp" in preview.text and "<dd>the referee’s notes</dd>" in preview.text
     confirm(bx_table, preview)
     hild = Character.objects.get()
