@@ -8,10 +8,10 @@ from characters.forms.sheet import SuggestingInput, VersionedForm
 from characters.models import Item
 from characters.rosters.items import listed_by_its_end, read_item
 from characters.rosters.names import Names
-from characters.services.gear import MAX_QUANTITY
 from rules.basics.dice import MAX_EXPRESSION_LENGTH
 from rules.book.layers import spelling
 from rules.book.rulebook import Rulebook
+from rules.character.items import MAX_QUANTITY
 from rules.character.modifiers import read_modifiers, show_modifiers
 
 BY_NAME = ("", "As its name says")

@@ -57,7 +57,14 @@ class Character(models.Model):
         self.search_name = name.casefold()
 
 
+class ListedItems(models.Manager["Item"]):
+    def get_queryset(self) -> models.QuerySet["Item"]:
+        return super().get_queryset().filter(gone=False)
+
+
 class Item(models.Model):
+    """Describes a line of gear. The recorder sums `quantity`, `charges` and `gone` from the facts under its `key`."""
+
     class Kind(models.TextChoices):
         GEAR = "gear"
         MELEE = "melee", "Melee weapon"
@@ -85,6 +92,17 @@ class Item(models.Model):
     weight = models.PositiveIntegerField(null=True, blank=True)  # of one, in coins; unless given, by the ruleset
     modifiers = models.JSONField(default=dict, blank=True)  # amounts by the key of a figure
     version = models.IntegerField(default=0)
+    key = models.CharField(max_length=200, blank=True)  # empty until the line has facts
+    charges = models.PositiveIntegerField(default=0)
+    gone = models.BooleanField(default=False)  # kept, so that it comes back whole if that is taken back
+
+    objects = ListedItems()
+    with_gone = models.Manager["Item"]()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["character", "key"], condition=~models.Q(key=""), name="one_line_a_key")
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -14,12 +14,12 @@ from characters.rosters.gear import TOO_MANY_ITEMS, Belongings, read_belongings
 from characters.rosters.items import means_armour_class
 from characters.rosters.names import Names, quoted
 from characters.rosters.rows import fault_in
-from characters.services.gear import MAX_ITEMS
 from rules.basics.errors import RuleError
 from rules.book.rulebook import Path
 from rules.character.facts import HIGHEST_SCORE, LOWEST_SCORE, MAX_HIT_POINTS, MAX_LEVEL, MAX_XP, THIRDS, Change, Tally
 from rules.character.gear import Gear, armour_figures
 from rules.character.health import LOWEST_HIT_POINTS, die
+from rules.character.items import MAX_ITEMS
 from rules.character.modifiers import gear_changes, perk_changes
 from rules.character.opening import Opening, check_levels, opening_balance
 from rules.character.sheet import Sheet

@@ -11,9 +11,9 @@ from characters.rosters.cells import is_blank, is_yes_or_no, read_money, read_ye
 from characters.rosters.items import MEASURE, QUOTED, WEAPONS, listed_as
 from characters.rosters.items import read_item as read_item
 from characters.rosters.names import Names, fold, quoted
-from characters.services.gear import MAX_ITEMS
 from rules.basics.errors import RuleError
 from rules.character.gear import WEAPON_DAMAGE, Gear
+from rules.character.items import MAX_ITEMS
 
 TOO_MANY_ITEMS = f"A character has at most {MAX_ITEMS} kinds of gear."
 

@@ -9,15 +9,14 @@ from functools import lru_cache
 from typing import Any
 
 from characters.rosters.names import Names, armour_key, fold, item_key, quoted, words_of
-from characters.services.gear import MAX_QUANTITY
 from rules.basics.dice import parse_expression
 from rules.basics.errors import RuleError
 from rules.book.entries import Equipment
 from rules.book.rulebook import Rulebook
 from rules.character.gear import Gear
+from rules.character.items import MAX_NAME, MAX_QUANTITY
 from rules.character.modifiers import MAX_MODIFIERS, read_modifiers
 
-MAX_NAME = 100
 WEAPONS = ("melee", "missile")
 QUOTED = r'"(?:[^"]|"")+"'
 MEASURE = r"(?:['’′\"”″]|-? ?(?:ft|foot|feet|yards?|lbs?|m|metres?|meters?|inch|inches|in|pints?|oz)\b\.?)"
@@ -85,6 +84,11 @@ def read_item(text: str, names: Names, likely: str = "") -> Gear:
         raise RuleError(f"{quoted(name)} has over {MAX_MODIFIERS} modifiers.")
     told.pop("armour_class", None)
     return Gear(name, **known | told)
+
+
+def described(name: str, names: Names) -> Gear:
+    """By the name alone, which stays as it is."""
+    return Gear(name[:MAX_NAME], **_known(name, {}, names, ""))
 
 
 def stated_armour_class(text: str) -> int | None:

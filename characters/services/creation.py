@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
-from characters.queries.gear import as_gear
+from characters.queries.gear import KIT, as_gear
 from characters.services.recorder import BATCH, Recorder, open_recorder
+from characters.services.stock import open_lines
 from rules.basics.dice import Dice
 from rules.basics.errors import RuleError
 from rules.basics.rolls import Rolled
@@ -23,10 +24,12 @@ from rules.character.creation import (
 )
 from rules.character.facts import MAX_LEVEL, Change, Tally
 from rules.character.gear import Gear
+from rules.character.items import counted
 from rules.character.modifiers import gear_changes, perk_changes
 from rules.character.sheet import Sheet
 
 HIRELINGS_SHARE = Decimal("0.5")
+NAMED_IN_A_KIT = 5
 
 
 class Newcomer(NamedTuple):
@@ -93,14 +96,26 @@ def admit(recorder: Recorder, newcomers: Sequence[Newcomer], reason: str) -> lis
     for character, changes, items, rolls in newcomers:
         recorder.record(character, changes, reason)
         sheet = recorder.sheet(character)
-        given = [*gear_changes(sheet, map(as_gear, items)), *perk_changes(sheet, character.perks)]
-        recorder.record(character, given, reason)
+        recorder.record(character, perk_changes(sheet, character.perks), reason)
+        recorder.record(character, _kit(sheet, items), KIT)
         for rolled in rolls:
             recorder.log(character, rolled)
         for item in items:
             item.character = character
     Item.objects.bulk_create([item for each in newcomers for item in each.items], BATCH)
     return characters
+
+
+def _kit(sheet: Sheet, items: Sequence[Item]) -> list[Change]:
+    """One note tells of it all."""
+    if not items:
+        return []
+    first, *rest = open_lines(items)
+    note = ", ".join(counted(item.name, item.quantity) for item in items[:NAMED_IN_A_KIT])
+    if len(items) > NAMED_IN_A_KIT:
+        note += f" and {len(items) - NAMED_IN_A_KIT} more"
+    modifiers = [change._replace(note="") for change in gear_changes(sheet, map(as_gear, items))]
+    return [first._replace(note=note), *rest, *modifiers]
 
 
 def check_room(present: int, arriving: int) -> None:

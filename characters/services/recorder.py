@@ -16,12 +16,13 @@ from characters.models import Character, Fact, Roll
 from characters.queries.fallout import Question, fallout, first_revision
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
+from characters.services.stock import FOLLOWING, restock
 from rules.basics.dice import Throw
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.rolls import Rolled
 from rules.book.rulebook import Rulebook
 from rules.character.caps import broken_caps
-from rules.character.facts import Change, Kind, Tally
+from rules.character.facts import ITEM_KINDS, Change, Kind, Tally
 from rules.character.health import require_living
 from rules.character.sheet import Sheet
 
@@ -51,6 +52,7 @@ class Recorder:
         self._facts: list[Fact] = []
         self._rolls: list[Roll] = []
         self._touched: set[int] = set()
+        self._restocked: set[int] = set()  # those whose items changed
         self._amended_from: int | None = None  # the earliest revision that this act changes, if it changes history
         self._dependents: list[Fact] = []
         self._agreed = 0
@@ -82,6 +84,8 @@ class Recorder:
             require_living(character, self.sheet(character), "be healed or hurt")
         character.totals = Tally(character.totals).plus(changes).totals
         self._touched.add(character.pk)
+        if any(change.kind in ITEM_KINDS for change in changes):
+            self._restocked.add(character.pk)
         entry = self._entry(day, secrecy)
         self._facts += (
             Fact(
@@ -127,7 +131,10 @@ class Recorder:
         self._dependents += dependents
         for going in (facts, Fact.objects.filter(pk__in=[fact.pk for fact in dependents])):
             self._amend(first_revision(going))
-            self._touched.update(going.values_list("character", flat=True).distinct())
+            for character_id, kind in going.values_list("character", "kind").distinct():
+                self._touched.add(character_id)
+                if kind in ITEM_KINDS:
+                    self._restocked.add(character_id)
             going.update(voided=True)
 
     def flush(self) -> None:
@@ -139,11 +146,23 @@ class Recorder:
     def save(self) -> None:
         Fact.objects.bulk_create(self._facts, BATCH)
         Roll.objects.bulk_create(self._rolls, BATCH)
+        if self._restocked:
+            self._restock()
         if self._amended_from is not None:
             self._settle(self._amended_from)
         summed = [Character(pk=pk, totals=totals) for pk, totals in sum_facts(self._touched).items()]
         Character.objects.bulk_update(summed, ["totals"], BATCH)
         self._facts, self._rolls, self._touched = [], [], set()
+
+    def _restock(self) -> None:
+        """Modifiers follow the items. They belong to no turn, whose rules know nothing of them."""
+        entry = self._entry(None, Secrecy.PUBLIC) | {"turn_id": None}
+        following = [
+            Fact(character_id=pk, kind=change.kind, key=change.key, amount=change.amount, reason=FOLLOWING, **entry)
+            for pk, change in restock(self.rulebook, sorted(self._restocked))
+        ]
+        Fact.objects.bulk_create(following, BATCH)
+        self._restocked = set()
 
     def _amend(self, revision: int | None) -> None:
         revisions = (revision, self._amended_from, self.campaign.revision)

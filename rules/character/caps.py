@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from rules.character.facts import HIGHEST_SCORE, LOWEST_SCORE, MAX_LEVEL, MAX_THIRDS, Kind, Totals
+from rules.character.facts import HIGHEST_SCORE, ITEM_KINDS, LOWEST_SCORE, MAX_LEVEL, MAX_THIRDS, Kind, Totals
 
 _RANGES = {
     Kind.SCORE: (LOWEST_SCORE, HIGHEST_SCORE),
@@ -11,7 +11,15 @@ _RANGES = {
     Kind.SPELL: (0, 1),
 }
 # A purse is not among them, as living costs can put it in debt.
-_NEVER_NEGATIVE = (Kind.HIT_POINTS, Kind.WOUNDS, Kind.OWED_DIE, Kind.STEPS, Kind.BOOK, Kind.INVESTED)
+_NEVER_NEGATIVE = (
+    Kind.HIT_POINTS,
+    Kind.WOUNDS,
+    Kind.OWED_DIE,
+    Kind.STEPS,
+    Kind.BOOK,
+    Kind.INVESTED,
+    *sorted(ITEM_KINDS),
+)
 _WORDS: dict[str, str] = {Kind.SKILL: "thirds of the skill", Kind.INVESTED: "copper in", Kind.XP: "XP"}
 
 

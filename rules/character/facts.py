@@ -39,12 +39,18 @@ class Kind(StrEnum):
     MARK = "mark"  # field experience; key: save:made or save:failed
     ADJUST = "adjust"  # the referee's correction; key: a combat figure
     MODIFIER = "modifier"  # of an item in use; key: figure:the item's name
+    ITEM = "item"  # a quantity; key: the item's name (see `items` for a second line of that name)
+    CHARGES = "charges"  # of a wand or staff; key: the item's
+    REMOVED = "removed"  # the line was struck off the sheet; key: the item's
     PERK = "perk"  # key: slot:perk
     SPELL = "spell"  # key: spell
     BOOK = "book"  # key: topic
     INVESTED = "invested"  # copper; key: the investment's name
     XP = "xp"
     COIN = "coin"  # copper
+
+
+ITEM_KINDS = frozenset((Kind.ITEM, Kind.CHARGES, Kind.REMOVED))
 
 
 class Change(NamedTuple):
@@ -84,6 +90,8 @@ class Tally:
 
 def rests_on(later: Change, earlier: Change) -> bool:
     """Whether a later change makes no sense once an earlier gain is taken back."""
+    if earlier.kind in ITEM_KINDS:
+        return later.kind in ITEM_KINDS and later.key == earlier.key and _needs_the_item(later, earlier)
     if earlier.amount <= 0:
         return False
     if earlier.kind is Kind.POINTS:
@@ -103,3 +111,14 @@ def rests_on(later: Change, earlier: Change) -> bool:
     ):
         return later[:2] == earlier[:2] and later.amount < 0
     return earlier.kind is Kind.SPELL and later[:2] == earlier[:2]
+
+
+def _needs_the_item(later: Change, earlier: Change) -> bool:
+    """Removing or renaming a line counted all that it then held, so it rests on a loss as much as on a gain."""
+    if later.kind is Kind.REMOVED:
+        return True
+    if earlier.amount <= 0:
+        return False
+    if later.kind is earlier.kind:
+        return later.amount < 0
+    return (earlier.kind, later.kind) == (Kind.ITEM, Kind.CHARGES)

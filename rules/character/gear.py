@@ -32,6 +32,7 @@ class Gear(NamedTuple):
     id: int = 0
     weight: int | None = None  # of one, in coins; unless given, by the ruleset's lists
     modifiers: Mapping[str, int] = {}  # by the key of a figure, while it is in use
+    charges: int = 0  # of the whole line
 
     @property
     def at_hand(self) -> bool:

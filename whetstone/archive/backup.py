@@ -17,7 +17,9 @@ from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Installation, Press, User
 from campaigns.services.installation import open_installation
 from campaigns.services.locking import renew_all_rules
+from characters.models import Character, Item
 from characters.services.house_rules import absorb_released_rows
+from characters.services.stock import bring_forward
 from rules.basics.errors import RuleError
 from whetstone.archive.columns import read_rows, to_json
 from whetstone.archive.database import snapshot
@@ -57,7 +59,7 @@ def restore_backup(file: IO[bytes], *, replace: bool = False, progress: Progress
     tables = [model._meta.db_table for model in _site_models()]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), tables))
     try:
-        total = _load(lines, progress)
+        total, items_have_facts = _load(lines, progress)
         connection.check_constraints()
     except IntegrityError as error:
         raise RuleError(f"This backup's rows do not fit together: {error}") from None
@@ -66,6 +68,8 @@ def restore_backup(file: IO[bytes], *, replace: bool = False, progress: Progress
         for statement in connection.ops.sequence_reset_sql(no_style(), list(_kept_models().values())):
             cursor.execute(statement)
     absorb_released_rows()
+    if not items_have_facts:
+        bring_forward(Character.objects.all())
     # An older release's backup lacks the permissions of models that came later.
     ContentType.objects.clear_cache()
     emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
@@ -103,9 +107,10 @@ def _check_header(header: dict[str, Any]) -> None:
         raise RuleError(NEWER)
 
 
-def _load(lines: Iterator[dict[str, Any]], progress: Progress) -> int:
+def _load(lines: Iterator[dict[str, Any]], progress: Progress) -> tuple[int, bool]:
+    """The number of rows, and whether the release that wrote them kept items as history."""
     kept = _kept_models()
-    done, stated = dict.fromkeys(kept, 0), None
+    done, stated, items_have_facts = dict.fromkeys(kept, 0), None, True
     for line in lines:
         if "total" in line:
             stated = line["total"]
@@ -118,8 +123,10 @@ def _load(lines: Iterator[dict[str, Any]], progress: Progress) -> int:
         if unknown := [name for name in columns or () if name not in [field.name for field in fields]]:
             raise RuleError(f"{NEWER} Its table {label} has a column “{str(unknown[0])[:60]}”.")
         insert_rows(kept[label], fields, rows)
+        if kept[label] is Item:
+            items_have_facts = "key" in (columns or ())
         done[label] += len(rows)
         progress(label, done[label])
     if sum(done.values()) != stated:
         raise RuleError("This backup does not hold as many rows as were written to it.")
-    return sum(done.values())
+    return sum(done.values()), items_have_facts

@@ -41,6 +41,7 @@ class Document:
         for name, table in self._tables.items():
             if not isinstance(table, dict) or not all(isinstance(table.get(key), list) for key in ("columns", "rows")):
                 raise RuleError(f"In {name[:60]}, “columns” and “rows” must be lists.")
+        self.items_have_facts = "key" in self._tables.get("items", {}).get("columns", ())
         self._altered = self._first_altered(parsed.get("checksums"))
 
     def rows(self, name: str, fields: Sequence[Field], ignoring: Sequence[str] = ()) -> list[Row]:

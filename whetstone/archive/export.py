@@ -42,7 +42,7 @@ def export_campaign(campaign_id: int, file: IO[bytes], progress: Progress = no_p
         writer.rules(site_lists())
         writer.table("house_rules", ["layer"], [[as_text(rules.layer)]])
         for part in CAMPAIGN_PARTS:
-            writer.part(part, _values(part, part.model._default_manager.filter(**{part.campaign: campaign_id})))
+            writer.part(part, _values(part, part.model._base_manager.filter(**{part.campaign: campaign_id})))
         writer.close()
 
 
@@ -55,7 +55,7 @@ def export_character(seat: Seat, character_id: int, file: IO[bytes]) -> None:
         writer.table("origin", ["ruleset", "day"], [[campaign.ruleset, campaign.day]])
         writer.table("house_rules", ["layer"], [[as_text(_rules_of(campaign, character))]])
         for part in CHARACTER_PARTS:
-            rows = part.model._default_manager.filter(**{part.character: character_id})
+            rows = part.model._base_manager.filter(**{part.character: character_id})
             values = _values(part, rows.filter(seat.may_see()) if part.model in (Fact, Roll) else rows)
             if part.model is Character and not seat.is_referee:
                 values = ({**row, "referee_notes": ""} for row in values)

@@ -10,10 +10,11 @@ from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign
 from characters.models import Character
-from characters.queries.rulebook import rules_in_force, site_lists
+from characters.queries.rulebook import rulebook_of, rules_in_force, site_lists
 from characters.queries.sheets import sum_facts
 from characters.services.creation import check_room
 from characters.services.house_rules import store_layer
+from characters.services.stock import bring_forward, sum_lines
 from rules.basics.errors import Conflict, RuleError
 from rules.book.house import RulesInForce
 from rules.book.layers import KEYED, Layer, with_keys
@@ -56,7 +57,7 @@ def import_campaign(*, user: User, file: IO[bytes], progress: Progress = no_prog
             layer = rules_in_force(campaign).under(theirs.layer).taking_in(theirs.lists, skills)
         # They hold in this campaign alone, as anyone may import and only an admin may change the site's lists.
         store_layer(campaign, layer)
-        _settle(campaign, _store(campaign, tables, progress))
+        _settle(campaign, _store(campaign, tables, progress), document)
         soundness.check_play(Seat(campaign, user, is_referee=True))
     return campaign
 
@@ -82,7 +83,7 @@ def import_character(*, seat: Seat, file: IO[bytes], as_copy: bool = False) -> C
         _redate(campaign, tables, campaign.day - day)
         with soundness.reading("the rules"):
             store_layer(campaign, _with_missing_entries(campaign, lists, entries))
-        [character] = _settle(campaign, _store(campaign, tables, no_progress))
+        [character] = _settle(campaign, _store(campaign, tables, no_progress), document)
         if character.search_name in taken:
             if not as_copy:
                 raise Conflict(f"{campaign} already has a character named {character}. Nothing was overwritten.")
@@ -164,10 +165,14 @@ def _store(campaign: Campaign, tables: Tables, progress: Progress) -> list[int]:
     return list(ids[Character].values())
 
 
-def _settle(campaign: Campaign, character_ids: list[int]) -> list[Character]:
+def _settle(campaign: Campaign, character_ids: list[int], document: Document) -> list[Character]:
     """Sheets are summed afresh from the history, never taken on trust."""
     characters = list(Character.objects.filter(pk__in=character_ids))
     soundness.check_amounts(character_ids)
+    if not document.items_have_facts:
+        bring_forward(Character.objects.filter(pk__in=character_ids))
+    with soundness.reading("the gear"):
+        sum_lines(rulebook_of(campaign), character_ids)
     totals = sum_facts(character_ids)
     for character in characters:
         character.rename(character.name)

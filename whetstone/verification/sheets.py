@@ -2,13 +2,15 @@ from collections.abc import Iterator
 from itertools import islice
 
 from campaigns.models import Campaign
-from characters.queries.gear import gear_by_character
+from characters.models import Item
+from characters.queries.gear import Stock, as_gear, lines_by_character, stock_of
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
 from rules.basics.money import show_money
 from rules.character.caps import broken_caps, figure_name
 from rules.character.facts import Kind, Tally, Totals
 from rules.character.gear import Gear
+from rules.character.items import counted, name_in
 from rules.character.modifiers import gear_changes
 from rules.character.sheet import Sheet
 
@@ -20,9 +22,10 @@ def sheet_faults(campaign: Campaign) -> Iterator[str]:
     characters = campaign.characters.order_by("pk").values_list("pk", "name", "totals").iterator(BATCH)
     while batch := list(islice(characters, BATCH)):
         summed = sum_facts(pk for pk, _, _ in batch)
-        gear = gear_by_character(pk for pk, _, _ in batch)
+        lines, stock = lines_by_character(summed), stock_of(summed)
         for pk, name, kept in batch:
-            astray = _stray_modifiers(Sheet(rulebook, Tally(summed[pk])), gear[pk])
+            gear = [as_gear(line) for line in lines[pk] if not line.gone]
+            astray = [*_stray_lines(lines[pk], stock[pk]), *_stray_modifiers(Sheet(rulebook, Tally(summed[pk])), gear)]
             for fault in (*_differences(kept, summed[pk]), *broken_caps(summed[pk]), *astray):
                 yield f"{name} (character {pk}): {fault}"
 
@@ -38,6 +41,21 @@ def _differences(kept: Totals, summed: Totals) -> Iterator[str]:
             yield f"the purse holds {show_money(shown)}, but the ledger comes to {show_money(due)}."
         elif shown != due:
             yield f"the sheet has {shown:,} for {figure_name(kind, key)}, but the history comes to {due:,}."
+
+
+def _stray_lines(lines: list[Item], stock: dict[str, Stock]) -> Iterator[str]:
+    """A line without a key was stored by a script, and gets its facts when the character's gear next changes."""
+    kept = {line.key: Stock(line.quantity, line.charges, line.gone) for line in lines if line.key}
+    for key in sorted(kept.keys() | stock.keys()):
+        if kept.get(key) != stock.get(key):
+            yield f"the sheet has {_held(key, kept.get(key))}, but the history comes to {_held(key, stock.get(key))}."
+
+
+def _held(key: str, stock: Stock | None) -> str:
+    if stock is None:
+        return f"no line for {name_in(key)}"
+    text = counted(name_in(key), stock.quantity, stock.charges)
+    return f"{text}, struck off" if stock.gone else text
 
 
 def _stray_modifiers(sheet: Sheet, gear: list[Gear]) -> Iterator[str]:
