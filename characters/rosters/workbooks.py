@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterator
 from datetime import date
+from functools import cache
 from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
@@ -94,7 +95,12 @@ def xlsx_rows(file: IO[bytes]) -> Iterator[Row]:
 
 def _xlsx_parser(xml: IO[bytes], worksheet: Any) -> Any:
     """openpyxl's streaming interface hides what is hidden and what is a formula, and the parser beneath it does not."""
+    from openpyxl.cell.read_only import ReadOnlyCell
     from openpyxl.worksheet._reader import WorkSheetParser
+
+    @cache
+    def is_percent(style: int) -> bool:
+        return ReadOnlyCell(worksheet, 1, 1, None, style_id=style).number_format.endswith("0%")
 
     class Parser(WorkSheetParser):
         def parse_cell(self, element: Any) -> dict[str, Any]:
@@ -102,6 +108,8 @@ def _xlsx_parser(xml: IO[bytes], worksheet: Any) -> Any:
             if cell["value"] is None and (formula := element.find(f"{_EXCEL}f")) is not None:
                 comes_to_nothing = element.get("t") == "str" and element.find(f"{_EXCEL}v") is not None
                 cell["value"] = None if comes_to_nothing else f"{UNSAVED}={formula.text or '…'}"
+            elif cell["style_id"] and type(cell["value"]) in (int, float) and is_percent(cell["style_id"]):
+                cell["value"] = _percent(cell["value"])
             return cell
 
     book = worksheet.parent
@@ -119,6 +127,10 @@ def _xlsx_text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.15g}"
     return "" if value is None else str(value).strip()
+
+
+def _percent(fraction: float) -> str:
+    return f"{fraction * 100:.12g}%"
 
 
 def ods_rows(archive: ZipFile) -> Iterator[Row]:
@@ -179,6 +191,8 @@ def _ods_value(cell: Element) -> str:
             return shown
         if not paragraphs and cell.get(f"{_OFFICE}value-type") is None:
             return UNSAVED + formula.removeprefix("of:")
+    if cell.get(f"{_OFFICE}value-type") == "percentage":
+        return _percent(float(cell.get(f"{_OFFICE}value", 0)))
     return cell.get(f"{_OFFICE}value") or shown
 
 

@@ -17,6 +17,9 @@ def xlsx(rows, stray=""):
     sheet = book.create_sheet("Party")
     for row in rows:
         sheet.append([int(cell) if str(cell).isdigit() else cell for cell in row])
+        for cell in sheet[sheet.max_row]:
+            if str(cell.value).endswith("%"):
+                cell.value, cell.number_format = int(cell.value[:-1]) / 100, "0.00%"
     if stray:
         sheet["BZ1048576"] = stray
     content = io.BytesIO()
@@ -27,6 +30,8 @@ def xlsx(rows, stray=""):
 def ods(rows, stray=""):
     def cell(text):
         number = f' office:value-type="float" office:value="{text}"' if text.isdigit() else ""
+        if text.endswith("%"):
+            number, text = f' office:value-type="percentage" office:value="{int(text[:-1]) / 100}"', f"{text[:-1]}.00%"
         return f"<table:table-cell{number}><text:p>{escape(text)}</text:p></table:table-cell>"
 
     def gap(columns):

@@ -8,8 +8,11 @@ from characters.models import Character, Roll
 from characters.queries.history import timeline
 from characters.rosters.reader import read_file
 from characters.services.creation import add_characters, items_from, newcomer
+from characters.services.house_rules import save_house_rules
 from characters.services.recorder import open_recorder
+from characters.services.rosters import import_roster
 from rules.basics.dice import RandomDice
+from rules.book.files import read_rules
 from rules.character.advancement import gain_level
 from rules.character.creation import random_character
 from rules.character.facts import THIRDS, Change, Kind
@@ -18,7 +21,7 @@ from rules.character.opening import Opening, opening_balance
 from rules.character.sheet import Sheet
 from rules.downtime.summary import sheet_summary
 from tests.characters.rosters.spreadsheets import xlsx
-from tests.characters.rosters.test_files import HEADINGS, MAUD, ROWS, TEXT
+from tests.characters.rosters.test_files import HEADINGS, MAUD, ROWS, SAMPLES, TEXT
 
 
 def send(table, **values):
@@ -115,6 +118,20 @@ def test_the_template_reads_without_a_remark(any_table):
     table = any_table
     roster = read_file(table.client().get(table.url("roster_template")).content, table.rulebook)
     assert (len(roster.entries), roster.problems, roster.remarks) == (1, [], [])
+
+
+def test_a_house_class_is_imported_and_its_export_reads_back(bx_table):
+    _, house_rules = read_rules((SAMPLES / "marches.toml").read_text(encoding="utf-8"))
+    save_house_rules(seat=bx_table.seat(), layer=house_rules)
+    book = bx_table.rulebook
+    entries = read_file((SAMPLES / "party-marches.csv").read_bytes(), book).entries
+    sheets = [
+        sheet_summary(each.name, bx_table.sheet(each)) for each in import_roster(seat=bx_table.seat(), entries=entries)
+    ]
+    exported = read_file(bx_table.client().get(bx_table.url("export_roster")).content, book)
+    assert (exported.problems, exported.remarks) == ([], [])
+    assert all(sheet_summary(each.name, Sheet(book, each.totals)) in sheets for each in exported.entries)
+    assert (len(exported.entries), sheets[-1]["classes"]) == (5, {"Ranger": 4})
 
 
 @pytest.mark.parametrize(

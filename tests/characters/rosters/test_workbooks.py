@@ -1,8 +1,9 @@
 import pytest
 
+from characters.rosters.files import spreadsheet_rows
 from characters.rosters.reader import read_file, read_text
 from rules.character.sheet import Sheet
-from tests.characters.rosters.spreadsheets import xlsx
+from tests.characters.rosters.spreadsheets import ods, xlsx
 from tests.characters.rosters.test_cells import BOOKS
 from tests.characters.rosters.test_files import ROWS, SAMPLES, read
 from tests.characters.rosters.untidy import untidy_workbook
@@ -54,3 +55,9 @@ def test_a_formula_with_no_saved_value_is_named():
 def test_excels_escapes_are_undone():
     [entry] = read(xlsx([[*ROWS[0], "Gear", "Notes"], [*ROWS[1], "Sword_x000D_\nShield", "a_x000D_\nb"]])).entries
     assert ([item.kind for item in entry.gear], entry.fields["notes"]) == (["melee", "shield"], "a\nb")
+
+
+@pytest.mark.parametrize("make", [xlsx, ods])
+def test_a_percentage_is_not_read_as_its_fraction(make):
+    *_, row = spreadsheet_rows(make([["70%", "100%", "7%", "1"]]))
+    assert list(row.cells.values()) == ["70%", "100%", "7%", "1"]
