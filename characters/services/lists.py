@@ -79,7 +79,7 @@ def use_site_rules(*, seat: Seat) -> None:
     """Whatever the book has goes back to the book's, but for each skill's attribute and whether it is in use."""
     seat.require_referee()
     rules = rules_in_force(lock_campaign(seat))
-    wanted = rules.beneath | {name: rules.whole[name] for name in ("name", "activities")}
+    wanted = rules.beneath | {"name": rules.whole["name"]}
     for name in KEYED:
         book, kept = rules.entries_beneath(name), ("attribute", "retired") if name == "skills" else ()
         # Levels are stored per tradition or per class, so the two kinds of class cannot stand in for each other.

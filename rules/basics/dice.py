@@ -74,6 +74,14 @@ class Expression:
     def mean(self) -> float:
         return self.bonus + sum(pool.sign * pool.count * (pool.sides + 1) / 2 for pool in self.pools)
 
+    @property
+    def least(self) -> int:
+        return self.bonus + sum(pool.count * min(pool.sign, pool.sign * pool.sides) for pool in self.pools)
+
+    @property
+    def most(self) -> int:
+        return self.bonus + sum(pool.count * max(pool.sign, pool.sign * pool.sides) for pool in self.pools)
+
     def roll(self, dice: Dice) -> Throw:
         faces: tuple[int, ...] = ()
         total = self.bonus

@@ -11,9 +11,9 @@ class Conflict(RuleError):
 
 
 @contextmanager
-def about(who: object) -> Iterator[None]:
+def about(who: object, joint: str = ": ") -> Iterator[None]:
     """In an act for many, a refusal must say whom it is about."""
     try:
         yield
     except RuleError as error:
-        raise RuleError(f"{who}: {error}") from None
+        raise RuleError(f"{who}{joint}{error}") from None

@@ -4,11 +4,20 @@ from functools import lru_cache
 
 import icepool
 
+from rules.basics.dice import Expression
+
 
 @lru_cache(maxsize=4096)
 def chance_at_most(count: int, target: int) -> float:
     """The chance that `count` d6 come to `target` or less."""
     return float((count @ icepool.d(6)).probability("<=", target))
+
+
+@lru_cache(maxsize=4096)
+def chance_up_to(dice: Expression, total: int) -> float:
+    """The chance that the dice, with their bonus, come to `total` or less."""
+    rolled = sum((pool.sign * (pool.count @ icepool.d(pool.sides)) for pool in dice.pools), icepool.Die([dice.bonus]))
+    return float(rolled.probability("<=", total))
 
 
 def chance_on_d20(needed: int) -> float:

@@ -9,7 +9,7 @@ import tomlkit
 from rules.basics.errors import RuleError
 from rules.book.layers import HOUSE, KEYED, MAX_BYTES, TOO_BIG, Layer, as_text, called, new_key, spelling, with_keys
 from rules.book.rulebook import laid_ruleset, rules_beneath
-from rules.book.ruleset import MAX_CLASSES, Ruleset
+from rules.book.ruleset import MAX_ACTIVITIES, MAX_CLASSES, Ruleset
 from rules.book.rulesets import DEFAULT, RULESETS
 from rules.book.validation import as_layer, slips
 from rules.data import Lists
@@ -59,8 +59,9 @@ def check_layer(
     key: str, layer: Mapping[str, Any], lists: Lists | None = None, known_slips: Container[str] = ()
 ) -> Layer:
     """House rules with their keys, if they make a whole game with what is beneath them."""
-    if isinstance(layer.get("classes"), list) and len(layer["classes"]) > MAX_CLASSES:
-        raise RuleError(f"House rules have at most {MAX_CLASSES} classes.")
+    for name, most in (("classes", MAX_CLASSES), ("activities", MAX_ACTIVITIES)):
+        if isinstance(layer.get(name), list) and len(layer[name]) > most:
+            raise RuleError(f"House rules have at most {most} {name}.")
     beneath = rules_beneath(key, lists, layer)
     keyed = with_keys(layer, beneath, HOUSE if beneath else "")
     for slip in slips(laid_ruleset(key, lists, keyed), keyed):

@@ -8,6 +8,7 @@ from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 from rules.basics.errors import RuleError
+from rules.book.activities import ROLLS
 
 Layer = dict[str, Any]
 Entry = dict[str, Any]
@@ -15,7 +16,7 @@ Entry = dict[str, Any]
 # Lists whose entries are changed one by one. Any other list is replaced whole.
 KEYED = (
     "classes", "traditions", "skills", "spells", "armour", "shields", "perks", "equipment",
-    "figures", "sneak_attacks", "mixes",
+    "figures", "sneak_attacks", "mixes", "activities",
 )  # fmt: skip
 # Keys of an entry that may be without a value, which a file writes as "".
 _OPTIONAL = {
@@ -133,7 +134,9 @@ def apply(beneath: Mapping[str, Any], layer: Mapping[str, Any]) -> Layer:
 
 
 def _changed_entry(start: Entry, entry: Entry) -> Entry:
-    """A class with a shorter XP table takes over only as many levels as it has."""
+    """A class with a shorter XP table takes over only as many levels as it has, and an activity only one roll."""
+    if "outcomes" in start and any(entry.get(name) for name in ROLLS):
+        start = start | dict.fromkeys(ROLLS, "")
     if isinstance(entry.get("xp"), list) and (levels := len(entry["xp"])):
         start = start | {name: start[name][:levels] for name in ("attack", "slots") if name in start}
         for name in start.keys() & {"saves", "skills"}:

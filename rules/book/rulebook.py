@@ -8,6 +8,7 @@ from typing import Any, get_args
 from rules.basics.figures import Figure, figure
 from rules.basics.money import Coinage
 from rules.book import behaviours
+from rules.book.activities import Activity
 from rules.book.entries import (
     MAX_LEVEL,
     Armour,
@@ -152,6 +153,10 @@ class Rulebook:
     @cached_property
     def perks(self) -> Mapping[str, Perk]:
         return {perk.key: perk for perk in self.ruleset.perks}
+
+    @cached_property
+    def activities(self) -> Mapping[str, Activity]:
+        return {activity.key: activity for activity in self.ruleset.activities}
 
     @cached_property
     def equipment(self) -> Mapping[str, Equipment]:

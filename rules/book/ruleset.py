@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from pydantic import ConfigDict, Field, JsonValue, with_config
+from pydantic import ConfigDict, Field, with_config
 
 from rules.basics.figures import Figure
 from rules.basics.money import Coinage
+from rules.book.activities import Activity
 from rules.book.entries import (
     LARGEST,
     Armour,
@@ -160,7 +161,7 @@ class Ruleset:
     item_loads: tuple[ItemLoad, ...] = ()
     monsters: tuple[MonsterRow, ...] = ()
     investments: dict[str, str] = field(default_factory=dict)  # a year's return in percent, as dice
-    activities: Annotated[tuple[dict[str, JsonValue], ...], Field(max_length=MAX_ACTIVITIES)] = ()  # kept as given
+    activities: tuple[Activity, ...] = ()
 
     # The rest is the released interface. The project asks the rulebook's behaviours instead.
 

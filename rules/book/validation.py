@@ -12,6 +12,7 @@ from rules.basics.dice import parse_expression
 from rules.basics.errors import RuleError, about
 from rules.basics.words import counted
 from rules.book import entries
+from rules.book.activities import CHOSEN, Activity, ListedOutcome, activity_problems
 from rules.book.entries import MAX_SKILL, CharacterClass
 from rules.book.layers import KEYED, Layer, slug, spelling
 from rules.book.ruleset import Ruleset
@@ -21,7 +22,10 @@ Value = TypeVar("Value")
 _ADAPTER = TypeAdapter(Ruleset)
 _FILE_KEYS = {
     each.name
-    for kind in (Ruleset, CharacterClass, entries.Skill, entries.Spell, entries.Armour, entries.Equipment)
+    for kind in (
+        *(Ruleset, CharacterClass, Activity, ListedOutcome),
+        *(entries.Skill, entries.Spell, entries.Armour, entries.Equipment),
+    )
     for each in fields(kind)
 } | {"like", "extends"}
 
@@ -48,7 +52,7 @@ def _explained(error: Mapping[str, Any], laid: Any) -> str:
     steps = []
     for step in error["loc"]:
         held = laid.get(step) if isinstance(laid, dict) else laid[step] if isinstance(laid, list) else None
-        called = held.get("name") if isinstance(held, dict) else None
+        called = held.get("name", held.get("text")) if isinstance(held, dict) else None
         steps.append(str(called or f"entry {step + 1}" if isinstance(step, int) else step)[:80])
         laid = held
     cause = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {str(error['input'])[:40]}."
@@ -98,6 +102,9 @@ class _Names:
             raise RuleError(f"{where}: “{given[:40]}” is none of {', '.join(list(self.names.values())[:40])}.")
         return self.keys[spelling(given)]
 
+    def or_chosen(self, where: str, given: str) -> str:
+        return CHOSEN if given.casefold() == CHOSEN else self(where, given)
+
     def table(self, where: str, given: Mapping[str, Value]) -> dict[str, Value]:
         """An entry that a later layer has emptied is left out."""
         keyed = {self(where, key, required=True): value for key, value in given.items()}
@@ -110,7 +117,32 @@ def _linked(ruleset: Ruleset) -> Ruleset:
     skill = _Names({each.key: each.name for each in ruleset.skills})
     lists = {spelling(spell.spell_list): slug(spell.spell_list) or spell.spell_list for spell in ruleset.spells}
 
+    spell = _Names({each.key: each.name for each in ruleset.spells})
+    of_class = _Names({each.key: each.name for each in ruleset.classes})
+
+    def linked_activity(where: str, activity: Activity) -> Activity:
+        outcomes = (
+            replace(
+                each,
+                score=attribute(f"{where}, outcomes, {each.text[:40]}, score", each.score),
+                spell=spell.or_chosen(f"{where}, outcomes, {each.text[:40]}, spell", each.spell),
+            )
+            for each in activity.outcomes
+        )
+        return replace(
+            activity,
+            modifier=attribute.or_chosen(f"{where}, modifier", activity.modifier),
+            skill=skill.or_chosen(f"{where}, skill", activity.skill),
+            save=save(f"{where}, save", activity.save),
+            needs_skill=skill(f"{where}, needs_skill", activity.needs_skill),
+            needs_spell=spell(f"{where}, needs_spell", activity.needs_spell),
+            classes=tuple(of_class(f"{where}, classes", name, required=True) for name in activity.classes),
+            outcomes=tuple(outcomes),
+        )
+
     def linked(list_name: str, entry: Any) -> Any:
+        if isinstance(entry, Activity):
+            return linked_activity(f"{list_name}, {entry.name}", entry)
         where, held, changes = f"{list_name}, {entry.name}", vars(entry), dict[str, Any]()
         for name in held.keys() & {"attribute", "modifier", "casting_attribute", "favoured_attribute"}:
             required = name == "attribute" and list_name != "figures"
@@ -157,6 +189,10 @@ def _problems(ruleset: Ruleset) -> Iterator[str]:
     usual = ruleset.coinage.usual
     if ruleset.coinage.main not in [coin.short for coin in usual] or usual[-1].worth != 1:
         yield "coinage: main must be the short name of a coin that is not rare, and one such coin must be worth 1."
+    for activity in ruleset.activities:
+        with about(f"activities, {activity.name}", ", "):
+            problems = list(activity_problems(activity, ruleset.coinage))
+        yield from (f"activities, {activity.name}, {problem}" for problem in problems)
     earlier = {""}
     for each in ruleset.figures:
         if each.builds_on not in earlier:

@@ -24,7 +24,7 @@ def test_what_is_printed_is_a_rules_file_that_prints_the_same(rules, tmp_path):
 def test_house_rules_are_printed_with_all_that_they_extend():
     game = tomllib.loads(printed(SAMPLES / "marches.toml"))
     assert {"Ranger", "Thief"} <= {each["name"] for each in game["classes"]}
-    assert (game["name"], game["activities"][0]["name"]) == ("The Marches", "Dock work")
+    assert (game["name"], game["activities"][-1]["name"]) == ("The Marches", "Dock work")
 
 
 @pytest.mark.parametrize(

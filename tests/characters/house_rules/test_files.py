@@ -48,13 +48,13 @@ def download(table):
 def test_an_upload_is_previewed_and_then_in_force(bx_table, encoding):
     bx_table.add("Maud", {"fighter": 1}, scores={"str": 10, "dex": 10})
     editor = upload(bx_table, WARDENS.replace("\n", "\r\n").encode(encoding))
-    assert editor.response.context["proposal"].entries == {"New": ["Warden"], "Changed": ["Fighter", "Activities"]}
+    assert editor.response.context["proposal"].entries == {"New": ["Warden", "Fishing"], "Changed": ["Fighter"]}
     assert (list(editor.preview), "Experience points → Experience points, and then" in editor.text) == (["Maud"], True)
     assert rules_in_force(bx_table.campaign).layer == {}
     assert editor.press().status == 302
     book = bx_table.rulebook
     assert (book.ruleset.name, book.paths["house_warden"].top_level) == ("The Wardens’ Réach", 3)
-    assert (book.options.advancement, book.ruleset.activities[0]["name"]) == ("experience_and_training", "Fishing")
+    assert (book.options.advancement, book.ruleset.activities[-1].name) == ("experience_and_training", "Fishing")
 
 
 @pytest.mark.parametrize(
