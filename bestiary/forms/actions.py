@@ -12,9 +12,10 @@ from rules.basics.combat import grapple_chance
 from rules.basics.dice import Expression
 from rules.basics.odds import percent
 from rules.character.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
-from rules.character.gear import sneak_attacks
+from rules.character.gear import sneak_attacks_of
 from rules.fights.fight import morale_check, routine_odds
 from rules.fights.fighters import Manner
+from rules.monsters.in_play import has_figure
 
 
 class Chance(NamedTuple):
@@ -50,14 +51,15 @@ class AttackForm(ActionForm):
         super().__init__(data, initial={"seen": fight.encounter.version if acting else None}, auto_id=auto_id)
         self.fight, self.attacker = fight, attacker
         set_choices(self, "routine", enumerate(each.name for each in attacker.fighter.routines(Manner())))
-        ways = sneak_attacks(fight.rulebook)
+        ways = sneak_attacks_of(attacker.sheet) if attacker.sheet else {}
+        if "sneak_attack" not in fight.rulebook.skills:
+            self.fields["sneak"].label = "Striking unseen"
         set_choices(self, "sneak", [("", "No"), *ways.items()])
         self.fields["with_power"].label = f"In melee, use Power ({attacker.fighter.power:+})"
-        protects = fight.rulebook.ruleset.armour_protects
         offered = {
-            "sneak": attacker.sheet and ways,
-            "with_power": attacker.band and protects,
-            "surprised": not protects,
+            "sneak": ways,
+            "with_power": attacker.band and has_figure(fight.rulebook, "power"),
+            "surprised": fight.rulebook.ruleset.numbers.surprised,
             "then_pass": acting,
         }
         for name in (name for name, wanted in offered.items() if not wanted):

@@ -12,6 +12,7 @@ from campaigns.fields import DiceField, NoteField, VersionField, set_choices
 from characters.models import Character
 from rules.book.rulebook import Rulebook
 from rules.character.procedures import troops_led
+from rules.monsters.in_play import has_figure
 from rules.monsters.listing import MAX_NAME
 
 
@@ -24,7 +25,7 @@ class EncounterForm(forms.Form):
     def __init__(self, data: Any, book: Rulebook, encounter: Encounter | None) -> None:
         super().__init__(data, initial=vars(encounter) if encounter else None)
         self.fields["name"].widget.attrs["autofocus"] = True
-        if book.ruleset.initiative_by_side:
+        if not has_figure(book, "initiative"):
             del self.fields["initiative_die"]
 
 

@@ -8,7 +8,9 @@ from bestiary.models import Listing
 from bestiary.models.listings import MAX_TAGS, split_tags
 from bestiary.statblocks.attacks import AVERAGE
 from campaigns.fields import NoteField, VersionField, validated
-from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, QUALITIES, Averages
+from rules.book.rulebook import Rulebook
+from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, QUALITIES, Averages, averages_of
+from rules.monsters.in_play import attack_of, defence_of, has_figure, has_hit_class, has_listed_saves, saves_of
 from rules.monsters.listing import (
     HIT_CLASS_BY_SIZE,
     MAN_SIZED,
@@ -25,6 +27,7 @@ from rules.monsters.listing import (
 )
 
 SPARE_ATTACKS = 2
+MAX_COVERAGE = MAX_FIGURE - max(HIT_CLASS_BY_SIZE.values())
 SCALING = {"initiative": "Initiative", "attack": "Attack (AM)", "power": "Power (PM)"}
 # A range of Hit Dice has no single value for these.
 COMPACT_ONLY = ("hp", *SCALING)
@@ -79,7 +82,7 @@ class FilterForm(forms.Form):
 
 
 class ListingForm(forms.Form):
-    """Every figure left blank follows from Hit Dice, size and the quality of the saves."""
+    """Asks for the figures that the game has. Any that is left blank follows from Hit Dice, size and the saves."""
 
     version = VersionField(required=False)
     name = WordsField(max_length=MAX_NAME, required=True)
@@ -104,10 +107,12 @@ class ListingForm(forms.Form):
     tags = TagsField()
     notes = NoteField(rows=4, help_text="Markdown. Players read these once you reveal the listing.")
 
-    def __init__(self, data: Any, averages: Averages, listing: Listing | None = None) -> None:
+    def __init__(self, data: Any, book: Rulebook, listing: Listing | None = None) -> None:
+        self.book, self.averages = book, averages_of(book)
         initial = {"hd_low": 1, "size": MAN_SIZED, "attack_name_0": "Attack"}
-        super().__init__(data, initial=_initial(listing, averages) if listing else initial)
-        self.averages = averages
+        if listing:
+            initial = _initial(listing, self.averages) | _initial_in_play(listing.monster, book)
+        super().__init__(data, initial=initial)
         self.usual: dict[str, Any] = {}
         for key, label in SCALING.items():
             self.fields[f"{key}_offset"] = figure_field(f"{label}: HD up or down")
@@ -116,6 +121,10 @@ class ListingForm(forms.Form):
             choices = [(quality, quality) for quality in QUALITIES]
             self.fields[f"{key}_quality"] = forms.ChoiceField(label=key.title(), choices=choices, initial="average")
             self.fields[key] = figure_field(f"{key.title()}: exactly", 0)
+        # What the game has no use for is not asked, and stays as it was.
+        self.unasked = {name: self[name].initial for name in self._unused_fields()}
+        self.fields = {name: field for name, field in self.fields.items() if name not in self.unasked}
+        self._add_own_fields()
         given = self.initial if data is None else data
         used = [
             row + 1
@@ -127,15 +136,51 @@ class ListingForm(forms.Form):
             for part in ("name", "damage", "range"):
                 self.fields[f"attack_{part}_{row}"] = WordsField(f"Attack {row + 1}: {part}")
 
+    def _unused_fields(self) -> Iterator[str]:
+        if not has_hit_class(self.book):
+            yield from ("coverage", "hc", "ac", "protection")
+        for key in SCALING:
+            if not has_figure(self.book, key) or (key == "attack" and self.book.ruleset.monsters):
+                yield from (key, f"{key}_offset")
+        if not has_listed_saves(self.book):
+            for key in SAVE_LABELS:
+                yield from (key, f"{key}_quality")
+
+    def _add_own_fields(self) -> None:
+        """Those of a game with one AC, a table of monsters' attacks, or other saves."""
+        book, bare = self.book, self.book.ruleset.numbers.hit_class
+        if not has_hit_class(book):
+            unarmoured, best = book.shown_armour_class(bare), book.shown_armour_class(bare + MAX_COVERAGE)
+            label = "Armour Class, descending" if book.descends else "Armour Class"
+            self.fields["armour_class"] = figure_field(
+                label, min(unarmoured, best), max(unarmoured, best), f"Unarmoured is {unarmoured}."
+            )
+        if book.ruleset.monsters:
+            self.fields["own_attack"] = figure_field("THAC0" if book.descends else "Attack bonus")
+        elif not has_figure(book, "power") and "attack" in self.fields:
+            self.fields["attack_offset"].label = "Attack bonus: HD up or down"
+            self.fields["attack"].label = "Attack bonus: exactly"
+        if not has_listed_saves(book):
+            self.fields |= {f"save_{key}": figure_field(name, 0) for key, name in book.ruleset.saves.items()}
+
+    def _asked(self, *names: str) -> list[forms.BoundField]:
+        return [self[name] for name in names if name in self.fields]
+
+    def main_fields(self) -> list[forms.BoundField]:
+        return self._asked("hd_low", "hd_high", "size", "coverage", "armour_class", "morale", "move")
+
+    def figure_fields(self) -> list[forms.BoundField]:
+        return self._asked("hp", "hp_modifier", "hc", "ac", "protection", "own_attack")
+
     def attack_rows(self) -> Iterator[list[forms.BoundField]]:
         for row in range(self.attack_count):
             yield [self[f"attack_{part}_{row}"] for part in ("name", "damage", "range")]
 
     def scaling_rows(self) -> list[list[forms.BoundField]]:
-        return [[self[f"{key}_offset"], self[key]] for key in SCALING]
+        return [self._asked(f"{key}_offset", key) for key in SCALING if key in self.fields]
 
     def save_rows(self) -> list[list[forms.BoundField]]:
-        return [[self[f"{key}_quality"], self[key]] for key in SAVE_LABELS]
+        return [self._asked(f"{key}_quality", key, f"save_{key}") for key in self.book.ruleset.saves]
 
     def draft(self) -> Monster | None:
         """The monster as far as the form goes, even before it has a name."""
@@ -145,12 +190,12 @@ class ListingForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         if given.get("hd_high") is not None:
-            for key in COMPACT_ONLY:
+            for key in (*COMPACT_ONLY, "own_attack"):
                 if given.get(key) is not None:
                     self.add_error(key, "In a listing that scales, this follows the Hit Dice. Leave it blank.")
         attacks = tuple(attack for row in range(self.attack_count) if (attack := self._attack(row)))
         if self.errors.keys() <= {"name"}:
-            given["monster"] = validated(lambda: self._monster(given, attacks))
+            given["monster"] = validated(lambda: self._with_overrides(self._monster(self.unasked | given, attacks)))
         return given
 
     def _attack(self, row: int) -> ListedAttack | None:
@@ -170,12 +215,13 @@ class ListingForm(forms.Form):
 
     def _monster(self, given: dict[str, Any], attacks: tuple[ListedAttack, ...]) -> Monster:
         def exact(key: str, usual: int) -> int:
-            self.usual[key] = usual
+            if key in self.fields:
+                self.usual[key] = usual
             return usual if given[key] is None else int(given[key])
 
         hd, compact = given["hd_low"], given["hd_high"] is None
         hc = exact("hc", given["size"])
-        ac = exact("ac", hc + (given["coverage"] or 0))
+        ac = exact("ac", hc + self._coverage(given))
         typed = {key: given[key] for key in ("morale", "move", "shield", "reach", "armed", "notes")}
         typed |= {key: given[f"{key}_offset"] or 0 for key in SCALING}
         monster = Monster(
@@ -197,6 +243,32 @@ class ListingForm(forms.Form):
         return replace(
             monster, saves={key: save if given[key] is None else given[key] for key, save in monster.saves.items()}
         )
+
+    def _coverage(self, given: dict[str, Any]) -> int:
+        if "armour_class" not in self.fields:
+            return int(given["coverage"] or 0)
+        bare, typed = self.book.ruleset.numbers.hit_class, given["armour_class"]
+        self.usual["armour_class"] = self.book.shown_armour_class(bare)
+        return 0 if typed is None else self.book.shown_armour_class(typed) - bare
+
+    def _with_overrides(self, monster: Monster) -> Monster:
+        book, given = self.book, self.cleaned_data
+        if not monster.generic:
+            usual = {f"save_{key}": number for key, number in saves_of(monster, book).items()}
+            usual["own_attack"] = book.shown_armour_class(attack_of(monster, book))
+            self.usual |= {name: number for name, number in usual.items() if name in self.fields}
+        overrides = {name: number for name, number in given.items() if name.startswith("save_") and number is not None}
+        if given.get("own_attack") is not None:
+            overrides["attack"] = book.shown_armour_class(given["own_attack"])
+        return replace(monster, overrides=overrides)
+
+
+def _initial_in_play(monster: Monster, book: Rulebook) -> dict[str, Any]:
+    """A THAC0 is turned from a bonus as a descending AC is from an ascending one."""
+    initial = {**monster.overrides, "armour_class": book.shown_armour_class(defence_of(monster, book).armour_class)}
+    if "attack" in initial:
+        initial["own_attack"] = book.shown_armour_class(initial.pop("attack"))
+    return initial
 
 
 def _initial(listing: Listing, averages: Averages) -> dict[str, Any]:

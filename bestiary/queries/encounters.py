@@ -75,7 +75,7 @@ def figures_in_view(encounter: Encounter) -> list[Figure]:
     figures = []
     for row in sorted(seen, key=lambda row: place_in_order(row["initiative"], row["allied"], row["number"])):
         sheet = Sheet(book, Tally(row["character__totals"]), campaign.day) if row["character__name"] else None
-        condition = sheet.condition if sheet else creature_condition(row["hit_points"], row["max_hit_points"])
+        condition = sheet.condition if sheet else creature_condition(row["hit_points"], row["max_hit_points"], book)
         figures.append(
             Figure(
                 f"{row['character__name'] or row['band__name']} {row['mark']}".rstrip(),

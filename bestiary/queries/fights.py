@@ -13,12 +13,13 @@ from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.basics.combat import Defence
 from rules.basics.errors import RuleError
+from rules.book.rulebook import Rulebook
 from rules.character.gear import Gear
 from rules.character.sheet import ON_THEIR_FEET, Sheet
 from rules.fights.fight import SideOdds, Squad, place_in_order, side_odds
 from rules.fights.fighters import Adventurer, Creature, Fighter
 from rules.monsters.averages import Averages, averages_of
-from rules.monsters.in_play import Stat, armour_of, creature_condition, stat_rows
+from rules.monsters.in_play import Stat, armour_of, creature_condition, has_figure, has_hit_class, stat_rows
 from rules.monsters.listing import Monster
 
 UNSEEN = "something unseen"
@@ -28,8 +29,8 @@ HIT_DICE_COMPARED = 9
 class Member:
     """A combatant with its figures."""
 
-    def __init__(self, row: Combatant, fighter: Fighter) -> None:
-        self.row, self.fighter = row, fighter
+    def __init__(self, row: Combatant, fighter: Fighter, rulebook: Rulebook) -> None:
+        self.row, self.fighter, self.rulebook = row, fighter, rulebook
         self.number, self.character, self.band = row.number, row.character, row.band
 
     def __str__(self) -> str:
@@ -39,9 +40,13 @@ class Member:
     def sheet(self) -> Sheet | None:
         return self.fighter.sheet if isinstance(self.fighter, Adventurer) else None
 
+    @property
+    def can_sneak(self) -> bool:
+        return self.sheet is not None and "stealth" in self.rulebook.skills
+
     def stealthy_sheet(self) -> Sheet:
-        if not self.sheet or "stealth" not in self.sheet.rulebook.skills:
-            raise RuleError("Only a character with the Stealth skill can sneak.")
+        if not self.sheet or not self.can_sneak:
+            raise RuleError("Only a character can sneak here, in a game with a skill for it. Roll from the sheet.")
         return self.sheet
 
     @property
@@ -59,7 +64,9 @@ class Member:
 
     @property
     def condition(self) -> str:
-        return self.sheet.condition if self.sheet else creature_condition(self.hit_points, self.max_hit_points)
+        if self.sheet:
+            return self.sheet.condition
+        return creature_condition(self.hit_points, self.max_hit_points, self.rulebook)
 
     @property
     def present(self) -> bool:
@@ -89,7 +96,7 @@ class Member:
 
     @property
     def armour(self) -> str:
-        return armour_of(self.defence)
+        return armour_of(self.defence, self.rulebook)
 
 
 class Odds(NamedTuple):
@@ -140,7 +147,7 @@ class Fight:
         for row in rows:
             if row.band_id:
                 row.band = self.bands[row.band_id]
-            self.everyone[row.number] = Member(row, self._fighter(row, gear[row.character_id or 0]))
+            self.everyone[row.number] = Member(row, self._fighter(row, gear[row.character_id or 0]), self.rulebook)
 
     def _fighter(self, row: Combatant, gear: list[Gear]) -> Fighter:
         if row.character:
@@ -160,8 +167,17 @@ class Fight:
         return self.encounter.stage == Encounter.Stage.RUNNING
 
     @property
+    def by_side(self) -> bool:
+        """In a game without a figure for Initiative, each side rolls a die every round."""
+        return not has_figure(self.rulebook, "initiative")
+
+    @property
+    def has_hit_class(self) -> bool:
+        return has_hit_class(self.rulebook)
+
+    @property
     def has_command(self) -> bool:
-        return "command" in self.rulebook.skills and not self.rulebook.ruleset.initiative_by_side
+        return "command" in self.rulebook.skills and not self.by_side
 
     @property
     def in_order(self) -> list[Member]:

@@ -4,11 +4,12 @@ from django.db.models import QuerySet
 
 from bestiary.models import Entry, Listing
 from bestiary.models.listings import split_tags
+from bestiary.statblocks.styles import Style, style_of
 from bestiary.statblocks.writer import write_block
 from campaigns.access import Seat
 from rules.book.rulebook import Rulebook
-from rules.monsters.averages import Averages
-from rules.monsters.in_play import Stat, stat_rows
+from rules.monsters.averages import Averages, averages_of
+from rules.monsters.in_play import Stat, attack_stat, has_listed_saves, save_stats, stat_rows
 from rules.monsters.listing import Monster
 
 AnyEntry = TypeVar("AnyEntry", bound=Entry)
@@ -20,19 +21,35 @@ class Block(NamedTuple):
     source: Monster
     creature: Monster
     rows: list[list[Stat]]
+    style: Style
 
     @property
     def compact_text(self) -> str:
-        return write_block(self.creature)
+        return write_block(self.creature, self.style)
 
     @property
     def generic_text(self) -> str:
-        return write_block(self.source) if self.source.generic else ""
+        return write_block(self.source, self.style) if self.source.generic else ""
 
 
 def block_of(monster: Monster, hd: int | None, book: Rulebook, averages: Averages) -> Block:
     creature = monster.at(monster.hd_low if hd is None else hd, averages)
-    return Block(monster, creature, stat_rows(creature, book))
+    return Block(monster, creature, stat_rows(creature, book), style_of(book))
+
+
+def average_rows(book: Rulebook) -> list[list[Stat]]:
+    """The usual figures for each number of Hit Dice, as the game uses them."""
+    averages, rows = averages_of(book), []
+    for hd, row in averages.rows.items():
+        if has_listed_saves(book):
+            figures = [Stat("Attack and Power", f"{row.modifier:+}"), Stat("Initiative", str(row.initiative))]
+            figures += [Stat(f"{quality.title()} save", str(number)) for quality, number in row.saves.items()]
+        else:
+            monster = Monster("", hd, hd).at(hd, averages)
+            figures = [attack_stat(monster, book), *save_stats(monster, book)]
+        hit_points = Stat("Hit points", f"{row.hit_points:g}")
+        rows.append([Stat("HD", str(hd)), hit_points, *figures, Stat("Damage", row.damage)])
+    return rows
 
 
 def visible_listings(seat: Seat) -> QuerySet[Listing]:

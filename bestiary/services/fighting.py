@@ -53,8 +53,10 @@ def grapple(*, seat: Seat, encounter_id: int, attacker: int, target: int, dice: 
         scene.act.summary = f"{doer} grapples {victim}"
         tried, resisted = rules.grapple(doer.fighter.power + modifier, victim.fighter.power, dice)
         escaping = doer.row.held_by == victim.number
-        verb = ("breaks free of", "cannot break free of") if escaping else ("takes hold of", "fails to take hold of")
-        did = verb[not tried.success]
+        if escaping:
+            did = "breaks free of" if tried.success else "cannot break free of"
+        else:
+            did = "takes hold of" if tried.success else "fails to take hold of"
         told = f"{doer.public_name} {did} {victim.public_name}." if doer.seen or (victim.seen and tried.success) else ""
         scene.say(f"{victim} resists", roll=scene.log(victim, resisted) if told else scene.log(str(victim), resisted))
         scene.say(
@@ -167,7 +169,7 @@ def _strike(
     told = (
         f"{doer.public_name} {verb.format(victim.public_name)}." if doer.seen or (victim.seen and strike.damage) else ""
     )
-    text = f"{doer}, {blow.name}: {verb.format(victim)} ({armour_of(defence)})"
+    text = f"{doer}, {blow.name}: {verb.format(victim)} ({armour_of(defence, scene.fight.rulebook)})"
     scene.say(text, told, doer=doer if doer.seen else None, target=victim if victim.seen else None, roll=roll)
     if strike.result == "miss":
         return

@@ -47,13 +47,12 @@ def pass_turn(scene: Scene, dice: Dice) -> None:
 def take_places(scene: Scene, members: list[Member], dice: Dice) -> None:
     """Sets the initiative of those who join, or of everyone as a round begins."""
     fight = scene.fight
-    by_side = fight.rulebook.ruleset.initiative_by_side
-    if fight.running and (by_side or fight.encounter.initiative_die):
+    if fight.running and (fight.by_side or fight.encounter.initiative_die):
         _roll_missing_dice(scene, members, dice)
     commanders = {band.pk: _commander_of(fight, band) for band in fight.bands.values() if band.cohesive}
     for member in members:
         commander = commanders.get(member.row.band_id or 0)
-        if by_side:
+        if fight.by_side:
             member.row.initiative = member.row.die
         elif commander and commander.sheet:
             member.row.initiative = troops_initiative(commander.sheet) + member.row.die
@@ -68,7 +67,7 @@ def troops_under(fight: Fight, commander: Member) -> int:
 def _next_round(scene: Scene, dice: Dice) -> None:
     fight = scene.fight
     fight.encounter.round += 1
-    if fight.rulebook.ruleset.initiative_by_side:
+    if fight.by_side:
         for member in fight.everyone.values():
             member.row.die = 0
     for band in fight.bands.values():
@@ -79,10 +78,11 @@ def _next_round(scene: Scene, dice: Dice) -> None:
 
 def _roll_missing_dice(scene: Scene, members: list[Member], dice: Dice) -> None:
     """One die for each side, or else for each character and each band."""
-    by_side = scene.fight.rulebook.ruleset.initiative_by_side
 
     def sharing(member: Member) -> Member | Band | str:
-        return ("The party" if member.row.allied else "The foes") if by_side else member.band or member
+        if scene.fight.by_side:
+            return "The party" if member.row.allied else "The foes"
+        return member.band or member
 
     rolled = {sharing(member): member.row.die for member in scene.fight.members if member.row.die}
     for member in members:

@@ -11,8 +11,9 @@ from django.views.decorators.http import require_POST
 
 from bestiary.forms.listings import FilterForm, ListingForm
 from bestiary.models import Entry, LibraryListing, Listing
-from bestiary.queries.listings import AnyEntry, Block, block_of, matching, tags_in, visible_listings
+from bestiary.queries.listings import AnyEntry, Block, average_rows, block_of, matching, tags_in, visible_listings
 from bestiary.services import listings as services
+from bestiary.statblocks.styles import style_of
 from bestiary.statblocks.writer import write_block
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.access import Seat, member_seat, referee_seat
@@ -24,6 +25,7 @@ from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.basics.words import counted
 from rules.monsters.averages import averages_of
+from rules.monsters.in_play import has_hit_class
 from rules.monsters.listing import HIT_CLASS_BY_SIZE
 
 PER_PAGE = 50
@@ -43,9 +45,9 @@ def print_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def download_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     found = matching(visible_listings(seat), **FilterForm(request.GET, []).wanted)
-    response = HttpResponse(
-        "\n".join(write_block(each.monster) for each in found.iterator()), content_type="text/plain; charset=utf-8"
-    )
+    style = style_of(rulebook_of(seat.campaign))
+    text = "\n".join(write_block(each.monster, style) for each in found.iterator())
+    response = HttpResponse(text, content_type="text/plain; charset=utf-8")
     response["Content-Disposition"] = attachment(f"{seat.campaign} bestiary", "txt")
     return response
 
@@ -111,7 +113,7 @@ def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None 
     averages = averages_of(book)
     if found and "scale" in request.GET and not found.monster.generic:
         found.monster = found.monster.generalised(averages)  # Only offered in the form, to be saved or not.
-    form, tried = with_trial(lambda data: ListingForm(data, averages, found), sent(request))
+    form, tried = with_trial(lambda data: ListingForm(data, book, found), sent(request))
     draft = tried.draft()
     for key, usual in tried.usual.items():
         form.fields[key].widget.attrs["placeholder"] = usual
@@ -132,7 +134,7 @@ def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None 
 
 def averages(request: HttpRequest, campaign_id: int) -> HttpResponse:
     book = rulebook_of(member_seat(request, campaign_id).campaign)
-    shown = {"rows": averages_of(book).rows.values(), "sizes": HIT_CLASS_BY_SIZE}
+    shown = {"rows": average_rows(book), "sizes": HIT_CLASS_BY_SIZE if has_hit_class(book) else {}}
     return render(request, "bestiary/averages.html", {**shown, "title": "Monster averages", "section": "bestiary"})
 
 

@@ -46,18 +46,18 @@ def side_odds(side: Sequence[Squad], against: Sequence[Squad]) -> SideOdds:
     """Everyone makes their usual attacks, on any opponent with equal chance."""
     opponents = sum(squad.heads for squad in against)
     # Counted by kind first, so that a crowd costs little more than a few.
-    blows: Counter[tuple[int, Expression, bool]] = Counter()
+    blows: Counter[tuple[Attack, bool]] = Counter()
     for squad in side:
         for attack in squad.fighter.usual.attacks:
-            blows[attack.bonus, attack.damage, squad.fighter.usual.missile] += squad.heads
-    defences: dict[bool, Counter[Defence]] = {missile: Counter() for _, _, missile in blows}
+            blows[attack._replace(name="", working=""), squad.fighter.usual.missile] += squad.heads
+    defences: dict[bool, Counter[Defence]] = {missile: Counter() for _, missile in blows}
     for missile, heads in defences.items():
         for squad in against:
             heads[squad.fighter.defence(missile=missile)] += squad.heads
     attacks, hits, full, damage = blows.total(), 0.0, 0.0, 0.0
-    for (bonus, dice, missile), made in blows.items():
+    for (attack, missile), made in blows.items():
         for defence, facing in defences[missile].items():
-            odds, weight = attack_odds(Attack("", bonus, dice), defence), made * facing / opponents
+            odds, weight = attack_odds(attack, defence), made * facing / opponents
             hits += odds.hit * weight
             full += odds.full * weight
             damage += odds.mean_damage * weight

@@ -110,15 +110,18 @@ class Creature(Fighter):
 
     @property
     def power(self) -> int:
-        return self.monster.power if self.book.ruleset.armour_protects else self.monster.attack
+        return self.monster.power if in_play.has_figure(self.book, "power") else self._attack_bonus
+
+    @cached_property
+    def _attack_bonus(self) -> int:
+        return in_play.attack_of(self.monster, self.book)
 
     @cached_property
     def _saves(self) -> dict[str, int]:
         return in_play.saves_of(self.monster, self.book)
 
     def defence(self, *, missile: bool = False, surprised: bool = False) -> Defence:
-        listed = Defence(self.monster.hc, self.monster.ac, self.monster.protection)
-        return self.book.armour_rule.of_monster(listed, surprised=surprised)
+        return in_play.defence_of(self.monster, self.book, surprised=surprised)
 
     def save(self, key: str, modifier: int = 0) -> Check:
         return plain_save(self.book.ruleset.saves[key], self._saves[key], modifier)
@@ -139,7 +142,11 @@ class Creature(Fighter):
     def _routine(self, listed: Sequence[listing.ListedAttack], manner: Manner) -> Routine:
         attacks: list[Attack] = []
         for each in listed:
-            bonus = self.power if manner.with_power and not each.range else self.monster.attack
-            attacks += [Attack(each.bare_name, bonus + manner.modifier, each.dice or Expression())] * each.count
+            bonus = self.power if manner.with_power and not each.range else self._attack_bonus
+            attack = self.book.attack_rule.apply(
+                Attack(each.bare_name, bonus + manner.modifier, each.dice or Expression())
+            )
+            # A touch that only paralyses does no damage, whatever the least that a blow does.
+            attacks += [attack if each.dice else attack._replace(least_damage=0)] * each.count
         name = ", ".join(f"{each.name.removeprefix('or ')} ({each.damage})" for each in listed)
         return Routine(name, tuple(attacks), all(each.range for each in listed))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from rules.basics.combat import Defence
 from rules.book.rulebook import Rulebook
+from rules.book.ruleset import MonsterRow
 from rules.character.facts import Change, Kind, Tally
 from rules.character.sheet import Sheet
 from rules.monsters.listing import SAVE_LABELS, Monster
@@ -16,28 +17,69 @@ class Stat(NamedTuple):
     shown: str
 
 
-def defence_of(monster: Monster, book: Rulebook) -> Defence:
-    if book.ruleset.armour_protects:
-        return Defence(monster.hc, monster.ac, monster.protection)
-    return Defence.plain(book.numbers["hit_class"] + monster.coverage)
+def has_figure(book: Rulebook, key: str) -> bool:
+    """Whether the game has a combat figure, such as `power` or `initiative`."""
+    return any(each.key == key for each in book.ruleset.figures)
+
+
+def has_hit_class(book: Rulebook) -> bool:
+    return "hit_class" in book.armour_rule.target_figures
+
+
+def has_listed_saves(book: Rulebook) -> bool:
+    """Whether the five saves of a listing are the game's own."""
+    return not book.ruleset.monsters and book.ruleset.saves.keys() == SAVE_LABELS.keys()
+
+
+def defence_of(monster: Monster, book: Rulebook, *, surprised: bool = False) -> Defence:
+    return book.armour_rule.of_monster(Defence(monster.hc, monster.ac, monster.protection), surprised=surprised)
+
+
+def attack_of(monster: Monster, book: Rulebook) -> int:
+    """By the game's table, where extra hit points count as one more Hit Die, or else as listed."""
+    row = _row_for(book, monster.hd_low + 1 if monster.hp_modifier > 0 else monster.hd_low)
+    return monster.overrides.get("attack", row.attack) if row else monster.attack
 
 
 def saves_of(monster: Monster, book: Rulebook) -> dict[str, int]:
-    """Its own or, where the ruleset has other saves, those of a Fighter of its Hit Dice."""
-    if book.ruleset.saves.keys() == SAVE_LABELS.keys():
+    """Its own or, in a game with other saves, those of its table or of a Fighter of its Hit Dice."""
+    if has_listed_saves(book):
         return {key: int(monster.saves[key]) for key in book.ruleset.saves}
+    row = _row_for(book, monster.hd_low)
+    usual = row.saves if row else _fighters_saves(book, monster.hd_low)
+    return {key: monster.overrides.get(f"save_{key}", usual[key]) for key in book.ruleset.saves}
+
+
+def _row_for(book: Rulebook, hd: int) -> MonsterRow | None:
+    rows = sorted(book.ruleset.monsters, key=lambda row: row.from_hd)
+    return next((row for row in reversed(rows) if row.from_hd <= hd), rows[0]) if rows else None
+
+
+def _fighters_saves(book: Rulebook, level: int) -> dict[str, int]:
     scores = [Change(Kind.SCORE, attribute, ORDINARY_SCORE) for attribute in book.ruleset.attributes]
-    levels = [Change(Kind.LEVEL, path.key, monster.hd_low) for path in book.paths.values() if path.role == "warrior"]
+    levels = [Change(Kind.LEVEL, path.key, level) for path in book.paths.values() if path.role == "warrior"]
     return {key: save.value for key, save in Sheet(book, Tally().plus(scores + levels[:1])).saves.items()}
 
 
-def armour_of(defence: Defence) -> str:
-    armour_class = f"AC {defence.armour_class}"
+def armour_of(defence: Defence, book: Rulebook | None = None) -> str:
+    """With a rulebook, as that campaign writes it."""
+    armour_class = f"AC {book.shown_armour_class(defence.armour_class) if book else defence.armour_class}"
     return armour_class if defence.hit_class == defence.armour_class else f"HC {defence.hit_class}, {armour_class}"
 
 
-def creature_condition(hit_points: int, most: int) -> str:
-    return "down" if hit_points <= 0 else "wounded" if hit_points < most else "well"
+def creature_condition(hit_points: int, most: int, book: Rulebook | None = None) -> str:
+    if hit_points <= 0:
+        return "dead" if book and book.ruleset.numbers.dead_at == 0 else "down"
+    return "wounded" if hit_points < most else "well"
+
+
+def attack_stat(monster: Monster, book: Rulebook) -> Stat:
+    bonus = attack_of(monster, book)
+    return Stat("THAC0", str(book.shown_armour_class(bonus))) if book.descends else Stat("Attack", f"{bonus:+}")
+
+
+def save_stats(monster: Monster, book: Rulebook) -> list[Stat]:
+    return [Stat(book.ruleset.saves[key], str(number)) for key, number in saves_of(monster, book).items()]
 
 
 def stat_rows(monster: Monster, book: Rulebook) -> list[list[Stat]]:
@@ -49,15 +91,17 @@ def stat_rows(monster: Monster, book: Rulebook) -> list[list[Stat]]:
         Stat("Morale", "–" if monster.morale is None else str(monster.morale)),
         Stat("Move", monster.move or "–"),
     ]
-    armour, fighting = [Stat("AC", str(defence.armour_class))], [Stat("Attack", f"{monster.attack:+}")]
-    if book.ruleset.armour_protects:
+    armour, fighting = [Stat("AC", str(book.shown_armour_class(defence.armour_class)))], [attack_stat(monster, book)]
+    if has_hit_class(book):
         armour = [Stat("HC", str(defence.hit_class)), *armour, Stat("Protection", str(defence.protection))]
-        fighting = [Stat("Initiative", str(monster.initiative)), *fighting, Stat("Power", f"{monster.power:+}")]
+    if has_figure(book, "initiative"):
+        fighting.insert(0, Stat("Initiative", str(monster.initiative)))
+    if has_figure(book, "power"):
+        fighting.append(Stat("Power", f"{monster.power:+}"))
     if monster.shield:
         armour.append(Stat("Shield", monster.shield))
     if monster.armed is not None:
         fighting.append(Stat("Counts as", "armed" if monster.armed else "unarmed"))
     if monster.reach:
         fighting.append(Stat("Reach", monster.reach))
-    saves = [Stat(book.ruleset.saves[key], str(number)) for key, number in saves_of(monster, book).items()]
-    return [body, armour, fighting, saves]
+    return [body, armour, fighting, save_stats(monster, book)]

@@ -102,6 +102,8 @@ class Monster:
     notes: str = ""
     armed: bool | None = None
     reach: str = ""
+    # Typed over what a game's tables give: `attack`, and `save_` with the key of a save.
+    overrides: Mapping[str, int] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         check_hd(self.hd_low)
@@ -115,7 +117,9 @@ class Monster:
         if self.protection < 0:
             raise RuleError(f"Protection cannot be {self.protection}: it is 0 or more.")
         numbers = [self.hp_modifier, self.morale or 0, self.hc, self.ac, self.protection]
-        numbers += [self.initiative, self.attack, self.power]
+        if not all(isinstance(figure, int) for figure in self.overrides.values()):
+            raise RuleError("A figure that is typed over is a whole number.")
+        numbers += [self.initiative, self.attack, self.power, *self.overrides.values()]
         for save in self.saves.values():
             if isinstance(save, int):
                 numbers.append(save)
@@ -187,6 +191,7 @@ class Monster:
         return replace(
             self,
             hp=None,
+            overrides={},
             hd_low=max(min(hd, 1), hd - 2),
             hd_high=min(HIGHEST_HD, hd + 3),
             initiative=offset(self.initiative, lambda row: row.initiative),
@@ -202,7 +207,10 @@ class Monster:
         return Rolled("hit_die", "Hit points", str(expression), replace(throw, total=max(1, throw.total)))
 
     def to_json(self) -> dict[str, Any]:
-        return {**vars(self), "saves": dict(self.saves), "attacks": [asdict(each) for each in self.attacks]}
+        stored = {**vars(self), "saves": dict(self.saves), "attacks": [asdict(each) for each in self.attacks]}
+        if not self.overrides:
+            del stored["overrides"]  # So that it equals the same listing from an earlier release.
+        return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Monster":

@@ -21,7 +21,7 @@ ROUTES = {
 
 def furnish(table, values):
     seat, dice = table.seat(), RandomDice(seed=1)
-    known = save_listing(seat=seat, listing_id=None, monster=ogre(), tags=["giant"])
+    known = save_listing(seat=seat, listing_id=None, monster=ogre(notes="It asks a toll."), tags=["giant"])
     reveal_listings(seat=seat, listing_ids=[known.pk], revealed=True)
     secret = save_listing(seat=seat, listing_id=None, monster=ogre(name=MARKER, notes=MARKER), tags=[MARKER.lower()])
     one = {"seat": seat, "count": parse_expression("1"), "dice": dice}

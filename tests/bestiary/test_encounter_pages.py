@@ -124,7 +124,7 @@ def test_the_turn_of_a_hidden_combatant_gives_nothing_away(table):
     for _ in range(6):
         views.append(watched(battle))
         battle.do(rounds.next_turn)
-    acting = [re.search(r'"name">([\w ]+)</span> <span class="badge danger">', view)[1] for view in views]
+    acting = [re.search(r'"name">([\w ]+)</span>\s+<span class="badge danger">', view)[1] for view in views]
     assert acting == ["Maud", "Maud", "Maud", "Ogre", "Ogre", "Maud"]
     assert views[0] == views[1] == views[2] == views[5].replace("Round 2", "Round 1")
     assert views[3] == views[4]

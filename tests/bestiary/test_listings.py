@@ -8,13 +8,17 @@ from bestiary.library import shipped_library
 from bestiary.models import LibraryListing, Listing
 from bestiary.services.listings import add_listings
 from characters.models import Roll, Table
+from rules.book.options import Options
+from rules.book.rulebook import build_rulebook
+from rules.book.rulesets import RULESETS
 from tests.bestiary.cast import AVERAGES, listed, ogre, read, sample
 
 HOSTILE = "<script>alert(1)</script> \"'=1+1 {{ 7 }}"
+EMPRESS = build_rulebook("empress")
 
 
-def as_opened(listing=None, **changes):
-    sent = {field.name: field.value() for field in ListingForm(None, AVERAGES, listing)} | changes
+def as_opened(listing=None, rulebook=EMPRESS, **changes):
+    sent = {field.name: field.value() for field in ListingForm(None, rulebook, listing)} | changes
     return {name: value for name, value in sent.items() if value is not None}
 
 
@@ -38,12 +42,15 @@ def test_a_preview_shows_the_figures_and_saves_nothing(table):
     assert not Listing.objects.exists()
 
 
-def test_opening_and_saving_changes_no_listing():
+@pytest.mark.parametrize("game", RULESETS)
+@pytest.mark.parametrize("descending", [False, True])
+def test_opening_and_saving_changes_no_listing(game, descending):
+    rulebook = build_rulebook(game, Options(descending_armour=descending))
     monsters = [each for monster, _ in shipped_library() for each in (monster, monster.at(monster.hd_high, AVERAGES))]
     for monster in [*monsters, *(reading.monster for reading in read(sample("chapter.md"))), ogre(armed=False, hc=11)]:
         listing = Listing()
         listing.describe(monster, [])
-        assert ListingForm(as_opened(listing), AVERAGES, listing).draft() == monster
+        assert ListingForm(as_opened(listing, rulebook), rulebook, listing).draft() == monster
 
 
 @pytest.mark.parametrize(
@@ -135,7 +142,8 @@ def test_a_campaign_copies_from_the_library_once(table):
     for _ in range(2):
         table.client().post(table.url("library") + "?tag=giant", {"all": ""})
     assert Listing.objects.count() == LibraryListing.objects.filter(tags__contains=",giant,").count() > 3
-    assert Listing.objects.get(name="Ogre").monster == ogre()
+    copy = Listing.objects.get(name="Ogre").monster
+    assert copy == ogre(notes=copy.notes)
 
 
 def test_a_rules_editor_edits_the_library_as_text(table):

@@ -9,9 +9,8 @@ from rules.book.rulesets import RULESETS
 
 # Names in some game that are also plain words of the site.
 EVERYDAY = {"Search", "Melee", "Missile", "Initiative", "Magic", "Shield", "Spells"}
-# Pages that are about the choice of a game or read the stat blocks of any, and files that carry the site's lists.
-ABOUT_OTHER_GAMES = re.compile(r"^/(campaigns/|api/v1/(docs|openapi))|/paste|/export")
-NOT_MENDED_YET = re.compile(r"/(bestiary|listings|encounters)")
+# Pages on which a game is chosen, and the formats for programs that all games share.
+FOR_EVERY_GAME = re.compile(r"^/campaigns/|^/api/v1/(docs|openapi|.*/listings)|/export")
 
 
 def words_of(rulebook):
@@ -41,13 +40,25 @@ def read_out(page):
     return html.unescape(" ".join([re.sub(r"<[^>]*>", " ", page), *spoken]))
 
 
+def foreign_words_in(page, foreign):
+    """A will-o'-the-wisp is no Will save."""
+    return set(re.findall(rf"\b({'|'.join(map(re.escape, foreign))})\b(?!-)", read_out(page)))
+
+
+def test_the_library_speaks_in_no_games_words(any_table):
+    any_table.client().post(any_table.url("library"), {"all": ""})
+    page = any_table.client().get(any_table.url("print_listings")).text
+    assert "Dragon" in page
+    assert not foreign_words_in(page, foreign_words(any_table.rulebook))
+
+
 def test_no_page_speaks_in_another_games_words(any_world):
-    foreign = foreign_words(any_world.table.rulebook)
+    foreign, found = foreign_words(any_world.table.rulebook), {}
     assert len(foreign) > 15
-    pattern, found = re.compile(rf"\b({'|'.join(map(re.escape, foreign))})\b"), {}
     for address in any_world.addresses(admin_too=False):
-        if NOT_MENDED_YET.search(address):
-            continue
-        if not ABOUT_OTHER_GAMES.search(address) and (words := pattern.findall(read_out(any_world.page(address)))):
-            found[address] = sorted(set(words))
+        words = set() if FOR_EVERY_GAME.search(address) else foreign_words_in(any_world.page(address), foreign)
+        if address.endswith("/paste"):
+            words -= {game.name for game in RULESETS.values()}  # the books that it can read
+        if words:
+            found[address] = sorted(words)
     assert not found, "\n".join(map(str, found.items()))

@@ -14,10 +14,13 @@ from characters.models import Character
 from characters.queries.gear import gear_by_character, gear_of
 from characters.queries.rulebook import rulebook_of, rules_in_force
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
+from rules.book.rulebook import Rulebook
 from rules.character.gear import Gear, armour_figures
 from rules.character.sheet import Sheet
 from rules.downtime.summary import sheet_summary
+from rules.monsters import in_play
 from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, averages_of
+from rules.monsters.listing import Monster
 from whetstone.api.access import seat_from
 from whetstone.api.schemas import REFUSALS, CampaignOut, ListingOut, SheetOut
 
@@ -71,12 +74,22 @@ def get_character(request: HttpRequest, campaign_id: int, character_id: int) -> 
 def list_listings(request: HttpRequest, campaign_id: int, search: Query[Search]) -> list[dict[str, Any]]:
     """With `hd`, only the listings that cover it, and generic ones scaled to it. Players get the revealed ones."""
     seat = seat_from(request)
-    averages, found = averages_of(rulebook_of(seat.campaign)), []
+    rulebook, found = rulebook_of(seat.campaign), []
+    averages = averages_of(rulebook)
     for listing in matching(visible_listings(seat), **search.model_dump()):
         monster = listing.monster if search.hd is None else listing.monster.at(search.hd, averages)
         own = {"id": listing.pk, "tags": listing.tag_list, "revealed": listing.revealed, "text": write_block(monster)}
-        found.append(as_json(monster, []) | own)
+        found.append(as_json(monster, []) | own | {"in_play": _in_play(monster.at(monster.hd_low, averages), rulebook)})
     return found
+
+
+def _in_play(creature: Monster, rulebook: Rulebook) -> dict[str, Any]:
+    return {
+        "hd": creature.hd_low,
+        "armour_class": in_play.defence_of(creature, rulebook).armour_class,
+        "attack": in_play.attack_of(creature, rulebook),
+        "saves": in_play.saves_of(creature, rulebook),
+    }
 
 
 def _campaign(campaign: Campaign, is_referee: bool) -> CampaignOut:

@@ -170,6 +170,15 @@ class TurnReport(TurnOut):
     attempts: list[AttemptOut]
 
 
+class CreatureOut(BaseModel):
+    """The figures that the campaign's game fights with. AC ascends, however pages show it."""
+
+    hd: int = Field(description="The lowest of a listing that scales, unless `hd` is asked for.")
+    armour_class: int
+    attack: int
+    saves: dict[str, int]
+
+
 class ListingOut(BaseModel):
     """As `whetstone monsters --json` prints it, with the native stat block as `text`."""
 
@@ -185,3 +194,4 @@ class ListingOut(BaseModel):
     tags: list[str]
     revealed: bool
     text: str
+    in_play: CreatureOut
