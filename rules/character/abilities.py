@@ -13,6 +13,7 @@ from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
 
 GOOD_SCORE = 13
+TRAINED = 2  # the least level that counts, in a skill that anyone has at 1
 SHORTEST_PART = 3
 
 _QUESTION = re.compile(
@@ -100,7 +101,7 @@ def _skill(book: Rulebook, skill: Skill, number: int | None, *, plus: bool) -> A
         return Ability(
             skill.name, -number, lambda sheet: -sheet.d20_number(skill.key).value, f"{number}+ or better", show
         )
-    least = number or skill.base + 1
+    least = number or skill.base + TRAINED - 1
     wording = f"{least}% or more" if skill.scale == "percent" else ""
     return Ability(skill.name, least, lambda sheet: sheet.skill(skill.key).level, wording, show)
 
