@@ -85,6 +85,8 @@ class Roll(Entry):
     @property
     def comparison(self) -> str:
         """Such as `13 ≤ 15`."""
+        if not self.dice:
+            return "no roll"
         if self.target is None:
             return str(self.total)
         if self.under:

@@ -18,11 +18,12 @@ from rules.character.sheet import Sheet
 
 
 def correct_figures(
-    *, seat: Seat, character_id: int, seen: Mapping[str, int], wanted: Mapping[str, int], reason: str
+    *, seat: Seat, character_id: int, seen: Mapping[str, int], wanted: Mapping[str, int], reason: str, agreed: int = 0
 ) -> str:
     """Only the figures in `wanted` are touched, so a stale form leaves later gains alone."""
     seat.require_referee()
     with open_recorder(seat) as recorder:
+        recorder.ask_first(agreed)
         character = recorder.character(character_id)
         sheet, armour_of = recorder.sheet(character), partial(armour_figures, gear=gear_of(character))
         for each in correctables(sheet, armour_of(sheet)):

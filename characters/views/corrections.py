@@ -10,6 +10,7 @@ from characters.forms.levels import AttributeForm, CorrectionForm, DeathForm, De
 from characters.queries.gear import gear_of
 from characters.queries.sheets import sheet_of
 from characters.services import corrections
+from characters.views.confirming import confirming
 from rules.basics.errors import Conflict
 from rules.character.corrections import correctables
 from rules.character.gear import armour_figures
@@ -20,18 +21,27 @@ def correct(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRe
     character = played_character(seat, character_id)
     sheet = sheet_of(seat.campaign, character)
     form = CorrectionForm(posted(request), correctables(sheet, armour_figures(sheet, gear_of(character))))
+    title = f"Correct {character}"
+
+    def act(agreed: int) -> HttpResponse:
+        news = corrections.correct_figures(
+            seat=seat,
+            character_id=character_id,
+            seen=form.seen(),
+            wanted=form.wanted(),
+            reason=form.cleaned_data["reason"],
+            agreed=agreed,
+        )
+        return changed(request, character.get_absolute_url(), news)
 
     def save(data: dict[str, Any]) -> HttpResponse:
         try:
-            news = corrections.correct_figures(
-                seat=seat, character_id=character_id, seen=form.seen(), wanted=form.wanted(), reason=data["reason"]
-            )
+            return confirming(request, act, title=title)
         except Conflict:
             form.catch_up()
             raise
-        return changed(request, character.get_absolute_url(), news)
 
-    return form_page(request, form, save, title=f"Correct {character}", submit="Correct", template="party/correct.html")
+    return form_page(request, form, save, title=title, submit="Correct", template="party/correct.html")
 
 
 def change_attribute(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:

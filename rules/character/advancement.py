@@ -57,7 +57,7 @@ def gain_level(sheet: Sheet, path: Path, dice: Dice | None, source: Source = "gi
             changes.append(Change(Kind.POINTS, str(reached), points * THIRDS, note))
     if sheet.level + 1 > tally.get(Kind.PEAK):
         changes.append(Change(Kind.PEAK, "", 1))
-        if source != "given" and options.hit_dice == "by_hand":
+        if source != "given" and options.hit_dice == "by_hand" and not options.by_experience:
             changes.append(Change(Kind.OWED_DIE, f"{path.key}:{sheet.level + 1}", 1))
         else:
             changes.append(_hit_die(sheet, path, sheet.level + 1, dice))

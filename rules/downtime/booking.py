@@ -10,10 +10,11 @@ from rules.basics.words import counted
 from rules.book.rulebook import Rulebook, options_of
 from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
+from rules.downtime import goals
 from rules.downtime.goals import Goal, Quote, goal_name, quote, succeed
 from rules.downtime.plans import GONE, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Order, Plan, Stops
 
-TUTOR, TOME, LIBRARY = "tutor", "tome", "library"
+TUTOR, TOME, LIBRARY = goals.TUTOR, goals.TOME, goals.LIBRARY
 
 
 class Teacher(NamedTuple):
@@ -115,7 +116,8 @@ def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable
         reasons.append(f"An attempt takes {attempt.days} days, so at most {attempt.days - 1} can be done already.")
     roll_day = start + attempt.days - order.progress.days_done - 1
     if stops.last_day is not None and stops.last_day < roll_day:
-        reasons.append(f"The first roll cannot come before {calendar.full(roll_day)}, which is past the last day.")
+        first = "The first roll" if attempt.dice else "The level"
+        reasons.append(f"{first} cannot come before {calendar.full(roll_day)}, which is past the last day.")
     if reason := next(filter(None, reasons), ""):
         raise RuleError(f"{plan.name} cannot train {attempt.name}. {reason}")
     return attempt

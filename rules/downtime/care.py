@@ -2,13 +2,13 @@
 
 from rules.basics.dice import Dice, Expression, Pool
 from rules.basics.errors import RuleError
-from rules.basics.money import SILVER, show_money
 from rules.basics.rolls import Rolled
 from rules.character.checks import Check, skill_check
 from rules.character.sheet import ON_THEIR_FEET, Sheet
 from rules.downtime.plans import Care
 
-DAILY_SILVER = Expression((Pool(2, 4),))
+DAILY_COINS = Expression((Pool(2, 4),))  # of the ruleset's main coin
+DAILY_SILVER = DAILY_COINS  # its released name
 HELPS = "1 more hit point a day, and any failed save against illness may be rolled again"
 
 
@@ -28,10 +28,11 @@ def begin_care(name: str, patient: Sheet, healer: Sheet, dice: Dice) -> tuple[Ca
         raise RuleError(f"Long care is for the incapacitated, and {name} is {patient.condition}.")
     if healer.condition not in ON_THEIR_FEET:
         raise RuleError("A healer must be on their feet.")
-    least = DAILY_SILVER.pools[0].count * SILVER
-    if patient.purse < least:
-        raise RuleError(f"{name} has {show_money(patient.purse)}, and care costs {DAILY_SILVER} sp a day.")
+    money = patient.rulebook.money
+    if patient.purse < DAILY_COINS.pools[0].count * money.coin.worth:
+        raise RuleError(f"{name} has {money.show(patient.purse)}, and care costs {DAILY_COINS} {money.main} a day.")
     check = care_check(healer).roll(dice, HELPS, "The care does not help")
-    cost = DAILY_SILVER.roll(dice)
-    fee = Rolled("care", "The cost of care", str(DAILY_SILVER), cost, outcome=f"{cost.total} sp a day")
-    return Care(cost.total * SILVER, bool(check.success)), check._replace(label=f"{check.label}, long care"), fee
+    cost = DAILY_COINS.roll(dice)
+    fee = Rolled("care", "The cost of care", str(DAILY_COINS), cost, outcome=f"{cost.total} {money.main} a day")
+    care = Care(cost.total * money.coin.worth, bool(check.success))
+    return care, check._replace(label=f"{check.label}, long care"), fee

@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from rules.basics.dice import Dice, Expression, Pool, Throw
 from rules.basics.errors import RuleError
-from rules.basics.odds import chance_at_most
+from rules.basics.money import SILVER_STANDARD, Coinage
+from rules.basics.odds import chance_at_most, percent
 from rules.basics.rolls import Rolled
 from rules.book.rulebook import Path, Rulebook
 from rules.character.advancement import gain_level, raise_skill, why_no_level
@@ -13,6 +14,8 @@ from rules.character.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
 from rules.character.sheet import Sheet
 
 Step = Literal["combat", "casting", "level", "new_class", "skill", "spell"]
+
+TUTOR, TOME, LIBRARY = "tutor", "tome", "library"
 
 
 class Goal(NamedTuple):
@@ -29,6 +32,7 @@ class Aid(NamedTuple):
     name: str
     bonus: int
     fee: int = 0  # copper an attempt
+    kind: str = ""  # tutor, tome or library; empty for the referee's own bonus
 
 
 class Quote(NamedTuple):
@@ -39,23 +43,27 @@ class Quote(NamedTuple):
     title: str  # what a success would give, such as "Stealth → 4"
     step: Step
     held: int  # the level that the ability stands at
-    dice: int
+    dice: int  # 0 if it needs no roll
     attribute: str  # its label
     score: int
     days: int
     aids: tuple[Aid, ...] = ()
     barred: str = ""  # why no bonus could open this goal
+    base_fee: int = 0  # copper an attempt, before any aid's
+    ease: int = 0  # the goal's own bonus or penalty
+    needs: Literal["", "tutor", "source"] = ""
+    money: Coinage = SILVER_STANDARD
 
     @property
     def target(self) -> int:
-        return self.score + sum(aid.bonus for aid in self.aids) if self.aids else self.score
+        return self.score + self.ease + (sum(aid.bonus for aid in self.aids) if self.aids else 0)
 
     @property
     def expression(self) -> Expression:
         return Expression((Pool(self.dice, 6),))
 
     def met_by(self, throw: Throw) -> bool:
-        return throw.total <= self.target
+        return not self.dice or throw.total <= self.target
 
     @property
     def is_new(self) -> bool:
@@ -65,25 +73,46 @@ class Quote(NamedTuple):
     @property
     def closed(self) -> str:
         """Why it cannot be attempted; empty if it can."""
-        if not self.barred and self.dice > self.target:
+        if self.barred or self.lacking:
+            return self.barred or self.lacking
+        if self.dice and self.dice > self.target:
             return f"{self.dice}d6 cannot come to {self.target} or less, so the chance is 0."
-        return self.barred
+        return ""
+
+    @property
+    def lacking(self) -> str:
+        """The aid that the campaign demands for it, if that is missing."""
+        if self.needs == "tutor" and not any(aid.kind == TUTOR for aid in self.aids):
+            return "In this campaign, it needs a tutor."
+        if self.needs == "source" and not any(aid.kind for aid in self.aids):
+            return "In this campaign, a spell needs a source: a tutor, tome or library that teaches it."
+        return ""
 
     @property
     def chance(self) -> float:
-        return 0.0 if self.barred else chance_at_most(self.dice, self.target)
+        if self.barred:
+            return 0.0
+        return chance_at_most(self.dice, self.target) if self.dice else 1.0
 
     @property
     def fee(self) -> int:
-        return sum(aid.fee for aid in self.aids) if self.aids else 0
+        return self.base_fee + (sum(aid.fee for aid in self.aids) if self.aids else 0)
 
     @property
     def roll(self) -> str:
-        return f"{self.dice}d6 ≤ {self.target}"
+        return f"{self.dice}d6 ≤ {self.target}" if self.dice else "No roll"
+
+    @property
+    def odds(self) -> str:
+        """Such as `4d6 ≤ 15 · 66%`."""
+        return f"{self.roll} · {percent(self.chance)}" if self.dice else self.roll
 
     @property
     def working(self) -> str:
-        aids = "".join(f" {'-' if a.bonus < 0 else '+'} {abs(a.bonus)} {a.name}" for a in self.aids if a.bonus)
+        if not self.dice:
+            return ""
+        bonuses = (Aid(f"for {self.name}", self.ease), *self.aids)
+        aids = "".join(f" {'-' if a.bonus < 0 else '+'} {abs(a.bonus)} {a.name}" for a in bonuses if a.bonus)
         return f"{self.attribute} {self.score}{aids}"
 
 
@@ -146,7 +175,7 @@ def succeed(sheet: Sheet, goal: Goal, hit_dice: Dice | None) -> list[Change]:
 
 
 def attempt_rolled(attempt: Quote, throw: Throw, gains: Sequence[Change]) -> Rolled:
-    """An attempt as the training log keeps it."""
+    """An attempt as the training log keeps it. One that needs no roll is kept too, without dice."""
     success = attempt.met_by(throw)
     if success:
         notes = (f"{gain.amount:+} hp" if gain.kind is Kind.HIT_POINTS else gain.note for gain in gains)
@@ -155,6 +184,8 @@ def attempt_rolled(attempt: Quote, throw: Throw, gains: Sequence[Change]) -> Rol
         outcome = f"{attempt.name} not learnt"
     else:
         outcome = f"{attempt.name} stays {max(0, attempt.held)}"
+    if not attempt.dice:
+        return Rolled("training", attempt.title, "", throw, str(attempt.goal), success=True, outcome=outcome)
     return Rolled(
         "training",
         attempt.title,
@@ -178,6 +209,8 @@ def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
         barred = "In this campaign, skills come with levels."
     elif held.skill.retired:
         barred = f"{name} is no longer in use."
+    elif held.skill.scale == "percent":
+        barred = "A percentage comes with levels, and is not trained."
     elif not may_train_skills(sheet):
         barred = "Training a skill needs a Specialist level."
     elif held.level >= MAX_SKILL or held.thirds >= MAX_THIRDS:
@@ -185,7 +218,15 @@ def _quote_skill(sheet: Sheet, goal: Goal, attribute: str) -> Quote:
     label, score = _score(sheet, attribute or held.skill.attribute)
     shown = held.trained + held.bonus
     title = f"{name} → {max(0, shown + 1)}"
-    return Quote(goal, name, title, "skill", shown, held.trained + 1, label, score, options.skill_days, (), barred)
+    return Quote(
+        *(goal, name, title, "skill", shown, held.trained + 1, label, score),
+        days=held.skill.days or options.skill_days,
+        barred=barred,
+        base_fee=options.skill_fee,
+        ease=held.skill.bonus,
+        needs="tutor" if held.skill.needs_tutor else "",
+        money=sheet.rulebook.money,
+    )
 
 
 def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
@@ -209,10 +250,25 @@ def _quote_class(sheet: Sheet, goal: Goal) -> Quote:
             barred = barred or "The spell chart goes no further."
     elif step == "level" and options.advancement == "training" and path.role == "specialist":
         barred = f"A {path.name} level comes with every {book.numbers['steps_per_specialist_level']} skill steps."
+    days, fee = getattr(options, f"{step}_days"), getattr(options, f"{step}_fee")
     if options.advancement == "experience":
         barred = "In this campaign, levels come from XP."
-    days = getattr(options, f"{step}_days")
-    return Quote(goal, path.name, title, step, held, dice, *_score(sheet, attribute), days, (), barred)
+    elif options.by_experience:
+        barred = barred or _xp_lacking(sheet)
+        days, fee = options.xp_level_days * (sheet.level + 1), options.xp_level_fee * (sheet.level + 1)
+        dice = dice if options.xp_level_roll else 0
+    label, score = _score(sheet, attribute)
+    return Quote(goal, path.name, title, step, held, dice, label, score, days, (), barred, fee, money=book.money)
+
+
+def _xp_lacking(sheet: Sheet) -> str:
+    if not sheet.level:
+        return "Level 1 is the referee's to grant."
+    if sheet.next_level_xp is None:
+        return f"The table of XP ends at level {sheet.top_level}."
+    if not sheet.levels_paid_for:
+        return f"Level {sheet.level + 1} needs {sheet.next_level_xp:,} XP, and there are {sheet.xp:,}."
+    return ""
 
 
 def _class_step(sheet: Sheet, path: Path) -> Step:
@@ -240,8 +296,14 @@ def _quote_spell(sheet: Sheet, goal: Goal) -> Quote:
     elif not attributes:
         barred = f"{spell.name} needs a caster of its list who has level {spell.level} spells."
     label, score = _score(sheet, max(attributes, key=sheet.score)) if attributes else ("", 0)
-    title, days = f"Learn {spell.name}", book.options.spell_days
-    return Quote(goal, spell.name, title, "spell", int(known), spell.level, label, score, days, (), barred)
+    return Quote(
+        *(goal, spell.name, f"Learn {spell.name}", "spell", int(known), spell.level, label, score),
+        days=book.options.spell_days,
+        barred=barred,
+        base_fee=book.options.spell_fee,
+        needs="source" if book.options.spell_needs_source else "",
+        money=book.money,
+    )
 
 
 def _score(sheet: Sheet, attribute: str) -> tuple[str, int]:

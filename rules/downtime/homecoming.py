@@ -58,7 +58,7 @@ class Homecoming(NamedTuple):
 def aftermath(sheet: Sheet, returner: Returner, copper: int, xp: int, title: str) -> Iterator[tuple[list[Change], str]]:
     """One returner's changes, each lot with its reason."""
     if copper:
-        yield [receive(copper)], f"Treasure from {title}"
+        yield [receive(copper, sheet.rulebook.money)], f"Treasure from {title}"
     if xp:
         yield award_xp(sheet, xp), title
     if returner.hit_points is not None:
@@ -77,7 +77,7 @@ def aftermath(sheet: Sheet, returner: Returner, copper: int, xp: int, title: str
 def rests_on_aftermath(options: Options, later: Change, earlier: Change) -> bool:
     """As `rests_on`, but also for what only an expedition brings. Spent treasure stays spent, and may leave a debt."""
     if earlier.kind is Kind.XP:
-        paid_for = later.kind is Kind.LEVEL and later.amount > 0 and options.advancement == "experience"
+        paid_for = later.kind is Kind.LEVEL and later.amount > 0 and options.by_experience
         return paid_for or (later.kind is Kind.XP and later.amount < 0)
     if earlier.kind is Kind.WOUNDS:
         return earlier.amount > 0 and later.kind is Kind.WOUNDS and later.amount < 0
@@ -88,14 +88,22 @@ def rests_on_aftermath(options: Options, later: Change, earlier: Change) -> bool
 
 def field_quotes(sheet: Sheet) -> list[Quote]:
     """Training in the field betters only what a character has used, so no new class or spell."""
-    return [attempt for attempt in quotes(sheet) if not attempt.closed and not attempt.is_new]
+    attempts = map(_in_the_field, quotes(sheet))
+    return [attempt for attempt in attempts if not attempt.closed and not attempt.is_new]
+
+
+def _in_the_field(attempt: Quote) -> Quote:
+    """The referee's grant stands in for any tutor that is demanded."""
+    if not attempt.dice:
+        return attempt._replace(barred=attempt.barred or "A level needs no roll in this campaign, but days and a fee.")
+    return attempt._replace(needs="")
 
 
 def roll_in_the_field(
     name: str, sheet: Sheet, goal: Goal, dice: Dice, hit_dice: Dice | None, table_dice: str = ""
 ) -> tuple[Rolled, list[Change]]:
     """One attempt at no cost in time or money, and what it gains."""
-    attempt = quote(sheet, goal)
+    attempt = _in_the_field(quote(sheet, goal))
     reason = attempt.closed
     if sheet.condition == "dead":
         reason = "The dead do not train."

@@ -94,7 +94,7 @@ def _draw(plan: Plan, events: list[Event], last: Forecast | None) -> Outlook:
             likely = last is None or event.order is not plan.orders[-1] or last.halts >= WORTH_A_WARNING
             if event.outcome == "halted" and likely:
                 halts.append(event)
-            earliest = earliest or event.order.stops.waits_for_gain
+            earliest = earliest or (event.order.stops.waits_for_gain and event.order.goal in rolled_for)
         elif isinstance(event, Worked):
             order, (attempts, days_done, _) = event.order, event.before
             on_last = order is plan.orders[-1]
@@ -107,6 +107,6 @@ def _draw(plan: Plan, events: list[Event], last: Forecast | None) -> Outlook:
                 stretches[-1] = previous._replace(days=previous.days + event.days, attempt=event.attempt)
             else:
                 stretches.append(stint)
-            if stint.rolls:
+            if stint.rolls and stint.attempt.dice:
                 rolled_for.add(order.goal)
     return Outlook(stretches, halts)

@@ -3,9 +3,8 @@
 from bisect import bisect_right
 from typing import TypeVar
 
-from rules.basics.dice import Dice
+from rules.basics.dice import Dice, Expression
 from rules.basics.errors import RuleError
-from rules.basics.money import show_money
 from rules.character.facts import Change
 from rules.character.purse import can_pay, payment
 from rules.character.sheet import Sheet
@@ -21,9 +20,10 @@ class Trainee:
     """`live` runs until an attempt falls `due`, and `resolve` takes its result. It draws no dice of its own.
 
     Days on which nothing can differ are passed in one step, so a year costs little more than its attempts.
+    With `rolls_for_rest` it also stops when `rest_due` has dice, for `rest` to take. Otherwise they heal their mean.
     """
 
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: Plan, *, rolls_for_rest: bool = False) -> None:
         self.plan = plan
         self.sheet = plan.sheet
         self.day = plan.sheet.day
@@ -31,6 +31,8 @@ class Trainee:
         self.position = 0
         self.progress = self.progress_of(plan.orders[0]) if plan.orders else Progress()
         self.due: Quote | None = None
+        self.rolls_for_rest = rolls_for_rest
+        self.rest_due: Expression | None = None
         self.events: list[Event] = []
         self.dead = plan.sheet.condition == "dead"
         self._lapses = {boost.last_day + 1 for boost in plan.sheet.boosts if boost.last_day is not None}
@@ -83,7 +85,7 @@ class Trainee:
     def live(self, end: int) -> None:
         if self.dead:
             self.day = end
-        while self.day < end and not self.due:
+        while self.day < end and not self.due and not self.rest_due:
             if self.day in self._lapses:
                 self.sheet = self._redated.setdefault((self.sheet, self.day), self.sheet.on(self.day))
             turning_day = self._next_turning_day()
@@ -103,6 +105,7 @@ class Trainee:
         """The result of the attempt that is due. Returns its gains, and ends the order if it can go no further."""
         order, gains = self.plan.orders[self.position], list[Change]()
         self.due, self.progress = None, Progress(self.progress.attempts + 1)
+        success = success or not self.quote(order).dice
         if success:
             key = (self.sheet, self.position)
             if key not in self._gained:
@@ -118,6 +121,12 @@ class Trainee:
             self._end(order, "stopped", following.barred, day)
         return gains
 
+    def rest(self, rolled: int) -> int:
+        """What the dice for yesterday's rest came to. Returns the hit points healed."""
+        self.rest_due, before = None, self.upkeep.wounds
+        self.upkeep.mend(self.sheet, self.day - 1, max(0, rolled), self.events)
+        return before - self.upkeep.wounds
+
     def _ends_this_morning(self, order: Order) -> bool:
         attempt, stops, purse = self.quote(order), order.stops, self.upkeep.purse
         starting = not self.progress.paid
@@ -130,7 +139,8 @@ class Trainee:
         elif attempt.barred or (starting and attempt.closed):
             self._end(order, "halted", attempt.closed, self.day)
         elif starting and stops.purse_floor is not None and purse - attempt.fee < stops.purse_floor:
-            self._end(order, "stopped", f"The purse is not to fall below {show_money(stops.purse_floor)}.", self.day)
+            floor = attempt.money.show(stops.purse_floor)
+            self._end(order, "stopped", f"The purse is not to fall below {floor}.", self.day)
         elif starting and not can_pay(purse, attempt.fee):
             self._end(order, "halted", purse_short(self.plan.name, purse, attempt), self.day, (attempt.fee, purse))
         else:
@@ -153,7 +163,12 @@ class Trainee:
     def _stay_away(self, absence: Absence | None, until: int) -> None:
         day, before, interrupts = self.day, self.hit_points, self.progress.days_done > 0
         self._interrupt()
-        self._pass(until if before > 0 else day + 1, absence)
+        dice = self.upkeep.rest_dice(absence)
+        self._pass(until if before > 0 and not dice else day + 1, absence)
+        if dice and dice.pools and self.rolls_for_rest and self.upkeep.wounds:
+            self.rest_due = dice
+        elif dice:
+            self.rest(int(dice.mean))
         self.events.append(Away(day, self.day - day, absence, (before, self.hit_points), interrupts))
         if absence and absence.last_day == self.day - 1:
             verb = "is back from" if absence.kind in (ADVENTURE, DUTY) else "is done with"
@@ -197,8 +212,12 @@ def _copy(plain: Plain) -> Plain:
 
 def purse_short(name: str, purse: int, attempt: Quote) -> str:
     asking = [aid.name for aid in attempt.aids if aid.fee]
-    asks = f"{' and '.join(asking)} {'asks' if len(asking) == 1 else 'ask'} {show_money(attempt.fee)}"
-    return f"{name} has {show_money(purse)}, and {asks}."
+    who = " and ".join(asking)
+    if attempt.base_fee:
+        asks = f"the training with {who} costs" if asking else "the training costs"
+    else:
+        asks = f"{who} asks" if len(asking) == 1 else f"{who} ask"
+    return f"{name} has {attempt.money.show(purse)}, and {asks} {attempt.money.show(attempt.fee)}."
 
 
 def check_fee(name: str, purse: int, attempt: Quote) -> None:
@@ -207,5 +226,6 @@ def check_fee(name: str, purse: int, attempt: Quote) -> None:
 
 
 def fees(attempt: Quote) -> list[tuple[Change, str]]:
-    """A payment to each aid that charges, with its reason."""
-    return [(payment(aid.fee), f"{aid.name}, for {attempt.name}") for aid in attempt.aids if aid.fee]
+    """The base fee, and a payment to each aid that charges, with their reasons."""
+    charges = [("Training", attempt.base_fee), *((aid.name, aid.fee) for aid in attempt.aids)]
+    return [(payment(fee, attempt.money), f"{name}, for {attempt.name}") for name, fee in charges if fee]

@@ -112,7 +112,7 @@ class _Run:
 
     def __init__(self, plan: Plan, answer: Answer, year_days: int) -> None:
         self.plan, self.answer, self.year_days = plan, answer, year_days
-        self.trainee = Trainee(plan)
+        self.trainee = Trainee(plan, rolls_for_rest=True)
         self.worth = dict(plan.sheet.tally.of(Kind.INVESTED))
         investments = () if self.trainee.dead else plan.investments
         self.anniversaries = {each: next_return(each, plan.sheet.day, year_days) for each in investments}
@@ -125,6 +125,8 @@ class _Run:
         trainee = self.trainee
         if trainee.due and trainee.order:
             self._roll_attempt(trainee.order, trainee.due)
+        if trainee.rest_due:
+            self._roll_rest(trainee.rest_due)
         for investment, clock in self.anniversaries.items():
             if clock == trainee.day:
                 self.anniversaries[investment] += self.year_days
@@ -155,12 +157,20 @@ class _Run:
 
     def _roll_attempt(self, order: Order, attempt: Quote) -> None:
         trainee, day = self.trainee, self.trainee.day - 1
-        throw = self._ask("training", str(attempt.goal), attempt.expression, attempt.title, attempt.target)
+        throw = Throw((), 0)
+        if attempt.dice:
+            throw = self._ask("training", str(attempt.goal), attempt.expression, attempt.title, attempt.target)
         before_ending, self._hit_dice = len(trainee.events), []
         gains = trainee.resolve(attempt.met_by(throw), None if self.plan.flat_hit_points else self)
         rolls = [attempt_rolled(attempt, throw, gains), *self._hit_dice]
         told: list[Event] = [Thrown(day, rolled, order) for rolled in rolls]
         trainee.events[before_ending:before_ending] = [*told, Changed(day, gains, "Training", order)] if gains else told
+
+    def _roll_rest(self, dice: Expression) -> None:
+        trainee, label = self.trainee, "A day of rest"
+        throw = self._ask("rest", "", dice, label)
+        outcome = f"{trainee.rest(throw.total)} hp healed"
+        trainee.events.append(Thrown(trainee.day - 1, Rolled("rest", label, str(dice), throw, outcome=outcome)))
 
     def _roll_return(self, name: str, dice: Expression | None) -> None:
         if dice and self.worth.get(name, 0) > 0:

@@ -1,5 +1,7 @@
 """What a referee does, in one line each."""
 
+import pytest
+
 from characters.models import Fact
 from characters.services.recorder import open_recorder
 from rules.basics.dice import RandomDice, ScriptedDice
@@ -13,6 +15,8 @@ from training.services.tutors import save_tutor
 
 FAIL, PASS = (6, 6, 6, 6), (1, 1, 1, 1)
 HTMX = {"HX-Request": "true"}
+# For a test that names its classes, skills or figures.
+empress_only = pytest.mark.parametrize("table", ["empress"], indirect=True)
 
 
 def osric(table, name="Osric Vane", **fields):

@@ -3,7 +3,7 @@ import pytest
 from rules.basics.errors import RuleError
 from rules.character.facts import Kind
 from rules.character.health import wound
-from tests.training.steps import PASS, book, change, come_back, osric, roll, send_away, standing
+from tests.training.steps import PASS, book, change, come_back, empress_only, osric, roll, send_away, standing
 from training.models import Absence
 from training.services.absences import change_absence, end_absence
 
@@ -40,6 +40,7 @@ def test_an_expedition_is_changed_and_ended_for_all_who_are_on_it(table):
     assert set(Absence.objects.values_list("last_day", flat=True)) == {6}
 
 
+@empress_only
 def test_one_form_settles_an_expedition_while_the_others_train(table):
     table.set_options(saves="field")
     thief, retainer, fallen, home = (osric(table, name) for name in ("Thief", "Retainer", "Fallen", "Home"))

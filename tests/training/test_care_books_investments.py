@@ -4,10 +4,11 @@ from rules.basics.dice import ScriptedDice
 from rules.basics.errors import RuleError
 from rules.character.facts import Kind
 from rules.character.health import wound
-from tests.training.steps import change, osric, roll, send_away, stealth
+from tests.training.steps import change, empress_only, osric, roll, send_away, stealth
 from training.services.care import start_care
 
 
+@empress_only
 def test_long_care_has_one_check_and_a_daily_cost(table):
     patient, healer = osric(table), table.add("Hob", skills={"medicine": 4})
 
@@ -26,6 +27,7 @@ def test_long_care_has_one_check_and_a_daily_cost(table):
     assert (table.sheet(patient).hit_points, table.sheet(patient).purse) == (2, 1100)
 
 
+@empress_only
 def test_books_are_limited_and_raise_a_skill_by_study(table):
     table.set_options(book_topics=1)
     scholar, client = osric(table, skills={"scholarship": 3}), table.client()

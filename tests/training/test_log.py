@@ -4,7 +4,7 @@ import io
 from campaigns.models import Secrecy
 from characters.models import Skill
 from characters.services.lists import editing_site_lists
-from tests.training.steps import FAIL, agnes, book, osric, roll
+from tests.training.steps import FAIL, agnes, book, empress_only, osric, roll
 from training.services.turns import undo_turn
 from training.services.tutors import save_tutor
 
@@ -58,6 +58,7 @@ def test_a_retired_skill_stays_in_the_filter_and_with_its_tutor(table):
     assert "Stealth" not in table.client().get(table.url("new_tutor")).text
 
 
+@empress_only
 def test_a_skill_that_the_campaign_turned_off_stays_in_the_filter(table):
     book(table, osric(table), "skill:naturalism", stop_attempts=1)
     roll(table)

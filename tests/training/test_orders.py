@@ -4,7 +4,7 @@ from campaigns.models import Secrecy
 from characters.models import Roll
 from rules.basics.errors import RuleError
 from rules.character.purse import payment
-from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, osric, roll, stealth
+from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, empress_only, osric, roll, stealth
 from training.models import Order
 from training.services.turns import undo_turn
 from training.services.tutors import save_tutor
@@ -32,6 +32,7 @@ def act(table, order, action, user=None):
     return table.client(user).post(table.url("act_on_order", order), {"action": action}, headers=HTMX)
 
 
+@empress_only
 def test_the_list_shows_dice_chance_and_days_and_why_a_goal_is_closed(table):
     character, tutor = osric(table, skills={"stealth": 3, "climb": 6}), agnes(table)
     page = table.client().get(table.url("pick_goal", character)).text
@@ -80,6 +81,7 @@ def test_this_week_can_be_booked_when_a_later_one_is(table):
         ({"goal": "class:warrior", "attribute": "nerve", "stop_attempts": "2"}, "Only a skill"),
     ],
 )
+@empress_only
 def test_an_impossible_order_is_refused_in_plain_words_and_the_typing_kept(table, typed, cause):
     response = table.client().post(table.url("new_order", osric(table)), {"goal": "skill:stealth", **typed})
     assert (response.status_code, Order.objects.count()) == (422, 0)
@@ -95,6 +97,7 @@ def test_a_teacher_must_teach_the_goal_and_a_tome_helps_only_casters(table):
         book(table, character, tome=tome)
 
 
+@empress_only
 def test_a_tutor_and_a_library_add_up_and_are_both_in_the_ledger(table):
     mage = table.add("Ysolde", {"mage.wizard": 5}, silver=100)
     library = agnes(table, name="The chantry", kind="library", teaches=["spell:*"], bonus=1, fee=100)
@@ -105,6 +108,7 @@ def test_a_tutor_and_a_library_add_up_and_are_both_in_the_ledger(table):
     assert list(paid) == [("Mother Agnes, for Fly", -500), ("The chantry, for Fly", -100)]
 
 
+@empress_only
 def test_a_spell_can_be_queued_behind_the_level_that_opens_it(table):
     mage = table.add("Ysolde", {"mage.wizard": 4})
     with pytest.raises(RuleError, match="level 3 spells"):
@@ -141,6 +145,7 @@ def test_orders_are_reordered_put_first_and_cancelled(table):
     assert act(table, first, "cancel").status_code == 409
 
 
+@empress_only
 def test_an_order_put_aside_keeps_its_days(table):
     character = osric(table)
     book(table, character, stop_attempts=1)
@@ -258,6 +263,7 @@ def test_a_declined_request_is_news_for_its_player_alone_until_they_have_seen_it
     assert "Since you last looked" not in player.get(planner).text
 
 
+@empress_only
 def test_requests_can_go_through_by_themselves_but_for_a_new_class(table):
     table.set_options(approve_requests=True)
     character = osric(table)

@@ -10,7 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from rules.character.health import wound
-from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away
+from tests.training.steps import FAIL, PASS, agnes, book, change, empress_only, osric, roll, send_away
 from training.models import Pace
 from training.services.journal import save_entry
 from whetstone.demo import create_sample_campaign
@@ -22,6 +22,7 @@ def cells(table, **query):
     return [(cell.day, cell.days, cell.title, cell.detail) for cell in row.cells if cell.look]
 
 
+@empress_only
 def test_months_weeks_and_absences_stand_side_by_side(table):
     mage = table.add("Ysolde", {"mage.wizard": 6}, scores={"intellect": 16})
     book(table, mage, "spell:fly", stop_attempts=1)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.training.steps import PASS, book, osric, roll
+from tests.training.steps import PASS, book, empress_only, osric, roll
 
 
 def press(table, character, query, user=None, **data):
@@ -20,6 +20,7 @@ def offered(table, character, **query):
     return {group: [name for _, name in goals] for group, goals in form.fields["goal"].widget.choices[1:]}
 
 
+@empress_only
 def test_an_order_behind_one_of_unknown_length_starts_when_that_ends(table):
     character = osric(table)
     book(table, character, stop_level=5)
@@ -75,6 +76,7 @@ def test_a_stop_that_is_in_use_is_not_folded_away(table):
     assert table.client().get(table.url("edit_order", order)).context["form"].other_stops.in_use
 
 
+@empress_only
 def test_a_spell_is_offered_behind_the_level_that_opens_it(table):
     mage = table.add("Ysolde", {"mage.wizard": 4}, scores={"intellect": 16})
     assert not any("Fly" in names for names in offered(table, mage).values())

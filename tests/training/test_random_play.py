@@ -82,7 +82,7 @@ class Play:
     def correct_maximum(self, seat, who):
         figures = {"hit_points": self.table.sheet(who).max_hit_points}, {"hit_points": self.random.randint(1, 14)}
         return lambda agreed: corrections.correct_figures(
-            seat=seat, character_id=who.pk, seen=figures[0], wanted=figures[1], reason="Miscounted"
+            seat=seat, character_id=who.pk, seen=figures[0], wanted=figures[1], reason="Miscounted", agreed=agreed
         )
 
     def undo(self, seat, who):
@@ -132,10 +132,10 @@ class Play:
                 self.amend(act)
 
 
-@pytest.mark.parametrize("advancement", ["training", "levels", "experience"])
+@pytest.mark.parametrize("advancement", ["training", "levels", "experience", "experience_and_training"])
 def test_random_play(any_table, advancement):
     table = any_table
-    table.set_options(advancement=advancement)
+    table.set_options(advancement=advancement, rest_healing="1d3")
     play = Play(table, seed=sum(f"{table.campaign.ruleset} {advancement}".encode()))
     for count in range(4 * PRESSES):
         if count >= PRESSES and play.asked:

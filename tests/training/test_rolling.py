@@ -10,7 +10,7 @@ from rules.basics.dice import RandomDice
 from rules.basics.errors import Conflict
 from rules.character.health import die, take_back_death
 from tests.cast import Table
-from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, osric, roll, standing, stealth
+from tests.training.steps import FAIL, HTMX, PASS, agnes, book, change, empress_only, osric, roll, standing, stealth
 from training.services.turns import advance_clock, undo_turn
 
 
@@ -28,6 +28,7 @@ def test_six_days_roll_nothing_and_the_seventh_rolls_four_dice(table):
     assert (rolled.faces, rolled.target, rolled.day, stealth(table, character)) == ([3, 4, 2, 4], 13, 6, 4)
 
 
+@empress_only
 def test_a_months_combat_brings_the_level_and_its_hit_die(table):
     maud = table.add("Maud", {"warrior": 2})
     book(table, maud, "class:warrior", stop_attempts=1)
@@ -102,6 +103,7 @@ def test_a_short_purse_is_flagged_in_the_preview_and_halts_the_order(table):
     assert "halts" in table.client().get(table.url("report", turn)).text
 
 
+@empress_only
 def test_a_death_taken_back_brings_back_the_character_and_the_order(table):
     maud = table.add("Maud", {"warrior": 2}, flat_hit_points=True)
     book(table, maud, "class:warrior", stop_attempts=1)

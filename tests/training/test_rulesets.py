@@ -50,9 +50,8 @@ def test_bx_reads_and_tells_every_sum_in_gold(bx_table):
     assert [line.rpartition(",")[2] for line in exported] == ["Fee (gp)", "50"]
 
 
-@pytest.mark.parametrize("fixture", ["bx_table", "lotfp_table"])
-def test_no_page_has_another_games_words(request, fixture):
-    table = request.getfixturevalue(fixture)
+@pytest.mark.parametrize("table", ["bx", "lotfp"], indirect=True)
+def test_no_page_has_another_games_words(table):
     table.set_options(advancement="levels")
     character = cleric(table, silver=5000)
     order = book(table, character, "class:cleric", tutor=agnes(table, teaches=["class:*"]))

@@ -8,6 +8,7 @@ import pytest
 from bestiary.services import fighting, rounds
 from characters.services.corrections import correct_figures, set_hit_points, take_back_death
 from characters.services.danger import take_damage
+from characters.services.house_rules import store_layer
 from characters.services.levels import Award, award_xp
 from characters.services.recorder import Unconfirmed
 from characters.services.rolling import roll_trial
@@ -17,7 +18,7 @@ from rules.character.checks import skill_check
 from rules.character.purse import payment
 from rules.character.trials import check_trial
 from tests.bestiary.cast import Battle
-from tests.training.steps import FAIL, HTMX, agnes, book, change, osric, roll, standing
+from tests.training.steps import FAIL, HTMX, agnes, book, change, empress_only, osric, roll, standing
 from training.queries.history import since_last_look
 from training.services.corrections import correct_roll
 from training.services.orders import resume_order
@@ -37,7 +38,7 @@ def health(table, character):
 
 def go_ahead(table, asked):
     """Sends the form on the page as it stands."""
-    fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', asked.text.rpartition("<form")[2])
+    fields = re.findall(r'<input type="hidden" name="([^"]+)" value="([^"]*)"', asked.text.rpartition("<form")[2])
     return table.client().post(asked.request["PATH_INFO"], {name: unescape(value) for name, value in fields})
 
 
@@ -64,6 +65,7 @@ def test_an_undo_that_would_kill_names_them_and_takes_the_later_wound_too(lotfp_
     assert health(table, character) == (8, 8, "well")
 
 
+@empress_only
 def test_an_undo_that_lays_someone_up_asks_and_the_week_rolled_again_mends_it(table):
     character, turn = healed_and_hurt_again(table)
     asked = table.client().post(table.url("undo_turn", turn))
@@ -74,6 +76,7 @@ def test_an_undo_that_lays_someone_up_asks_and_the_week_rolled_again_mends_it(ta
     assert health(table, character) == (2, 8, "wounded")
 
 
+@empress_only
 def test_a_yes_answers_only_the_question_that_was_shown(table):
     character, turn = healed_and_hurt_again(table)
     asked = table.client().get(table.url("undo_turn", turn))
@@ -110,6 +113,7 @@ def wounded_in_a_fight(table, damage):
     return battle
 
 
+@empress_only
 def test_healing_on_the_sheet_mends_only_what_a_take_back_leaves(table):
     battle = Battle(table)
     hurt(table, battle.maud, 1)
@@ -123,6 +127,7 @@ def test_healing_on_the_sheet_mends_only_what_a_take_back_leaves(table):
     assert health(table, battle.maud) == (18, 20, "wounded")
 
 
+@empress_only
 def test_taking_back_a_killing_blow_asks_in_the_dialog(table):
     battle = wounded_in_a_fight(table, 30)
     press = {"step": "back", "seen": battle.fight.encounter.version}
@@ -133,6 +138,7 @@ def test_taking_back_a_killing_blow_asks_in_the_dialog(table):
     assert health(table, battle.maud) == (20, 20, "well")
 
 
+@empress_only
 def test_correcting_a_hit_die_under_someone_hurt_since_asks(table):
     maud = table.add("Maud", {"warrior": 1})
     book(table, maud, "class:warrior", stop_attempts=1)
@@ -179,3 +185,19 @@ def test_only_the_referee_heals_or_rolls_for_the_dead_and_nobody_gives_them_xp(t
     take_back_death(seat=table.seat(), reason="A slip", **who)
     hurt(table, character, -2, table.player)
     assert health(table, character) == (3, 6, "wounded")
+
+
+def test_correcting_a_figure_that_lays_someone_up_asks_first(table):
+    tough = {"name": "Tough", "level": 2, "modifiers": {"hit_points": 4}}
+    store_layer(table.campaign, {"classes": [{"key": "specialist", "abilities": [tough]}]})
+    character = osric(table, levels={"specialist": 2})
+    hurt(table, character, 7)
+    address = table.url("correct", character)
+    form = table.client().get(address).context["form"]
+    figures = [field for field in form if field.field.show_hidden_initial]
+    typed = {name: field.value() for field in figures for name in (field.name, field.html_initial_name)}
+    asked = table.client().post(address, typed | {"level.specialist": 1, "reason": "Miscopied"})
+    assert "from 3 of 10 hp (standing) to -1 of 6 hp (incapacitated)" in asked.text
+    assert health(table, character) == (3, 10, "wounded")
+    go_ahead(table, asked)
+    assert health(table, character) == (-1, 6, "incapacitated")

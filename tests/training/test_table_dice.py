@@ -5,7 +5,7 @@ from rules.basics.dice import ScriptedDice, Throw
 from rules.basics.errors import Conflict, RuleError
 from rules.character.facts import Kind
 from rules.character.purse import payment
-from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, standing, stealth
+from tests.training.steps import FAIL, PASS, agnes, book, change, empress_only, osric, roll, standing, stealth
 from training.models import HeldThrow
 from training.services.corrections import correct_roll
 from training.services.expeditions import train_in_the_field
@@ -80,6 +80,7 @@ def test_dice_typed_for_rolls_that_have_since_changed_are_not_used(table):
     assert 'value="13"' in response.text
 
 
+@empress_only
 def test_a_correction_replays_one_character_and_can_be_undone(table):
     table.set_options(living_cost=10)
     first, other = osric(table, "A"), osric(table, "B")
@@ -106,6 +107,7 @@ def test_a_correction_replays_one_character_and_can_be_undone(table):
     assert standing(table) == before
 
 
+@empress_only
 def test_correcting_to_and_fro_keeps_the_hit_die(table):
     maud = table.add("Maud", {"warrior": 1})
     book(table, maud, "class:warrior", stop_attempts=1, bonus=-3, bonus_reason="a cold")

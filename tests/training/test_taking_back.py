@@ -5,7 +5,7 @@ import pytest
 from rules.character.advancement import gain_level, mark_save
 from rules.character.health import wound
 from rules.character.purse import payment
-from tests.training.steps import change, come_back, osric, roll, send_away, standing
+from tests.training.steps import change, come_back, empress_only, osric, roll, send_away, standing
 from training.services.turns import undo_turn
 from whetstone.verification import faults_in
 
@@ -16,6 +16,7 @@ def take_back(table):
     return asked.text, lambda: table.client().post(address, asked.context["form"].initial)
 
 
+@empress_only
 def test_all_that_it_brought_goes_and_can_be_entered_again(table):
     table.set_options(saves="field")
     thief, fallen = osric(table, "Thief"), osric(table, "Fallen")
@@ -62,6 +63,7 @@ def test_later_turns_must_be_undone_first(table):
         ({"saves": "field"}, lambda sheet: mark_save(sheet, "wits", made=False), "Wits"),
     ],
 )
+@empress_only
 def test_what_rests_on_it_is_named_and_goes_only_once_the_referee_was_told(table, options, later, named):
     table.set_options(**options)
     character = osric(table)

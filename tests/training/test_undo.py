@@ -10,7 +10,19 @@ from rules.basics.errors import Conflict, RuleError
 from rules.character.health import wound
 from rules.character.points import spend_on_skill
 from rules.character.purse import payment
-from tests.training.steps import FAIL, PASS, agnes, book, change, osric, roll, send_away, standing, stealth
+from tests.training.steps import (
+    FAIL,
+    PASS,
+    agnes,
+    book,
+    change,
+    empress_only,
+    osric,
+    roll,
+    send_away,
+    standing,
+    stealth,
+)
 from training.services.books import save_books
 from training.services.care import start_care
 from training.services.investments import move_investment
@@ -32,6 +44,7 @@ def test_an_undone_week_is_as_before_and_falls_due_once_more(table):
     assert "voided</span>" in table.client(table.player).get(table.url("log")).text
 
 
+@empress_only
 def test_undo_takes_back_the_latest_turn_and_then_the_one_before(table):
     book(table, osric(table), stop_level=6)
     start, first = standing(table), roll(table, 10, *PASS)
@@ -75,6 +88,7 @@ def test_a_point_spent_from_an_undone_level_is_named_before_it_goes(table):
     assert standing(table) == before
 
 
+@empress_only
 @settings(max_examples=12, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.integers(1, 400), min_size=1, max_size=3), st.booleans(), st.integers(0, 20), st.integers(0, 12))
 def test_turns_and_their_undoing_leave_all_as_it_was_and_a_purse_equals_its_ledger(table, turns, restart, gone, wounds):

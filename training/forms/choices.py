@@ -13,7 +13,6 @@ from campaigns.parameters import number_in
 from characters.models import Character
 from characters.queries.sheets import with_sheets
 from rules.basics.errors import RuleError
-from rules.basics.odds import percent
 from rules.book.rulebook import Rulebook, ways_to_advance
 from rules.character.sheet import Sheet
 from rules.downtime.booking import sheet_after_queue, trained_kinds
@@ -62,7 +61,7 @@ def open_goal_choices(plan: Plan, chosen: str) -> Choices:
 
 
 def field_goal_choices(sheet: Sheet) -> Choices:
-    return [(str(each.goal), f"{each.title} · {each.roll} · {percent(each.chance)}") for each in field_quotes(sheet)]
+    return [(str(each.goal), f"{each.title} · {each.odds}") for each in field_quotes(sheet)]
 
 
 def living(seat: Seat) -> list[tuple[Character, Sheet]]:

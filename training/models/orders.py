@@ -28,7 +28,7 @@ class Tutor(models.Model):
 
     @property
     def aid(self) -> Aid:
-        return Aid(self.name, self.bonus, self.fee)
+        return Aid(self.name, self.bonus, self.fee, self.kind)
 
     @property
     def teacher(self) -> booking.Teacher:

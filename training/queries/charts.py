@@ -42,7 +42,10 @@ def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEnt
         lines.append((" ".join(f"{across(w)},{TOP + HEIGHT * (1 - done):.1f}" for w, done in known), each.chosen))
     certain = all(each.ever >= 0.995 for each in forecasts)
     table = [
-        ("Next roll", [percent(each.attempt.chance) for each in prospects]),
+        (
+            "Next roll" if prospects[chosen].attempt.dice else "Success",
+            [percent(each.attempt.chance) for each in prospects],
+        ),
         ("In 4 weeks", [percent(each.done_by(today + 4 * WEEK)) for each in forecasts]),
         *((f"⚑ {entry.title}", [_chance_by(each, entry.day) for each in forecasts]) for entry in deadlines),
         ("Mean weeks" if certain else "Mean weeks, if done", [_weeks(each.mean_weeks) for each in forecasts]),

@@ -55,7 +55,10 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int
     """Alone, as booked, and with the best of the other tutors and tomes that could help."""
     booked = prospect(schedule, order)
     sheet = sheet_for(schedule.with_order(order), order.as_planned())
-    others = [each for each in tutors if each not in order.teachers and not each.teacher.why_not(sheet, booked.attempt)]
+    helpers = tutors if booked.attempt.dice else ()  # a bonus is no help where nothing is rolled
+    others = [
+        each for each in helpers if each not in order.teachers and not each.teacher.why_not(sheet, booked.attempt)
+    ]
 
     def instead(tutor: Tutor | None, tome: Tutor | None) -> Prospect:
         other = copy(order)
@@ -67,7 +70,8 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int
         instead(each, order.tome) if each.kind == Tutor.Kind.TUTOR else instead(order.tutor, each)
         for each in others[: most - 1 - len(alone)]
     ]
-    return [*alone, booked, *swapped]
+    allowed = [each for each in swapped if not each.attempt.lacking]
+    return [*(each for each in alone if not each.attempt.lacking), booked, *allowed]
 
 
 class DeadlineChance(NamedTuple):

@@ -35,13 +35,20 @@ def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) ->
     )
 
 
+def dice_in_words(roll: Roll, brackets: str) -> str:
+    """Such as `4d6 (3 4 2 4) 13 ≤ 15`."""
+    if not roll.dice:
+        return "no roll"
+    faces = f" {brackets[0]}{' '.join(map(str, roll.faces))}{brackets[1]}" if roll.faces else ""
+    return f"{roll.dice}{faces} {roll.comparison}"
+
+
 def as_markdown(calendar: Calendar, turn: Turn, rolls: Iterable[Roll], notices: Iterable[Notice]) -> str:
     lines = [f"## {escape_markdown(turn.span(calendar))}", ""]
     for roll in rolls:
-        faces = f" ({' '.join(map(str, roll.faces))})" if roll.faces else ""
         mark = {True: "✓ ", False: "✗ ", None: ""}[roll.success]
         who, label, outcome = map(escape_markdown, (roll.who, roll.label, roll.outcome))
-        lines.append(f"- **{who}**: {label}, {roll.dice}{faces} {roll.comparison}. {mark}{outcome}")
+        lines.append(f"- **{who}**: {label}, {dice_in_words(roll, '()')}. {mark}{outcome}")
     lines += [f"- {escape_markdown(notice.text)}" for notice in notices]
     # The zero-width space keeps a chat from reading a name as a mention.
     return "\n".join(lines).replace("@", "@\u200b")
@@ -90,6 +97,7 @@ def luck(rolls: QuerySet[Roll]) -> list[Luck]:
     """Each character's successes against what the chances of their attempts add up to, luckiest first."""
     sums = (
         rolls.filter(voided=False)
+        .exclude(dice="")
         .order_by()
         .values_list("character", "character__name")
         .annotate(

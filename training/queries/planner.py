@@ -80,7 +80,7 @@ class Grid:
 
     def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
         attempt, last_day = stint.attempt, stint.first_day + stint.days - 1
-        title, odds = attempt.title, f"{attempt.roll} · {percent(attempt.chance)}"
+        title, odds = attempt.title, attempt.odds
         if stint.repeats and stint.order.stops.waits_for_gain:
             title, detail = attempt.name, f"{percent(stint.still)} still at it"
         elif stint.repeats:
@@ -90,7 +90,8 @@ class Grid:
         elif not stint.rolls:
             detail = f"{odds} · days {stint.days_before + 1}–{stint.days_before + stint.days} of {attempt.days}"
         else:
-            detail = f"{odds} · rolls {self.dates[last_day]}" if stint.days > WEEK else odds
+            ends = "rolls" if attempt.dice else "ends"
+            detail = f"{odds} · {ends} {self.dates[last_day]}" if stint.days > WEEK else odds
         notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
         footnote = " · ".join(filter(None, [*notes, self.chances.get(row.pk)])) if first else ""
         look = f"bar {attempt.step} fade{min(3, int((1 - stint.still) * 5))}{' earliest' if stint.earliest else ''}"
@@ -100,7 +101,8 @@ class Grid:
         absence, (before, after) = leave.absence, leave.hit_points
         detail = absence.kind if absence else "no training"
         if before != after and (absence is None or absence.kind == REST):
-            detail = f"{before} → {after} hp"
+            by_dice = absence and plan.sheet.rulebook.options.rest_healing
+            detail = f"{before} → {'about ' if by_dice else ''}{after} hp"
         elif leave.interrupts:
             detail = "training starts over" if plan.sheet.rulebook.options.restart_interrupted else "training paused"
         if absence is None:

@@ -13,6 +13,7 @@ from rules.downtime.events import Away, Ended, News, Paid, Worked
 from rules.downtime.goals import Quote
 from rules.downtime.outlook import if_all_fail
 from rules.downtime.turn import check_days, pass_time
+from rules.downtime.upkeep import Upkeep
 from training.models import HeldThrow
 from training.models.orders import State
 from training.queries.plans import Schedule, in_play, load_schedules
@@ -69,17 +70,23 @@ class Preview(NamedTuple):
     fees: int
     idle: list[Character]
     requests: int
+    resting: list[Character]  # those whose rest takes dice
 
     @property
     def rolls(self) -> int:
-        return sum(each.rolls for each in self.due)
+        return sum(each.rolls for each in self.due if each.attempt.dice)
+
+    @property
+    def sure_levels(self) -> int:
+        """Those that are finished with no roll."""
+        return sum(each.rolls for each in self.due if not each.attempt.dice)
 
 
 def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
     """What a turn would bring if every roll failed. It draws no dice."""
     check_days(days)
     due: dict[int, DueRolls] = {}
-    warnings, fees, idle = [], 0, []
+    warnings, fees, idle, resting = [], 0, [], []
     for character, plan, _ in schedules:
         events = if_all_fail(plan, days)
         for event in events:
@@ -92,7 +99,10 @@ def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
                 warnings.append((event.day, f"{plan.name}'s order halts. {event.reason}"))
             elif isinstance(event, News) and event.kind in ("debt", "care"):
                 warnings.append((event.day, event.text))
+        absences = (event.absence for event in events if isinstance(event, Away))
+        if plan.sheet.wounds and any(map(Upkeep(plan).rest_dice, absences)):
+            resting.append(character)
         if not character.npc and plan.sheet.condition != "dead":
             idle += [] if any(isinstance(event, Worked | Away) for event in events) else [character]
     requests = sum(order.state == State.REQUESTED for each in schedules for order in each.orders)
-    return Preview(list(due.values()), sorted(warnings), fees, idle, requests)
+    return Preview(list(due.values()), sorted(warnings), fees, idle, requests, resting)

@@ -15,7 +15,6 @@ from characters.queries.sheets import sum_facts
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.dice import Dice, Throw
 from rules.basics.errors import Conflict, RuleError
-from rules.basics.money import show_money
 from rules.basics.rolls import Rolled
 from rules.character.facts import Change, Tally
 from rules.character.purse import can_pay
@@ -45,6 +44,7 @@ def correct_roll(
         turn = recorder.turn = latest_turn(recorder.campaign)
         if turn is None or wrong.turn_id != turn.pk or wrong.voided or wrong.character_id is None:
             raise Conflict("Only a standing roll of the latest turn can be corrected.")
+        check_has_dice(wrong)
         recorder.ask_first(agreed)
         character = recorder.character(wrong.character_id)
         plan, orders = _plan_before(recorder, turn, character)
@@ -73,16 +73,21 @@ def correct_roll(
             transaction.on_commit(lambda: turn_changed.send_robust(Turn, turn=turn, corrected=True))
 
 
+def check_has_dice(roll: Roll) -> None:
+    if not roll.dice:
+        raise RuleError("That training needed no roll, so it has no dice to correct. Undo the turn instead.")
+
+
 def _cannot_replay(character: Character) -> RuleError:
     return RuleError(f"{character}'s plans or the rules have changed since that turn. Undo the turn instead.")
 
 
 def _check_fees(recorder: Recorder, character: Character, more_fees: int) -> None:
-    purse = recorder.sheet(character).purse
+    purse, money = recorder.sheet(character).purse, recorder.rulebook.money
     if not can_pay(purse, more_fees):
         raise RuleError(
-            f"With this result {character} pays {show_money(more_fees)} more in fees, "
-            f"and the purse now holds {show_money(purse)}. Add to it first."
+            f"With this result {character} pays {money.show(more_fees)} more in fees, "
+            f"and the purse now holds {money.show(purse)}. Add to it first."
         )
 
 

@@ -182,7 +182,7 @@ def _pay_newcomers(recorder: Recorder, schedule: Schedule, order: Order, attempt
 
     The fee belongs to the turn in which the attempt began. Undoing that turn has the attempt begin, and pay, afresh.
     """
-    owed = attempt._replace(aids=tuple(each.aid for each in joining))
+    owed = attempt._replace(aids=tuple(each.aid for each in joining), base_fee=0)
     check_fee(schedule.plan.name, schedule.plan.sheet.purse, owed)
     unbegun = OrderBefore.objects.filter(Q(paid=False) | Q(attempts__lt=order.attempts), order=order)
     began_in = Turn.objects.filter(pk__in=unbegun.values("turn")).order_by("pk").last()

@@ -19,7 +19,7 @@ from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.character.facts import Kind
 from rules.downtime.booking import check_book_skills, has_book_skills, has_long_care
-from rules.downtime.care import HELPS, needs_care
+from rules.downtime.care import DAILY_COINS, HELPS, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
 from training.forms.character import BookForm, CareForm, FieldTrainingForm, InvestmentForm
@@ -94,7 +94,7 @@ def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
         return _back(request, patient, f"The care {verdict}, and costs {fee} a day.")
 
     coin = rulebook.money.main
-    intro = f"One Medicine check. On a success: {HELPS}. It costs the patient 2d4 {coin} a day, rolled now."
+    intro = f"One Medicine check. On a success: {HELPS}. It costs the patient {DAILY_COINS} {coin} a day, rolled now."
     form, title = CareForm(seat, posted(request)), f"Long care for {patient}"
     return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
 

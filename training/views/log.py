@@ -68,7 +68,8 @@ def _lines(seat: Seat, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
     for roll in rolls.order_by("day", "pk").iterator():
         yield [
             *(calendar.full(roll.day), roll.day, roll.who, roll.label, roll.dice, " ".join(map(str, roll.faces))),
-            *(roll.total, roll.target, roll.working, round(roll.chance or 0, 4)),
+            *(roll.total if roll.dice else None, roll.target, roll.working),
+            None if roll.chance is None else round(roll.chance, 4),
             *("success" if roll.success else "failure", roll.outcome),
             *("yes" if roll.typed else "", "yes" if roll.voided else "", money.in_main(fees[roll.pk])),
         ]

@@ -27,7 +27,7 @@ from training.queries.plans import in_play, load_schedules
 from training.queries.turns import dice_needed, held_throws, latest_turn, preview, turn_costs, turn_marker
 from training.queries.undo import question_before_undoing
 from training.services import turns
-from training.services.corrections import correct_roll
+from training.services.corrections import check_has_dice, correct_roll
 
 REPORT_ROLLS = 200
 
@@ -145,6 +145,7 @@ def undo(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
 def correct(request: HttpRequest, campaign_id: int, roll_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     wrong = get_object_or_404(Roll, pk=roll_id, campaign=seat.campaign, turn__isnull=False)
+    check_has_dice(wrong)
     form, title = CorrectionForm(parse_expression(wrong.dice), posted(request)), f"Correct {wrong.who}'s roll"
 
     def act(agreed: int) -> HttpResponse:

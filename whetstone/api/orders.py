@@ -37,7 +37,14 @@ def list_goals(request: HttpRequest, campaign_id: int, character_id: int) -> lis
     seat = seat_from(request)
     return [
         GoalOut(
-            goal=str(q.goal), title=q.title, dice=q.dice, target=q.target, days=q.days, chance=q.chance, closed=q.closed
+            goal=str(q.goal),
+            title=q.title,
+            dice=q.dice,
+            target=q.target,
+            days=q.days,
+            chance=q.chance,
+            closed=q.closed,
+            fee=q.fee,
         )
         for q in quotes(sheet_of(seat.campaign, visible_character(seat, character_id)))
     ]

@@ -77,6 +77,7 @@ class GoalOut(NextAttempt):
     goal: str
     title: str
     closed: str = Field(description="Why it cannot be attempted; empty if it can.")
+    fee: int = Field(description="In copper, before any tutor's.")
 
 
 class TutorOut(BaseModel):

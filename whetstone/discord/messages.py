@@ -7,7 +7,7 @@ from campaigns.access import Seat
 from campaigns.models import Announcement, Campaign, Turn, User
 from campaigns.text import escape_markdown
 from characters.models import Roll
-from training.queries.history import turn_notices, turn_rolls
+from training.queries.history import dice_in_words, turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
 
@@ -58,8 +58,7 @@ def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
 
 
 def _roll_line(roll: Roll) -> str:
-    faces = f" [{' '.join(map(str, roll.faces))}]" if roll.faces else ""
-    result = escape_markdown(f"{roll.outcome} · {roll.dice}{faces} {roll.comparison}")
+    result = escape_markdown(f"{roll.outcome} · {dice_in_words(roll, '[]')}")
     return f"{'✓' if roll.success else '✗'} **{escape_markdown(roll.who)}**: {result}"
 
 

@@ -61,7 +61,8 @@ def _dates(campaign: Campaign) -> Iterator[str]:
 
 
 def _verdicts(campaign: Campaign) -> Iterator[str]:
-    attempts = campaign.rolls.filter(kind="training").values_list("pk", "who", "faces", "total", "target", "success")
+    rolled = campaign.rolls.filter(kind="training").exclude(dice="", success=True)
+    attempts = rolled.values_list("pk", "who", "faces", "total", "target", "success")
     for pk, who, faces, total, target, success in attempts.iterator():
         readable = isinstance(faces, list) and all(type(face) is int for face in faces)
         if not readable or (faces and sum(faces) != total):
