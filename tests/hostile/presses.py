@@ -1,0 +1,128 @@
+"""A press for every write: the forms as a hurried user fills them in, and by hand those that need more thought."""
+
+import json
+from urllib.parse import urlsplit
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import resolve
+
+from campaigns.models import Campaign, Membership
+from characters.services.spells import prepare_spells
+from rules.character.spells import slots_of
+from tests.access.world import address, all_routes
+from tests.hostile.reading import Page, body_of
+from training.queries.drafts import Terms
+from training.services.orders import book_orders
+from whetstone.api.root import api
+
+
+def route_of(target):
+    return resolve(urlsplit(target).path).view_name
+
+
+def every_press(world):
+    """Each is an address, who presses, and a function that sends it with a client."""
+    return [*thought_out_presses(world), *hurried_presses(world), *api_presses(world)]
+
+
+def _posting(values):
+    def send(client, target):
+        files = {name: SimpleUploadedFile("a.json", each) for name, each in values.items() if isinstance(each, bytes)}
+        return client.post(target, values | files)
+
+    return send
+
+
+def _forms(text, page):
+    return [form for form in Page(text, page).forms if form.method == "POST"]
+
+
+def hurried_presses(world):
+    """Each form with each of its buttons and with none, and each route bare."""
+    seen = set()
+    for page in world.addresses(admin_too=False):
+        forms = _forms(world.page(page), page)
+        assert all("press_key" in form.values for form in forms), page
+        offered = [
+            (form.address, form.values | dict([button] if button else []))
+            for form in forms
+            for button in (*dict(reversed(form.buttons)).items(), None)
+        ]
+        for target, values in [*offered, (page, {"press_key": "bare"})]:
+            if (mark := (target, frozenset(values))) not in seen and not target.startswith(("/api/", "/sign-")):
+                seen.add(mark)
+                yield target, "referee", _posting(values)
+
+
+def thought_out_presses(world):
+    table, arguments = world.table, dict(all_routes())
+    osric, url = table.osric, table.url
+    Membership.objects.filter(campaign=table.campaign, user=table.fellow).update(is_referee=True)
+    unowned, corpse = table.add("Wren"), table.add("Corvin")
+    table.client().post(url("death", corpse), {"reason": "A fall"})
+    slot = slots_of(table.sheet(osric), [])[0].key
+    prepare_spells(seat=table.seat(), character_id=osric.pk, choices={slot: "sleep"})
+    [asked] = book_orders(seat=table.seat(table.player), character_ids=[osric.pk], terms=Terms("skill:search"))
+    scores = {f"score.{key}": 12 for key in table.rulebook.ruleset.attributes}
+    archived = Campaign.objects.get(pk=world.values["delete_campaign.campaign_id"])
+
+    def at(name):
+        return address(name, arguments[name], world.values)
+
+    def form_at(target, text):
+        return next((form for form in _forms(text, target) if route_of(form.address) == route_of(target)), None)
+
+    typed = {
+        at("archive_campaign"): {"name": table.campaign.name},
+        at("delete_campaign"): {"name": archived.name},
+        at("discord"): {"address": f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}"},
+        at("import_campaign"): {"file": world.page(at("export_campaign")).encode()},
+        at("import_character"): {"file": world.page(at("export_character")).replace("Osric", "Godric").encode()},
+        at("type_in_character"): scores,
+        at("correct"): {"score.nerve": 14},
+        at("spend_points"): {"skill.climb": 1},
+        at("use_item"): {"item": world.values["item_id"]},
+        at("cast_spell"): {"cast": f"{slot}=sleep"},
+        at("start_care"): {"supplies": "on"},
+        at("book_many"): {"goal": "skill:climb"},
+        at("skip_ahead"): {"days": 3},
+        at("fight_wounds"): {"wound-1": 1},
+        at("approve_requests"): {"requests": f"{asked.pk}:{asked.version}"},
+        url("decline_request", asked): {},
+        url("take_back_death", corpse): {},
+        f"{at('organise')}?character={unowned.pk}": {"group": "Van"},
+        f"{at('remove_characters')}?character={unowned.pk}": {},
+    }
+    for target, values in typed.items():
+        form = form_at(target, world.page(target))
+        yield target, "referee", _posting((form.values if form else {"press_key": "typed"}) | values)
+    yield url("claim", unowned), "player", _posting({"press_key": "typed"})
+
+    shown_first = {
+        at("award_xp"): {},
+        at("import_roster"): {"text": world.page(at("roster_template"))},
+        at("paste_listings"): {"text": "Bog Wight: Armor 14, Move 120', 3 Hit Dice, 14hp, claw 1d6, Morale 9"},
+    }
+    for target, values in shown_first.items():
+        [preview] = world.ask("POST", target, form_at(target, world.page(target)).values | values)
+        form = form_at(target, body_of(preview))
+        for button in dict(reversed(form.buttons)).items():
+            yield target, "referee", _posting(form.values | dict([button]))
+
+
+def api_presses(world):
+    bodies = {"book_order": {"goal": "skill:climb"}, "roll_turn": {"from_day": world.table.seat().campaign.day}}
+    arguments = dict(all_routes())
+
+    def sending(method, body):
+        key = {"Idempotency-Key": f"{method} {body}"}
+        return lambda client, target: client.generic(method, target, body, "application/json", headers=key)
+
+    for operations in api.get_openapi_schema()["paths"].values():
+        for method, operation in operations.items():
+            if method != "get":
+                name = operation["summary"].lower().replace(" ", "_")
+                target = address(f"api:{name}", arguments[f"api:{name}"], world.values)
+                if name == "approve_order":
+                    target = world.table.url("api:approve_order", world.table.osric.orders.get(state="requested"))
+                yield target, "referee", sending(method.upper(), json.dumps(bodies.get(name, {})))
