@@ -58,7 +58,11 @@ def thought_out_presses(world):
     table, arguments = world.table, dict(all_routes())
     osric, url = table.osric, table.url
     Membership.objects.filter(campaign=table.campaign, user=table.fellow).update(is_referee=True)
-    unowned, corpse = table.add("Wren"), table.add("Corvin")
+    unowned, corpse, patient = table.add("Wren"), table.add("Corvin"), table.add("Godric")
+    exported = world.page(url("export_character", patient))
+    patient.rename("Hob")
+    patient.save()
+    table.client().post(url("take_damage", patient), {"amount": 6, "way": "hurt"})
     table.client().post(url("death", corpse), {"reason": "A fall"})
     slot = slots_of(table.sheet(osric), [])[0].key
     prepare_spells(seat=table.seat(), character_id=osric.pk, choices={slot: "sleep"})
@@ -72,20 +76,25 @@ def thought_out_presses(world):
     def form_at(target, text):
         return next((form for form in _forms(text, target) if route_of(form.address) == route_of(target)), None)
 
+    home = form_at(at("homecoming"), table.client().get(at("homecoming")).text)
+    table.client().post(home.address, home.values | {"move_clock": "", "treasure": 10, "press_key": ""})
+
     typed = {
         at("archive_campaign"): {"name": table.campaign.name},
         at("delete_campaign"): {"name": archived.name},
         at("discord"): {"address": f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}"},
         at("import_campaign"): {"file": world.page(at("export_campaign")).encode()},
-        at("import_character"): {"file": world.page(at("export_character")).replace("Osric", "Godric").encode()},
-        at("type_in_character"): scores,
+        at("import_character"): {"file": exported.encode()},
+        at("type_in_character"): scores | {"class.warrior": 1},
         at("correct"): {"score.nerve": 14},
         at("spend_points"): {"skill.climb": 1},
         at("use_item"): {"item": world.values["item_id"]},
         at("cast_spell"): {"cast": f"{slot}=sleep"},
-        at("start_care"): {"supplies": "on"},
+        url("start_care", patient): {"supplies": "on"},
         at("book_many"): {"goal": "skill:climb"},
-        at("skip_ahead"): {"days": 3},
+        url("scale_band", world.values["secret encounter_id"][0], 1): {"hd": 5},
+        at("take_back_homecoming"): {},
+        at("new_absence"): {"first_day": "1 April 1633"},
         at("fight_wounds"): {"wound-1": 1},
         at("approve_requests"): {"requests": f"{asked.pk}:{asked.version}"},
         url("decline_request", asked): {},
@@ -96,6 +105,9 @@ def thought_out_presses(world):
     for target, values in typed.items():
         form = form_at(target, world.page(target))
         yield target, "referee", _posting((form.values if form else {"press_key": "typed"}) | values)
+    today = table.seat().campaign.day
+    outing = {"title": "The abbey", "days": 2, "xp": 50, "seen_day": today, "first_day": today + 100}
+    yield url("homecoming"), "referee", _posting(outing | {f"{unowned.pk}-went": "on", "press_key": "typed"})
     yield url("claim", unowned), "player", _posting({"press_key": "typed"})
 
     shown_first = {

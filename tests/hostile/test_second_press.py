@@ -13,10 +13,14 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.models import Press
 from tests.hostile.presses import every_press, route_of
 
-# Routes that take a POST, and that this campaign gives nothing to do.
-IDLE = {"add_sample", "admin_sign_in", "setup"}
-# It ends the session that sent it, so its repeat is asked to sign in.
-IDLE |= {"change_password"}
+LEFT_OUT = {
+    "add_sample": "It is for an account without a campaign.",
+    "admin_sign_in": "It only redirects.",
+    "skip_ahead": "It only leads to the preview.",
+    "setup": "It is for a site without an admin.",
+    "retry_discord": "It writes nothing, and starts a sender that takes a lease.",
+    "change_password": "It ends the session that sent it, so its repeat is asked to sign in.",
+}
 
 
 def twin_of(client):
@@ -54,12 +58,15 @@ def test_every_write_sent_twice_has_one_effect_and_the_same_answer(world):
             elif not first.wsgi_request.session.modified:
                 assert not Press.objects.exists(), target
             transaction.set_rollback(True)
-    untried = takes_writes - done - IDLE
+    untried = takes_writes - done - LEFT_OUT.keys()
     assert not untried, f"Give these a press that does something, in presses.py: {untried}"
 
 
 @pytest.mark.skipif(connection.vendor != "postgresql", reason="SQLite lets one writer in at a time")
-def test_every_write_sent_twice_at_the_same_instant_is_done_by_one_and_repeated_to_the_other(committed_db, world):
+def test_every_write_sent_twice_at_the_same_instant_is_done_by_one_and_repeated_to_the_other(
+    committed_db, world, monkeypatch
+):
+    monkeypatch.setattr("whetstone.discord.outbox._send_soon", lambda webhook: None)
     presses, done = every_press(world), set()
     saved = {model: list(model._base_manager.all()) for model in apps.get_models() if model._meta.app_label != "auth"}
     together = threading.Barrier(2)
