@@ -11,12 +11,13 @@ function whatIsAsked({ path, formData }) {
   return JSON.stringify([path, fields]);
 }
 
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 const isPress = ({ verb, formData }) => verb !== "get" && !formData.has("preview");
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (!isPress(detail)) return;
   const asked = whatIsAsked(detail);
-  const key = unsettled.get(asked)?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+  const key = unsettled.get(asked)?.key ?? newKey();
   unsettled.set(asked, { key, source: detail.elt });
   detail.formData.set("press_key", key);
 });
@@ -40,6 +41,14 @@ document.addEventListener("refreshed", () => {
       withdrawWarning(UNANSWERED);
     }, RETRY_MS);
   }
+});
+
+// Whoever has seen what a lone button did, and goes back to press it again, wants another: a random character, say.
+if (performance.getEntriesByType("navigation")[0]?.type !== "back_forward") sessionStorage.removeItem("loneKey");
+
+addEventListener("submit", ({ target }) => {
+  if ([...new FormData(target).keys()].join() !== "press_key,csrfmiddlewaretoken") return;
+  target.elements.press_key.value = sessionStorage.loneKey ??= newKey();
 });
 
 // htmx would queue a second press behind the first, and send it as a new one.

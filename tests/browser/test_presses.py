@@ -148,3 +148,14 @@ def test_work_in_two_steps_is_done_once_and_reported_as_done(live_table, osric, 
     tap_twice(page, "Import")
     expect(page.locator("#notices .success")).to_contain_text("1 character")
     assert Character.objects.filter(name__startswith="Wren").count() == 1
+
+
+def test_a_lone_button_counts_again_only_once_its_result_has_been_seen(live_table, visit):
+    page = visit(live_table.url("new_character"))
+    page.route("**/characters/random", lambda route: (route.fetch(max_redirects=0), route.abort()), times=1)
+    for made in (1, 1, 2):
+        with page.expect_event("framenavigated"):
+            page.get_by_role("button", name="Random character").click()
+        page.wait_for_timeout(600)
+        assert Character.objects.count() == made
+        page.go_back()
