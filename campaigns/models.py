@@ -51,7 +51,7 @@ class User(AbstractUser):
         return self.first_name or self.username
 
     @transaction.atomic
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if self.pk and self._password is not None and not self.keeps_tokens:  # type: ignore[attr-defined]
             self.api_tokens.all().delete()
         if self.pk and not self.is_active and User.objects.filter(pk=self.pk, is_active=True).exists():

@@ -135,8 +135,9 @@ def _form_key(request: HttpRequest) -> PressKey | None:
     key = request.headers.get(KEY_HEADER) or request.POST.get(KEY_FIELD)
     if KEY_FIELD in request.POST:
         # Some views pass on all that they were sent.
-        request.POST = request.POST.copy()  # type: ignore[assignment]
-        del request.POST[KEY_FIELD]
+        without_key = request.POST.copy()
+        del without_key[KEY_FIELD]
+        request.POST = without_key  # type: ignore[assignment]
     if not key or "preview" in request.POST:
         return None
     fields = sorted(field for field in request.POST.lists() if field[0] != CSRF_FIELD)

@@ -39,9 +39,7 @@ class NewCampaignForm(forms.Form):
         label="Start date", initial="1 April 1632", help_text="Your own months can follow, in the settings."
     )
     ruleset = forms.ChoiceField(
-        choices=[
-            (game.key, format_html("{} <small>{}</small>", game.name, game.summary)) for game in RULESETS.values()
-        ],
+        choices=[(game.key, _described(game)) for game in RULESETS.values()],
         initial=DEFAULT,
         widget=forms.RadioSelect,
         help_text="This choice is for good.",
