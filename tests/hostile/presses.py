@@ -37,17 +37,18 @@ def _forms(text, page):
     return [form for form in Page(text, page).forms if form.method == "POST"]
 
 
+def _ways_to_send(form):
+    """With each of its buttons, and with none."""
+    return [*(form.values | {name: value} for name, value in dict(reversed(form.buttons)).items()), form.values]
+
+
 def hurried_presses(world):
-    """Each form with each of its buttons and with none, and each route bare."""
+    """Each form in each way, and each route bare."""
     seen = set()
     for page in world.addresses(admin_too=False):
         forms = _forms(world.page(page), page)
         assert all("press_key" in form.values for form in forms), page
-        offered = [
-            (form.address, form.values | dict([button] if button else []))
-            for form in forms
-            for button in (*dict(reversed(form.buttons)).items(), None)
-        ]
+        offered = [(form.address, values) for form in forms for values in _ways_to_send(form)]
         for target, values in [*offered, (page, {"press_key": "bare"})]:
             if (mark := (target, frozenset(values))) not in seen and not target.startswith(("/api/", "/sign-")):
                 seen.add(mark)
@@ -79,12 +80,14 @@ def thought_out_presses(world):
     home = form_at(at("homecoming"), table.client().get(at("homecoming")).text)
     table.client().post(home.address, home.values | {"move_clock": "", "treasure": 10, "press_key": ""})
 
+    rules_file = world.page(at("download_house_rules")).encode()
     typed = {
         at("archive_campaign"): {"name": table.campaign.name},
         at("delete_campaign"): {"name": archived.name},
         at("discord"): {"address": f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}"},
         at("import_campaign"): {"file": world.page(at("export_campaign")).encode()},
         at("import_character"): {"file": exported.encode()},
+        at("campaign_from_rules"): {"file": rules_file},
         at("type_in_character"): scores | {"class.warrior": 1},
         at("correct"): {"score.nerve": 14},
         at("spend_points"): {"skill.climb": 1},
@@ -107,19 +110,20 @@ def thought_out_presses(world):
         yield target, "referee", _posting((form.values if form else {"press_key": "typed"}) | values)
     today = table.seat().campaign.day
     outing = {"title": "The abbey", "days": 2, "xp": 50, "seen_day": today, "first_day": today + 100}
-    yield url("homecoming"), "referee", _posting(outing | {f"{unowned.pk}-went": "on", "press_key": "typed"})
+    went = {f"{unowned.pk}-went": "on", f"{unowned.pk}-share": 1}
+    yield url("homecoming"), "referee", _posting(outing | went | {"press_key": "typed"})
     yield url("claim", unowned), "player", _posting({"press_key": "typed"})
 
     shown_first = {
         at("award_xp"): {},
+        at("upload_house_rules"): {"file": rules_file},
         at("import_roster"): {"text": world.page(at("roster_template"))},
         at("paste_listings"): {"text": "Bog Wight: Armor 14, Move 120', 3 Hit Dice, 14hp, claw 1d6, Morale 9"},
     }
     for target, values in shown_first.items():
-        [preview] = world.ask("POST", target, form_at(target, world.page(target)).values | values)
-        form = form_at(target, body_of(preview))
-        for button in dict(reversed(form.buttons)).items():
-            yield target, "referee", _posting(form.values | dict([button]))
+        preview = _posting(form_at(target, world.page(target)).values | values)(world.clients["referee"], target)
+        for sent in _ways_to_send(form_at(target, body_of(preview))):
+            yield target, "referee", _posting(sent)
 
 
 def api_presses(world):
