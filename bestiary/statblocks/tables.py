@@ -17,6 +17,7 @@ _MAY_HEAD = re.compile(r"(?:hd|hit.?di[ce]e?)(?![a-z]|\W{0,3}\d)", re.IGNORECASE
 _TRIMMINGS = re.compile(r"[(\[][^()\[\]]*[)\]]|[_\"]| \d$| ?%$")
 _NEEDLESS_POINT = re.compile(r"^(-?\d+)[.,]00?$")
 _GAP = re.compile(r"</t[dh]>|\s{2,}", re.IGNORECASE)
+_SUM = re.compile(r"(?:(?:grand |sub)?totals?|sum|average):?", re.IGNORECASE)
 _NAMES = ("creature", "creaturename")
 # Copied from a PDF, cells have one space between them: a name, and then figures with their brackets.
 _SPACED_CELL = re.compile(r"^\D+(?= )|\S+(?: [(\[][^()\[\]]{0,40}[)\]])?")
@@ -89,7 +90,9 @@ def row_blocks(lines: list[str]) -> Iterator[Block]:
             hd_column = [field for field, _, _ in columns].index("hd")
         elif headings and sum(map(bool, cells)) > 1:
             fits = len(cells) == len(headings) and cells[hd_column][:1].isdigit() and not _field(cells[0])[0]
-            if unbroken := fits or (unbroken and len(cells) > 2):
+            if _SUM.fullmatch(cells[0]):
+                unbroken = False
+            elif unbroken := fits or (unbroken and len(cells) > 2):
                 lines[index] = ""
                 yield _row_block(Block(index + 1, f"{heading_line}\n{line}", "", {}), columns, cells)
         else:

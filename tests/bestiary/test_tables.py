@@ -57,3 +57,8 @@ def test_a_hidden_row_is_read_with_a_warning():
     lion, wolf = read(decode(xlsx(TABLE, lambda sheet: setattr(sheet.row_dimensions[3], "hidden", True))))
     assert (lion.warnings, wolf.warnings) == ((), ("This row is hidden in the spreadsheet.",))
     assert outline(wolf) == READ[1]
+
+
+def test_a_row_of_totals_is_no_monster():
+    rows = [*TABLE, ["Total", 7, 13, *[None] * 6]]
+    assert [outline(reading) for reading in read(decode(csv(rows, ",")))] == READ
