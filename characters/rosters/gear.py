@@ -13,7 +13,7 @@ from characters.rosters.items import read_item as read_item
 from characters.rosters.names import Names, fold, quoted
 from rules.basics.errors import RuleError
 from rules.character.gear import WEAPON_DAMAGE, Gear
-from rules.character.items import MAX_ITEMS
+from rules.character.items import MAX_ITEMS, MAX_NAME
 
 TOO_MANY_ITEMS = f"A character has at most {MAX_ITEMS} kinds of gear."
 
@@ -140,7 +140,7 @@ def _between_ands(piece: str, names: Names) -> list[str]:
 
 
 def _is_a_thing(text: str, names: Names) -> bool:
-    if not text.strip() or len(text) > items.MAX_NAME:
+    if not text.strip() or len(text) > MAX_NAME:
         return False
     item = read_item(text, names)
     if item.kind != "gear" or item.quantity > 1 or items.listed_by_its_end(item.name, names):
