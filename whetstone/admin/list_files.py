@@ -1,6 +1,6 @@
 """Import and export of a rule list, by django-import-export. An import is all rows or none."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -15,6 +15,7 @@ from rules.basics.errors import RuleError
 from whetstone.admin.forms import ListImportForm, refuse_taken_names
 from whetstone.admin.list_format import ListFormat
 from whetstone.admin.resources import ListResource
+from whetstone.archive.parts import rule_fields
 
 
 class ListFilesMixin(ImportExportMixin):  # type: ignore[misc]
@@ -43,10 +44,13 @@ class ListFilesMixin(ImportExportMixin):  # type: ignore[misc]
             request.FILES["import_file"] = request.FILES["file"]
             request.POST = request.POST.copy()  # type: ignore[assignment]
             request.POST["format"] = "0"  # type: ignore[misc]
-        response: HttpResponse = super().import_action(request, **kwargs)
+        response = super().import_action(request, **kwargs)
         if request.method == "POST" and response.status_code == 200:
             response.status_code = 422
-        return response
+            # The library lists the columns only until a file is sent.
+            columns = [field.name for field in rule_fields(self.model)]
+            response.context_data["fields_list"] = [("", columns)]
+        return cast(HttpResponse, response)
 
     def process_dataset(self, dataset: Dataset, form: ListImportForm, request: HttpRequest, **kwargs: Any) -> Result:
         try:
