@@ -1,5 +1,6 @@
 """Rules files: reading one as a layer, checking it, and writing one."""
 
+import re
 import tomllib
 from collections.abc import Container, Mapping
 from typing import Any
@@ -27,7 +28,7 @@ def read_rules(text: str, lists: Lists | None = None, replacing: Layer | None = 
     try:
         layer = tomllib.loads(text.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:
-        raise RuleError(f"This is not a rules file that can be read: {error}.") from None
+        raise RuleError(f"This is not a rules file that can be read: {error}.{_line_at_fault(text, error)}") from None
     except (ValueError, RecursionError):
         raise RuleError("This is not a rules file that can be read: a number or a list in it is too large.") from None
     as_text(layer)
@@ -46,6 +47,14 @@ def read_rules(text: str, lists: Lists | None = None, replacing: Layer | None = 
             if isinstance(entry, dict) and called(entry) in held:
                 entry.setdefault("key", held[called(entry)])
     return key, check_layer(key, layer, lists)
+
+
+def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
+    if not (found := re.search(r"\(at line ([0-9]+)", str(error))):
+        return ""
+    line = text.split("\n")[int(found[1]) - 1]
+    copied = " It has curly quotes or no-break spaces: type plain ones." if set(line) & set("“”‘’\xa0") else ""
+    return f" That line is: {line.strip()[:80]}{copied}"
 
 
 def shipped_key(name: str, where: str = "") -> str:

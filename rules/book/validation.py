@@ -58,6 +58,8 @@ def _explained(error: Mapping[str, Any], laid: Any) -> str:
     cause = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {str(error['input'])[:40]}."
     if error["type"] == "missing":
         cause = "it is missing."
+    elif error["input"] == "":
+        cause = "it cannot be empty."
     elif error["type"] == "too_long":
         cause = f"it has at most {error['ctx']['max_length']:,} entries."
     elif error["type"] in ("tuple_type", "dataclass_type", "dict_type"):

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -70,10 +72,11 @@ def test_an_upload_is_previewed_and_then_in_force(bx_table, encoding):
         ('advancement = "experience_and_training"', "spell_days = 0", "options, spell_days"),
         ('advancement = "experience_and_training"', 'rest_healing = "some"', "options, rest_healing"),
         (WARDENS, 'extends = "lotfp"', "These rules are for LotFP, and this campaign plays B/X"),
+        ('"Warden"', "“Warden”", "That line is: name = “Warden” It has curly quotes"),
         (WARDENS, "", "has something in it"),
         ("days = 7", "#" * 2**20, "at most 1 MB"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_bad_file_names_its_line_or_key_and_changes_nothing(bx_table, right, wrong, cause):
     editor = upload(bx_table, WARDENS.replace(right, wrong))
@@ -124,3 +127,14 @@ def test_the_api_gives_the_house_rules_or_every_rule_in_force(bx_table):
     whole = api.get("/house-rules?whole=true")
     assert (whole["classes"][-1]["name"], whole["classes"][-1]["hit_die"]) == ("Warden", 8)
     assert whole["options"]["advancement"] == "experience_and_training"
+
+
+def test_the_manuals_example_is_a_good_file(bx_table):
+    manual = (Path(__file__).parents[3] / "docs" / "house-rules.md").read_text(encoding="utf-8")
+    upload(bx_table, manual.split("```toml")[1].split("```")[0]).press()
+    warden = bx_table.sheet(bx_table.add(levels={"house_warden": 4}))
+    assert (warden.saves["breath"].value, warden.top_level, [each.name for each in warden.abilities]) == (
+        12,
+        4,
+        ["Wary"],
+    )
