@@ -50,7 +50,7 @@ def rules_in_force(campaign: Campaign, lists: Lists | None = None) -> RulesInFor
 def _rules_in_force(campaign_id: int, ruleset: str, lists: Lists) -> RulesInForce:
     layer = HouseRules.objects.filter(campaign=campaign_id).values_list("layer", flat=True).first()
     rules = RulesInForce(ruleset, lists, json.loads(layer or "{}"))
-    skills = HouseSkill.objects.filter(campaign=campaign_id).order_by("pk").values()
+    skills = list(HouseSkill.objects.filter(campaign=campaign_id).order_by("pk").values())
     imported = ImportedRule.objects.filter(campaign=campaign_id).order_by("pk").values_list("list_name", "row")
     return rules.under(rules.taking_in(with_rows(lists, imported), skills)) if skills or imported else rules
 

@@ -114,7 +114,7 @@ def _by_name(entry: Mapping[str, Any], beneath: Mapping[str, Any] | None, names:
             for name in beneath.keys() & {"name", "spell_list"}
         )
     else:
-        found_by_name = entry["key"] == new_key(written["name"], (), HOUSE)
+        found_by_name = entry["key"] == new_key(names[entry["key"]], (), HOUSE)
     if found_by_name:
         del written["key"]
     return written

@@ -64,10 +64,9 @@ def _lines(sheet: Sheet, gear: Sequence[Gear]) -> dict[str, str]:
         lines[label] = f"{sheet.score(key)} ({sheet.modifier(key):+})"
     for save in sheet.saves.values():
         lines[f"{save.name} save"] = str(save.value)
-    for key, figure in sheet.combat.items():
-        lines[figure.name] = book.shown_attack(figure.value) if key == "attack" else str(figure.value)
-    for figure in armour_figures(sheet, gear).values():
-        lines[figure.name] = str(book.shown_armour_class(figure.value))
+    for key, figure in {**sheet.combat, **armour_figures(sheet, gear)}.items():
+        written = book.shown_figure(key, figure)
+        lines[written.name] = written.shown
     for weapon in weapons_in(gear):
         lines[f"Damage bonus, {weapon.name}"] = f"{damage_bonus(sheet, weapon).value:+}"
     for held in sheet.skills:

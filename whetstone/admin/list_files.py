@@ -41,7 +41,7 @@ class ListFilesMixin(ImportExportMixin):  # type: ignore[misc]
 
     def import_action(self, request: HttpRequest, **kwargs: Any) -> HttpResponse:
         if "file" in request.FILES:  # as the first release's form sent it
-            request.FILES["import_file"] = request.FILES["file"]
+            request.FILES.setlist("import_file", request.FILES.getlist("file"))
             request.POST = request.POST.copy()  # type: ignore[assignment]
             request.POST["format"] = "0"  # type: ignore[misc]
         response = super().import_action(request, **kwargs)

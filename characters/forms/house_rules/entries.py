@@ -45,9 +45,9 @@ class EntryForm(ChangeForm):
             self.fields["highest"] = number("Drop the levels above", 1, grid.most, blank=True)
             self._add_column(grid)
             self._paste(grid, book)
-            if (highest := self.data.get("highest")) in map(str, range(1, grid.most + 1)):
+            if (highest := str(self.data.get("highest"))) in map(str, range(1, grid.most + 1)):
                 self.is_reworked = True
-                self._drop_levels_above(grid, int(str(highest)))
+                self._drop_levels_above(grid, int(highest))
                 refill(self, "highest", "")
 
     def _add_column(self, grid: LevelsField) -> None:

@@ -44,7 +44,7 @@ class RulesFileForm(forms.Form):
             raise forms.ValidationError("Choose a rules file that has something in it, or paste its text.")
         # Browsers send every line break as two characters.
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-        key, layer = validated(lambda: read_rules(text, self.lists, self.now and self.now.layer))
+        key, layer = validated(lambda: read_rules(text, self.lists, self.now.layer if self.now else None))
         ruleset = RulesInForce(key, self.lists, layer).ruleset
         options = {name: getattr(ruleset.options, name) for name in layer.pop("options", {})}
         return self.cleaned_data | {"key": key, "layer": layer, "options": options, "ruleset": ruleset}

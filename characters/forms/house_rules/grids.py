@@ -38,7 +38,8 @@ class Grid(forms.Widget):
         def cell(number: int, key: str, row: Mapping[str, Any]) -> str:
             column = columns[key]
             own: dict[str, Any] = {"aria-label": f"{column.label}, {field.row_word} {number}", "maxlength": False}
-            return column.widget.render(f"{name}-{number}-{key}", column.prepare_value(row.get(key)), own)
+            widget: forms.Widget = column.widget
+            return widget.render(f"{name}-{number}-{key}", column.prepare_value(row.get(key)), own)
 
         cells = [[cell(number, key, row) for key in columns] for number, row in enumerate(rows, 1)]
         return {"field": field, "labels": [column.label for column in columns.values()], "rows": cells}
