@@ -51,6 +51,7 @@ NAMES = {
     "rules.spells:Slot": "rules.character.spells:SpellSlot",
     "rules.trials:Thrown": "rules.character.trials:TrialRolls",
     "rules.downtime.asking:Slot": "rules.downtime.asking:RollKey",
+    "rules.downtime.events:Outcome": "rules.downtime.events:Ending",
     "rules.monsters.listing:Attack": "rules.monsters.listing:ListedAttack",
     "characters.services.journal:Journal": "characters.services.recorder:Recorder",
     "characters.services.journal:open_journal": "characters.services.recorder:open_recorder",

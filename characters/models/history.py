@@ -70,6 +70,7 @@ class Roll(Entry):
     chance = models.FloatField(null=True, blank=True)
     working = models.TextField(blank=True)
     outcome = models.TextField(blank=True)
+    effects = models.TextField(blank=True, default="")
 
     class Meta:
         indexes = [

@@ -111,6 +111,8 @@ def _goal_uses(goal: str) -> list[Use]:
     if kind == "class":
         path = [("paths", key)]
         return path + list(zip(("classes", "traditions"), key.split("."), strict=False))
+    if kind == "activity":
+        return [("activities", key)]
     if kind == "figure":
         return [("modified", key.partition(":")[0])]
     return [(f"{kind}s", key.rpartition(":")[2])]

@@ -18,6 +18,7 @@ class Rolled(NamedTuple):
     chance: float | None = None
     working: str = ""  # how the target or bonus came about
     outcome: str = ""
+    effects: str = ""  # what an activity's outcome came to
 
 
 class KeptDice:

@@ -18,6 +18,9 @@ _NEVER_NEGATIVE = (
     Kind.STEPS,
     Kind.BOOK,
     Kind.INVESTED,
+    Kind.PROJECT,
+    Kind.DAYS_LOST,
+    Kind.QUESTION,
     *sorted(ITEM_KINDS),
 )
 _WORDS: dict[str, str] = {Kind.SKILL: "thirds of the skill", Kind.INVESTED: "copper in", Kind.XP: "XP"}

@@ -46,6 +46,9 @@ class Kind(StrEnum):
     SPELL = "spell"  # key: spell
     BOOK = "book"  # key: topic
     INVESTED = "invested"  # copper; key: the investment's name
+    PROJECT = "project"  # steps made; key: its name, casefolded
+    DAYS_LOST = "days_lost"  # that are still to pass
+    QUESTION = "question"  # left to the referee, whose answer is a -1; key: day:number
     XP = "xp"
     COIN = "coin"  # copper
 
@@ -108,6 +111,8 @@ def rests_on(later: Change, earlier: Change) -> bool:
         Kind.BOOK,
         Kind.INVESTED,
         Kind.DEATH,
+        Kind.DAYS_LOST,
+        Kind.QUESTION,
     ):
         return later[:2] == earlier[:2] and later.amount < 0
     return earlier.kind is Kind.SPELL and later[:2] == earlier[:2]

@@ -1,24 +1,30 @@
 """Which orders and absences may be booked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
 from rules.basics.calendar import Calendar
 from rules.basics.errors import RuleError
+from rules.basics.money import MAX_SUM
 from rules.basics.words import counted
+from rules.book.activities import CHOSEN
 from rules.book.rulebook import Rulebook, options_of
 from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
 from rules.downtime import goals
-from rules.downtime.goals import Goal, Quote, goal_name, quote, succeed
+from rules.downtime.activities import Undertaking
+from rules.downtime.attempts import Attempt, attempt_at
+from rules.downtime.goals import ACTIVITY, LABORATORY, Goal, Quote, goal_name, quote
+from rules.downtime.outcomes import likeliest
+from rules.downtime.particulars import MAX_NAME, NO_PARTICULARS, Particulars, activity_title
 from rules.downtime.plans import GONE, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Order, Plan, Stops
 
 TUTOR, TOME, LIBRARY = goals.TUTOR, goals.TOME, goals.LIBRARY
 
 
 class Teacher(NamedTuple):
-    """A tutor, tome or library. It teaches single goals, or whole kinds such as `spell:*`."""
+    """A tutor, tome, library or laboratory. It teaches single goals, or whole kinds such as `spell:*`."""
 
     name: str
     kind: str
@@ -27,9 +33,12 @@ class Teacher(NamedTuple):
     def covers(self, goal: Goal) -> bool:
         return str(goal) in self.teaches or f"{goal.kind}:*" in self.teaches
 
-    def why_not(self, sheet: Sheet, attempt: Quote) -> str:
+    def why_not(self, sheet: Sheet, attempt: Attempt) -> str:
         """Why it is no help with the attempt; empty if it is."""
         goal = attempt.goal
+        if goal.kind == ACTIVITY or self.kind == LABORATORY:
+            used = sheet.rulebook.activities[goal.key].workplaces if goal.kind == ACTIVITY else ()
+            return "" if self.kind in used else f"{self.name} is a {self.kind}, which is no help with that."
         casting = goal.kind == "class" and attempt.step != "new_class" and sheet.rulebook.paths[goal.key].chart
         if self.kind != TUTOR and goal.kind != "spell" and not casting:
             return f"{self.name} is a {self.kind}, which helps with casting and spells only."
@@ -74,7 +83,7 @@ def sheet_for(plan: Plan, order: Order) -> Sheet:
     """The sheet to judge an order by: the one on its first day or, if that bars it, with the queue's gains made."""
     sheet = plan.sheet.on(max(plan.sheet.day, order.first_day or 0))
     for earlier in plan.orders:
-        if earlier.id == order.id or not quote(sheet, order.goal).barred:
+        if earlier.id == order.id or not attempt_at(sheet, order).barred:
             break
         sheet = _after_success(sheet, earlier)
     return sheet
@@ -85,45 +94,68 @@ def sheet_after_queue(plan: Plan) -> Sheet:
 
 
 def _after_success(sheet: Sheet, order: Order) -> Sheet:
-    while not (attempt := quote(sheet, order.goal, order.aids, order.attribute)).closed:
-        sheet = sheet.after(succeed(sheet, order.goal, None))
-        if order.stops.level is None or attempt.held + 1 >= order.stops.level:
+    while not (attempt := attempt_at(sheet, order)).closed:
+        sheet = sheet.after(attempt.suppose(sheet, likeliest(attempt.outcomes, success=True)))
+        if not attempt.steady or order.stops.level is None or attempt.held + 1 >= order.stops.level:
             break
     return sheet
 
 
-def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable[Teacher] = ()) -> Quote:
+def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable[Teacher] = ()) -> Attempt:
     """The order's next attempt, if it can be made."""
     if plan.sheet.condition == "dead":
         raise RuleError(f"{plan.name} is dead, and does not train.")
     _check_within_reach(plan, order.first_day, order.stops.last_day)
     sheet = sheet_for(plan, order)
-    attempt, stops = quote(sheet, order.goal, order.aids, order.attribute), order.stops
-    highest = sheet.rulebook.paths[order.goal.key].top_level if order.goal.kind == "class" else MAX_SKILL
+    attempt, stops = attempt_at(sheet, order), order.stops
     start = max(plan.sheet.day, order.first_day or 0)
     reasons = [attempt.closed, *(teacher.why_not(sheet, attempt) for teacher in teachers)]
-    if order.attribute and order.goal.kind != "skill":
-        reasons.append("Only a skill can be rolled against another attribute.")
-    if stops.level is not None and order.goal.kind == "spell":
-        reasons.append("A spell has no levels to stop at.")
-    if stops.level is not None and not attempt.held < stops.level <= highest:
-        reasons.append(
-            f"{attempt.name} stands at {attempt.held}, so stop at a level from {attempt.held + 1} to {highest}."
-        )
+    reasons += (
+        _why_not_undertaken(attempt, order)
+        if isinstance(attempt, Undertaking)
+        else _why_not_trained(sheet, attempt, order)
+    )
     if stops.attempts is not None and stops.attempts <= order.progress.attempts:
         reasons.append(f"{order.progress.attempts} attempts have been made already.")
     if order.progress.days_done >= attempt.days:
         reasons.append(f"An attempt takes {attempt.days} days, so at most {attempt.days - 1} can be done already.")
     roll_day = start + attempt.days - order.progress.days_done - 1
     if stops.last_day is not None and stops.last_day < roll_day:
-        first = "The first roll" if attempt.dice else "The level"
+        first = "The first roll" if attempt.judged else "Its end"
         reasons.append(f"{first} cannot come before {calendar.full(roll_day)}, which is past the last day.")
     if reason := next(filter(None, reasons), ""):
-        raise RuleError(f"{plan.name} cannot train {attempt.name}. {reason}")
+        what = f"take up “{attempt.name}”" if order.goal.kind == ACTIVITY else f"train {attempt.name}"
+        raise RuleError(f"{plan.name} cannot {what}. {reason}")
     return attempt
 
 
-def needs_word(attempt: Quote, *, tutored: bool, at_hand: bool) -> bool:
+def _why_not_trained(sheet: Sheet, attempt: Quote, order: Order) -> Iterator[str]:
+    level = order.stops.level
+    highest = sheet.rulebook.paths[order.goal.key].top_level if order.goal.kind == "class" else MAX_SKILL
+    if order.attribute and order.goal.kind != "skill":
+        yield "Only a skill can be rolled against another attribute."
+    if level is not None and order.goal.kind == "spell":
+        yield "A spell has no levels to stop at."
+    if level is not None and not attempt.held < level <= highest:
+        yield f"{attempt.name} stands at {attempt.held}, so stop at a level from {attempt.held + 1} to {highest}."
+
+
+def _why_not_undertaken(attempt: Undertaking, order: Order) -> Iterator[str]:
+    if order.attribute and attempt.activity.modifier != CHOSEN:
+        yield "Its attribute cannot be chosen."
+    if order.stops.level not in (None, order.particulars.steps):
+        yield "It has no levels to stop at."
+    if order.stops.on_success and not attempt.judged:
+        yield "It neither succeeds nor fails, so it cannot stop on a success."
+    if not 0 <= order.particulars.days <= MAX_TURN_DAYS:
+        yield f"It takes from 1 to {MAX_TURN_DAYS:,} days."
+    if not 0 <= order.particulars.cost <= MAX_SUM:
+        yield f"Its cost runs from 0 to {attempt.money.show(MAX_SUM)}."
+    if len(order.particulars.name) > MAX_NAME:
+        yield f"A name has at most {MAX_NAME} characters."
+
+
+def needs_word(attempt: Attempt, *, tutored: bool, at_hand: bool) -> bool:
     """A new class needs a tutor, or the referee's word that training is at hand."""
     return attempt.step == "new_class" and not (tutored or at_hand)
 
@@ -168,11 +200,23 @@ def _check_within_reach(plan: Plan, *days: int | None) -> None:
         raise RuleError(f"Plans reach at most {MAX_TURN_DAYS:,} days ahead. Check the year.")
 
 
-def describe(book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar) -> str:
+def order_in_words(book: Rulebook, order: Order, calendar: Calendar) -> str:
+    return describe(book, order.goal, order.stops, calendar, order.particulars)
+
+
+def describe(
+    book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar, particulars: Particulars = NO_PARTICULARS
+) -> str:
     """Such as `Stealth until 5, keeping 100 sp`."""
-    name = goal_name(book, goal)
+    name = (
+        activity_title(book, book.activities[goal.key], particulars) if goal.kind == ACTIVITY else goal_name(book, goal)
+    )
     parts = [f"Learn {name}" if goal.kind == "spell" else name]
-    if stops.level is not None:
+    if particulars.days:
+        parts[0] += f" in {counted(particulars.days, 'day')}"
+    if particulars.steps:
+        parts[0] += f" in {counted(particulars.steps, 'step')}"
+    elif stops.level is not None:
         parts[0] += f" until {stops.level}"
     elif stops.on_success and stops.attempts != 1:
         parts[0] += " until it succeeds"

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple
 
 from rules.basics.rolls import Rolled
 from rules.character.facts import Change
-from rules.downtime.goals import Quote
+from rules.downtime.attempts import Attempt
 from rules.downtime.plans import Absence, Order, Progress
 
-Outcome = Literal["reached", "stopped", "halted"]
+Ending = Literal["reached", "stopped", "halted"]
 
 
 class Worked(NamedTuple):
@@ -17,7 +17,7 @@ class Worked(NamedTuple):
     day: int
     days: int
     order: Order
-    attempt: Quote
+    attempt: Attempt
     before: Progress
 
 
@@ -34,7 +34,7 @@ class Away(NamedTuple):
 class Paid(NamedTuple):
     day: int
     order: Order
-    attempt: Quote
+    attempt: Attempt
 
 
 class Changed(NamedTuple):
@@ -54,7 +54,7 @@ class Ended(NamedTuple):
     day: int
     clock: int  # the first day on which the order no longer runs
     order: Order
-    outcome: Outcome
+    outcome: Ending
     reason: str
     progress: Progress
     shortfall: tuple[int, int] | None = None  # the fee, and the purse that could not cover it
@@ -62,8 +62,9 @@ class Ended(NamedTuple):
 
 class News(NamedTuple):
     day: int
-    kind: Literal["return", "recovery", "care", "debt"]
+    kind: Literal["return", "recovery", "care", "debt", "warning"]
     text: str
+    order: Order | None = None
 
 
 Event = Worked | Away | Paid | Changed | Thrown | Ended | News

@@ -1,6 +1,6 @@
 """Exact chances for a queue of orders.
 
-Every attempt splits the trainee into one who succeeded and one who failed. Branches that come to the same day with
+Every attempt splits the trainee into one for each outcome. Branches that come to the same day with
 the same sheet and purse are merged, so their number stays small.
 """
 
@@ -11,7 +11,9 @@ from heapq import heappop, heappush
 from itertools import accumulate, count
 
 from rules.basics.calendar import WEEK
+from rules.downtime.attempts import attempt_at
 from rules.downtime.events import Ended, Paid
+from rules.downtime.goals import ACTIVITY
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan
 from rules.downtime.trainee import Trainee
 
@@ -33,6 +35,7 @@ class Forecast:
     undecided: float = 0.0  # the chance of still running at the horizon, with no telling for how long
     late: float = 0.0  # the chance of being done past the horizon
     late_days: float = 0.0  # what that adds to the mean
+    assumed: list[str] = field(default_factory=list)  # where it is not exact
 
     def done_by(self, clock: int) -> float:
         return sum(chance for day, chance in self.done.items() if day <= clock)
@@ -86,7 +89,12 @@ def chances_by(plan: Plan, clock: int, max_steps: int = MAX_STEPS) -> dict[int, 
 def forecast_from(start: Trainee, horizon: int, max_steps: int = MAX_STEPS) -> dict[int, Forecast]:
     orders = start.plan.orders
     forecasts = {order.id: Forecast(start.plan.sheet.day, horizon) for order in orders}
-    branches, work = _Branches(), 0
+    branches, work, assumed = _Branches(), 0, dict[str, None]()
+    for each_order in orders:
+        assumed |= dict.fromkeys(
+            attempt_at(start.sheet, each_order).assumed if each_order.goal.kind == ACTIVITY else ()
+        )
+        forecasts[each_order.id].assumed = list(assumed)
     branches.add(start.branch(), 1.0, None)
     for trainee, chance, gained_in in branches:
         order = trainee.order
@@ -126,7 +134,8 @@ class _Branches:
             return
         attempts = order.stops.attempts and trainee.progress.attempts
         gained = gained_in == order.id
-        key = (trainee.day, trainee.position, attempts, trainee.sheet, trainee.upkeep.purse, gained, not trainee.due)
+        upkeep = trainee.upkeep.purse, trainee.upkeep.days_lost
+        key = (trainee.day, trainee.position, attempts, trainee.sheet, upkeep, gained, not trainee.due)
         if key not in self._chances:
             heappush(self._waiting, (trainee.day, next(self._arrivals), key, trainee, gained_in))
         self._chances[key] = self._chances.get(key, 0.0) + chance
@@ -145,23 +154,21 @@ def _step(
     gained_in: int | None,
     end: int,
 ) -> None:
-    """Live to the next attempt, and follow both of its results."""
+    """Live to the next attempt, and follow each of its outcomes."""
     trainee.live(end)
     _count_events(forecasts, trainee, chance)
     attempt, order = trainee.due, trainee.order
     if attempt is None or order is None:
         branches.add(trainee, chance, gained_in)
         return
-    if won := chance * attempt.chance:
-        winner = trainee.branch()
-        winner.resolve(True)
-        _count_events(forecasts, winner, won)
-        if not order.stops.waits_for_gain and gained_in != order.id:
-            forecasts[order.id].done[winner.day] += won
-        branches.add(winner, won, order.id)
-    trainee.resolve(False)
-    _count_events(forecasts, trainee, chance - won)
-    branches.add(trainee, chance - won, gained_in)
+    *others, last = (outcome for outcome in attempt.outcomes if outcome.chance)
+    for branch, outcome in (*((trainee.branch(), each) for each in others), (trainee, last)):
+        share = chance * outcome.chance
+        branch.suppose(outcome)
+        _count_events(forecasts, branch, share)
+        if outcome.success and not order.stops.waits_for_gain and gained_in != order.id:
+            forecasts[order.id].done[branch.day] += share
+        branches.add(branch, share, order.id if outcome.success else gained_in)
 
 
 def _count_events(forecasts: dict[int, Forecast], trainee: Trainee, chance: float) -> None:
@@ -192,7 +199,7 @@ def _steady_ladder(trainee: Trainee, order: Order) -> list[float]:
     ):
         return []
     first, climber, ladder = trainee.quote(order), trainee.branch(), []
-    if first.fee or (stops.level is not None and first.held >= stops.level):
+    if first.fee or not first.steady or (stops.level is not None and first.held >= stops.level):
         return []
     while climber.order:
         attempt = climber.quote(order)

@@ -1,6 +1,6 @@
 """What a character can train, at what odds, and what a success gives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from rules.basics.dice import Dice, Expression, Pool, Throw
@@ -8,18 +8,22 @@ from rules.basics.errors import RuleError
 from rules.basics.money import SILVER_STANDARD, Coinage
 from rules.basics.odds import chance_at_most, percent
 from rules.basics.rolls import Rolled
+from rules.book.activities import Activity
+from rules.book.entries import Skill, Spell
 from rules.book.rulebook import Path, Rulebook
 from rules.character.advancement import gain_level, raise_skill, why_no_level
 from rules.character.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
 from rules.character.sheet import Sheet
+from rules.downtime.outcomes import Conclusion, Outcome, Roller
 
 Step = Literal["combat", "casting", "level", "new_class", "skill", "spell"]
 
-TUTOR, TOME, LIBRARY = "tutor", "tome", "library"
+TUTOR, TOME, LIBRARY, LABORATORY = "tutor", "tome", "library", "laboratory"
+ACTIVITY = "activity"
 
 
 class Goal(NamedTuple):
-    """A class (or tradition), skill or spell. What a class goal means depends on the level held."""
+    """A class (or tradition), skill, spell or activity. What a class goal means depends on the level held."""
 
     kind: str
     key: str
@@ -32,11 +36,12 @@ class Aid(NamedTuple):
     name: str
     bonus: int
     fee: int = 0  # copper an attempt
-    kind: str = ""  # tutor, tome or library; empty for the referee's own bonus
+    kind: str = ""  # tutor, tome, library or laboratory; empty for the referee's own bonus
+    worth: int = 0  # copper, of a library or laboratory
 
 
 class Quote(NamedTuple):
-    """The next attempt at a goal."""
+    """The next attempt at training."""
 
     goal: Goal
     name: str
@@ -115,19 +120,65 @@ class Quote(NamedTuple):
         aids = "".join(f" {'-' if a.bonus < 0 else '+'} {abs(a.bonus)} {a.name}" for a in bonuses if a.bonus)
         return f"{self.attribute} {self.score}{aids}"
 
+    @property
+    def outcomes(self) -> list[Outcome]:
+        gain = Outcome(self.title, self.chance, success=True)
+        return [gain, Outcome("No gain", 1 - gain.chance, success=False, place=1)] if self.dice else [gain]
+
+    @property
+    def judged(self) -> bool:
+        """Whether it can succeed and fail."""
+        return bool(self.dice)
+
+    @property
+    def steady(self) -> bool:
+        """A success climbs one level, and a failure changes nothing."""
+        return True
+
+    @property
+    def assumed(self) -> list[str]:
+        return []
+
+    @property
+    def charge(self) -> str:
+        return "Training"
+
+    @property
+    def cost(self) -> str:
+        return self.money.show(self.fee) if self.fee else ""
+
+    @property
+    def purse_needed(self) -> int:
+        return self.fee
+
+    @property
+    def dearest(self) -> int:
+        return self.fee
+
+    def suppose(self, sheet: Sheet, outcome: Outcome, hit_dice: Dice | None = None) -> list[Change]:
+        return succeed(sheet, self.goal, hit_dice) if outcome.success else []
+
+    def play(self, sheet: Sheet, roller: Roller) -> Conclusion:
+        throw = Throw((), 0)
+        if self.dice:
+            throw = roller.throw("training", str(self.goal), self.expression, self.title, self.target)
+        gains = succeed(sheet, self.goal, roller.hit_dice) if self.met_by(throw) else []
+        return Conclusion(self.met_by(throw), gains, [attempt_rolled(self, throw, gains)], "Training")
+
 
 def parse_goal(book: Rulebook, text: str) -> Goal:
     kind, _, key = text.partition(":")
-    lists = {"class": book.paths.keys(), "skill": book.skills.keys(), "spell": book.spells.keys()}
-    if key not in lists.get(kind, ()):
-        raise RuleError(f"“{text[:60]}” is not a class, skill or spell of this campaign.")
+    if key not in _lists(book).get(kind, ()):
+        raise RuleError(f"“{text[:60]}” is not a class, skill or spell of this campaign, nor an activity.")
     return Goal(kind, key)
 
 
 def goal_name(book: Rulebook, goal: Goal) -> str:
-    if goal.kind == "class":
-        return book.paths[goal.key].name
-    return (book.skills[goal.key] if goal.kind == "skill" else book.spells[goal.key]).name
+    return _lists(book)[goal.kind][goal.key].name
+
+
+def _lists(book: Rulebook) -> Mapping[str, Mapping[str, Path | Skill | Spell | Activity]]:
+    return {"class": book.paths, "skill": book.skills, "spell": book.spells, ACTIVITY: book.activities}
 
 
 def quote(sheet: Sheet, goal: Goal, aids: tuple[Aid, ...] = (), attribute: str = "") -> Quote:

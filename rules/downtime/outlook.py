@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from rules.downtime.attempts import Attempt
 from rules.downtime.events import Away, Ended, Event, Worked
 from rules.downtime.forecast import Forecast, forecast_from
-from rules.downtime.goals import Quote
 from rules.downtime.plans import Absence, Order, Plan
 from rules.downtime.trainee import Trainee
 
@@ -19,7 +19,7 @@ class Stint(NamedTuple):
     first_day: int
     days: int
     order: Order
-    attempt: Quote
+    attempt: Attempt
     attempts_before: int
     days_before: int
     still: float  # the chance that the order is still running
@@ -107,6 +107,6 @@ def _draw(plan: Plan, events: list[Event], last: Forecast | None) -> Outlook:
                 stretches[-1] = previous._replace(days=previous.days + event.days, attempt=event.attempt)
             else:
                 stretches.append(stint)
-            if stint.rolls and stint.attempt.dice:
+            if stint.rolls and stint.attempt.judged:
                 rolled_for.add(order.goal)
     return Outlook(stretches, halts)

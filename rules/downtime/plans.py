@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from rules.character.sheet import Sheet
 from rules.downtime.goals import Aid, Goal
+from rules.downtime.particulars import NO_PARTICULARS, Particulars
 
 MAX_ORDERS = 100
 MAX_TURN_DAYS = 3660
 
 ADVENTURE, DUTY, REST, STUDY = "adventure", "duty", "rest", "study"
+LOST = "lost"  # days that an outcome has cost, which nobody books
 CARRIED, AT_HOME, GONE = "carried", "home", "gone"
 
 
@@ -41,6 +43,7 @@ class Order(NamedTuple):
     attribute: str = ""
     first_day: int | None = None
     progress: Progress = Progress()
+    particulars: Particulars = NO_PARTICULARS  # of an activity
 
 
 class Absence(NamedTuple):

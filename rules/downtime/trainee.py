@@ -1,23 +1,27 @@
 """One character living through their plan."""
 
 from bisect import bisect_right
+from collections.abc import Sequence
 from typing import TypeVar
 
-from rules.basics.dice import Dice, Expression
+from rules.basics.dice import Dice, Expression, Throw
 from rules.basics.errors import RuleError
-from rules.character.facts import Change
+from rules.basics.rolls import Rolled
+from rules.character.facts import Change, Kind
 from rules.character.purse import can_pay, payment
 from rules.character.sheet import Sheet
-from rules.downtime.events import Away, Ended, Event, News, Outcome, Paid, Worked
-from rules.downtime.goals import Quote, quote, succeed
-from rules.downtime.plans import ADVENTURE, DUTY, Absence, Order, Plan, Progress
-from rules.downtime.upkeep import Upkeep
+from rules.downtime.attempts import Attempt, attempt_at, lost_if_interrupted
+from rules.downtime.events import Away, Ended, Ending, Event, News, Paid, Thrown, Worked
+from rules.downtime.goals import ACTIVITY, Aid
+from rules.downtime.outcomes import Outcome, likeliest
+from rules.downtime.plans import ADVENTURE, DUTY, LOST, Absence, Order, Plan, Progress
+from rules.downtime.upkeep import RUNNING, Upkeep
 
 Plain = TypeVar("Plain")
 
 
 class Trainee:
-    """`live` runs until an attempt falls `due`, and `resolve` takes its result. It draws no dice of its own.
+    """`live` runs until an attempt falls `due`, and `suppose` or `conclude` takes its result. It draws no dice.
 
     Days on which nothing can differ are passed in one step, so a year costs little more than its attempts.
     With `rolls_for_rest` it also stops when `rest_due` has dice, for `rest` to take. Otherwise they heal their mean.
@@ -30,17 +34,16 @@ class Trainee:
         self.upkeep = Upkeep(plan)
         self.position = 0
         self.progress = self.progress_of(plan.orders[0]) if plan.orders else Progress()
-        self.due: Quote | None = None
+        self.due: Attempt | None = None
         self.rolls_for_rest = rolls_for_rest
         self.rest_due: Expression | None = None
         self.events: list[Event] = []
         self.dead = plan.sheet.condition == "dead"
-        self._lapses = {boost.last_day + 1 for boost in plan.sheet.boosts if boost.last_day is not None}
-        returns = {absence.last_day + 1 for absence in plan.absences if absence.last_day is not None}
-        self._turning_days = sorted(self._lapses | returns | {absence.first_day for absence in plan.absences})
+        self._find_turning_days()
         # Shared by branches, so that those which made the same gains hold the very same sheet.
-        self._quotes: dict[tuple[Sheet, int], Quote] = {}
-        self._gained: dict[tuple[Sheet, int], tuple[list[Change], Sheet]] = {}
+        self._quotes: dict[tuple[Sheet, int], Attempt] = {}
+        self._supposed: dict[tuple[Sheet, int, int], tuple[list[Change], Sheet]] = {}
+        self._gained: dict[tuple[Sheet, tuple[Change, ...]], Sheet] = {}
         self._redated: dict[tuple[Sheet, int], Sheet] = {}
 
     def branch(self) -> "Trainee":
@@ -53,7 +56,7 @@ class Trainee:
         """Those dated `before` a day, or all. They are let go of, as are the sheets of earlier days."""
         taken = [event for event in self.events if before is None or event.day < before]
         self.events = [event for event in self.events if before is not None and event.day >= before]
-        self._quotes, self._gained, self._redated = {}, {}, {}
+        self._quotes, self._supposed, self._gained, self._redated = {}, {}, {}, {}
         return taken
 
     @property
@@ -65,6 +68,14 @@ class Trainee:
         return self.sheet.max_hit_points - self.upkeep.wounds
 
     @property
+    def sheet_today(self) -> Sheet:
+        """With the purse and wounds that `sheet` leaves to the upkeep."""
+        sheet, upkeep = self.sheet, self.upkeep
+        coins = Change(Kind.COIN, "", upkeep.purse - sheet.purse)
+        wounds = Change(Kind.WOUNDS, "", upkeep.wounds - sheet.tally.get(Kind.WOUNDS))
+        return Sheet(sheet.rulebook, sheet.tally.plus((coins, wounds)), self.day)
+
+    @property
     def undisturbed(self) -> bool:
         """No absence, wound or lapsing score lies ahead."""
         settled = self._next_turning_day() is None and self.day not in self._lapses
@@ -72,14 +83,12 @@ class Trainee:
 
     def progress_of(self, order: Order) -> Progress:
         """Of an order that has had to wait since the first day."""
-        if self.sheet.rulebook.options.restart_interrupted and self.day > self.plan.sheet.day and not self.dead:
-            return Progress(order.progress.attempts)
-        return order.progress
+        return self._after_a_break(order, order.progress) if self.upkeep.days else order.progress
 
-    def quote(self, order: Order) -> Quote:
+    def quote(self, order: Order) -> Attempt:
         key = (self.sheet, self.position)
         if key not in self._quotes:
-            self._quotes[key] = quote(self.sheet, order.goal, order.aids, order.attribute)
+            self._quotes[key] = attempt_at(self.sheet, order)
         return self._quotes[key]
 
     def live(self, end: int) -> None:
@@ -102,16 +111,47 @@ class Trainee:
                 self._work(order, until)
 
     def resolve(self, success: bool, hit_dice: Dice | None = None) -> list[Change]:
-        """The result of the attempt that is due. Returns its gains, and ends the order if it can go no further."""
-        order, gains = self.plan.orders[self.position], list[Change]()
+        """Take the attempt that is due to have its likeliest success or failure. Returns its gains."""
+        return self.suppose(likeliest(self.quote(self.plan.orders[self.position]).outcomes, success), hit_dice)
+
+    def suppose(self, outcome: Outcome, hit_dice: Dice | None = None) -> list[Change]:
+        """Take the attempt that is due to have this outcome, with any amounts at their means."""
+        key = (self.sheet, self.position, outcome.place)
+        if key not in self._supposed:
+            changes = self.quote(self.plan.orders[self.position]).suppose(self.sheet, outcome, hit_dice)
+            self._supposed[key] = changes, self._sheet_after(changes)
+        changes, self.sheet = self._supposed[key]
+        self._finish(outcome.success, changes)
+        return changes
+
+    def conclude(self, success: bool, changes: Sequence[Change]) -> None:
+        """What the dice really made of the attempt that is due."""
+        self.sheet = self._sheet_after(changes)
+        if any(change.kind is Kind.BOOST for change in changes):
+            self._find_turning_days()
+        self._finish(success, changes)
+        if any(change.kind is Kind.WOUNDS for change in changes):
+            self.dead = self.sheet_today.condition == "dead"
+
+    def rest(self, rolled: int) -> int:
+        """What the dice for yesterday's rest came to. Returns the hit points healed."""
+        self.rest_due, before = None, self.upkeep.wounds
+        self.upkeep.mend(self.sheet, self.day - 1, max(0, rolled), self.events)
+        return before - self.upkeep.wounds
+
+    def _sheet_after(self, changes: Sequence[Change]) -> Sheet:
+        lasting = tuple(change for change in changes if change.kind not in RUNNING)
+        if lasting and (self.sheet, lasting) not in self._gained:
+            self._gained[self.sheet, lasting] = self.sheet.after(lasting)
+        return self._gained[self.sheet, lasting] if lasting else self.sheet
+
+    def _finish(self, success: bool, changes: Sequence[Change]) -> None:
+        """Ends the order if it can go no further."""
+        order = self.plan.orders[self.position]
         self.due, self.progress = None, Progress(self.progress.attempts + 1)
-        success = success or not self.quote(order).dice
-        if success:
-            key = (self.sheet, self.position)
-            if key not in self._gained:
-                gains = succeed(self.sheet, order.goal, hit_dice)
-                self._gained[key] = gains, self.sheet.after(gains)
-            gains, self.sheet = self._gained[key]
+        for change in changes:
+            if change.kind in RUNNING:
+                self.upkeep.take(change)
         day, stops, following = self.day - 1, order.stops, self.quote(order)
         if (success and stops.on_success) or (stops.level is not None and following.held >= stops.level):
             self._end(order, "reached", "Its goal is reached.", day)
@@ -119,13 +159,6 @@ class Trainee:
             self._end(order, "stopped", "Its attempts are made.", day)
         elif following.barred:
             self._end(order, "stopped", following.barred, day)
-        return gains
-
-    def rest(self, rolled: int) -> int:
-        """What the dice for yesterday's rest came to. Returns the hit points healed."""
-        self.rest_due, before = None, self.upkeep.wounds
-        self.upkeep.mend(self.sheet, self.day - 1, max(0, rolled), self.events)
-        return before - self.upkeep.wounds
 
     def _ends_this_morning(self, order: Order) -> bool:
         attempt, stops, purse = self.quote(order), order.stops, self.upkeep.purse
@@ -138,11 +171,12 @@ class Trainee:
             self._end(order, "stopped", "No attempt can be finished by its last day.", self.day)
         elif attempt.barred or (starting and attempt.closed):
             self._end(order, "halted", attempt.closed, self.day)
-        elif starting and stops.purse_floor is not None and purse - attempt.fee < stops.purse_floor:
+        elif starting and stops.purse_floor is not None and purse - attempt.dearest < stops.purse_floor:
             floor = attempt.money.show(stops.purse_floor)
             self._end(order, "stopped", f"The purse is not to fall below {floor}.", self.day)
-        elif starting and not can_pay(purse, attempt.fee):
-            self._end(order, "halted", purse_short(self.plan.name, purse, attempt), self.day, (attempt.fee, purse))
+        elif starting and not can_pay(purse, attempt.purse_needed):
+            short = attempt.purse_needed, purse
+            self._end(order, "halted", purse_short(self.plan.name, purse, attempt), self.day, short)
         else:
             return False
         return True
@@ -163,32 +197,51 @@ class Trainee:
     def _stay_away(self, absence: Absence | None, until: int) -> None:
         day, before, interrupts = self.day, self.hit_points, self.progress.days_done > 0
         self._interrupt()
-        dice = self.upkeep.rest_dice(absence)
+        dice, lost = self.upkeep.rest_dice(absence), absence is not None and absence.kind == LOST
+        until = min(until, day + self.upkeep.days_lost) if lost else until
         self._pass(until if before > 0 and not dice else day + 1, absence)
         if dice and dice.pools and self.rolls_for_rest and self.upkeep.wounds:
             self.rest_due = dice
         elif dice:
             self.rest(int(dice.mean))
         self.events.append(Away(day, self.day - day, absence, (before, self.hit_points), interrupts))
-        if absence and absence.last_day == self.day - 1:
+        if absence and not lost and absence.last_day == self.day - 1:
             verb = "is back from" if absence.kind in (ADVENTURE, DUTY) else "is done with"
             self.events.append(News(self.day - 1, "return", f"{self.plan.name} {verb} {absence.title}."))
 
     def _pass(self, until: int, absence: Absence | None = None) -> None:
+        for waiting in () if self.upkeep.days else self.plan.orders[self.position + 1 :]:
+            self._tell_of_loss(waiting, waiting.progress)
         self.upkeep.pass_days(self.sheet, self.day, until - self.day, absence, self.events)
         self.day = until
 
     def _interrupt(self) -> None:
-        if self.sheet.rulebook.options.restart_interrupted:
-            self.progress = Progress(self.progress.attempts)
+        if order := self.order:
+            self._tell_of_loss(order, self.progress)
+            self.progress = self._after_a_break(order, self.progress)
 
-    def _end(self, order: Order, outcome: Outcome, reason: str, day: int, short: tuple[int, int] | None = None) -> None:
+    def _after_a_break(self, order: Order, progress: Progress) -> Progress:
+        """Work that is lost counts as a failed attempt."""
+        if self._is_lost(order, progress):
+            return Progress(progress.attempts + 1)
+        return Progress(progress.attempts) if self.sheet.rulebook.options.restart_interrupted else progress
+
+    def _is_lost(self, order: Order, progress: Progress) -> bool:
+        return progress.days_done > 0 and lost_if_interrupted(self.sheet.rulebook, order.goal)
+
+    def _tell_of_loss(self, order: Order, progress: Progress) -> None:
+        if self._is_lost(order, progress):
+            line = Rolled("training", attempt_at(self.sheet, order).title, "", Throw((), 0), str(order.goal))
+            lost = line._replace(success=False, outcome="The work was interrupted, and is lost")
+            self.events.append(Thrown(self.day, lost, order))
+
+    def _end(self, order: Order, outcome: Ending, reason: str, day: int, short: tuple[int, int] | None = None) -> None:
         self.events.append(Ended(day, self.day, order, outcome, reason, self.progress, short))
         self.position += 1
         following = self.order
         self.progress = self.progress_of(following) if following else Progress()
 
-    def _days_left(self, attempt: Quote) -> int:
+    def _days_left(self, attempt: Attempt) -> int:
         # The campaign may have shortened its attempts since this one began.
         return max(1, attempt.days - self.progress.days_done)
 
@@ -196,7 +249,14 @@ class Trainee:
         for absence in self.plan.absences:
             if absence.covers(self.day):
                 return absence
-        return None
+        lost = self.upkeep.days_lost
+        return Absence(0, LOST, "Days lost", self.day, self.day + lost - 1) if lost else None
+
+    def _find_turning_days(self) -> None:
+        absences = self.plan.absences
+        self._lapses = {boost.last_day + 1 for boost in self.sheet.boosts if boost.last_day is not None}
+        returns = {absence.last_day + 1 for absence in absences if absence.last_day is not None}
+        self._turning_days = sorted(self._lapses | returns | {absence.first_day for absence in absences})
 
     def _next_turning_day(self) -> int | None:
         index = bisect_right(self._turning_days, self.day)
@@ -210,22 +270,40 @@ def _copy(plain: Plain) -> Plain:
     return other
 
 
-def purse_short(name: str, purse: int, attempt: Quote) -> str:
-    asking = [aid.name for aid in attempt.aids if aid.fee]
-    who = " and ".join(asking)
-    if attempt.base_fee:
-        asks = f"the training with {who} costs" if asking else "the training costs"
+def purse_short(name: str, purse: int, attempt: Attempt) -> str:
+    who = " and ".join(aid.name for aid in attempt.aids if aid.fee)
+    what = attempt.name if attempt.step == ACTIVITY else "the training"
+    if attempt.dearest > attempt.fee:
+        asks = f"{what} may cost"
+    elif attempt.base_fee:
+        asks = f"{what} with {who} costs" if who else f"{what} costs"
     else:
-        asks = f"{who} asks" if len(asking) == 1 else f"{who} ask"
-    return f"{name} has {attempt.money.show(purse)}, and {asks} {attempt.money.show(attempt.fee)}."
+        asks = _asking(attempt.aids)
+    return f"{name} has {attempt.money.show(purse)}, and {asks} {attempt.money.show(attempt.dearest)}."
 
 
-def check_fee(name: str, purse: int, attempt: Quote) -> None:
-    if not can_pay(purse, attempt.fee):
+def check_fee(name: str, purse: int, attempt: Attempt) -> None:
+    if not can_pay(purse, attempt.purse_needed):
         raise RuleError(purse_short(name, purse, attempt))
 
 
-def fees(attempt: Quote) -> list[tuple[Change, str]]:
+def check_joining(name: str, sheet: Sheet, aids: Sequence[Aid]) -> None:
+    """For aids that join an attempt under way."""
+    money, owed = sheet.rulebook.money, sum(aid.fee for aid in aids)
+    if not can_pay(sheet.purse, owed):
+        raise RuleError(f"{name} has {money.show(sheet.purse)}, and {_asking(aids)} {money.show(owed)}.")
+
+
+def _asking(aids: Sequence[Aid]) -> str:
+    names = [aid.name for aid in aids if aid.fee]
+    return f"{' and '.join(names)} {'asks' if len(names) == 1 else 'ask'}"
+
+
+def fees(attempt: Attempt) -> list[tuple[Change, str]]:
     """The base fee, and a payment to each aid that charges, with their reasons."""
-    charges = [("Training", attempt.base_fee), *((aid.name, aid.fee) for aid in attempt.aids)]
-    return [(payment(fee, attempt.money), f"{name}, for {attempt.name}") for name, fee in charges if fee]
+    charges = [(attempt.charge, attempt.base_fee), *((aid.name, aid.fee) for aid in attempt.aids)]
+    return [fee_paid(attempt, name, fee) for name, fee in charges if fee]
+
+
+def fee_paid(attempt: Attempt, to: str, copper: int) -> tuple[Change, str]:
+    return payment(copper, attempt.money), f"{to}, for {attempt.name}"

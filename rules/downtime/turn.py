@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 from typing import NamedTuple
 
-from rules.basics.dice import Expression, Pool, Throw
+from rules.basics.dice import Dice, Expression, Pool, Throw
 from rules.basics.errors import RuleError
 from rules.basics.rolls import Rolled
 from rules.character.facts import Kind
 from rules.downtime.asking import Answer, Ask, RollKey, Unanswered
+from rules.downtime.attempts import Attempt
 from rules.downtime.events import Changed, Ended, Event, News, Paid, Thrown
-from rules.downtime.goals import Quote, attempt_rolled
 from rules.downtime.investments import next_return, risks, yearly_return
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan, Progress
-from rules.downtime.trainee import Trainee, fees
+from rules.downtime.trainee import Trainee, fee_paid, fees
 
 MILESTONES = {
     "any": "Halt, return or success",
@@ -134,9 +134,16 @@ class _Run:
 
     def roll(self, count: int, sides: int) -> tuple[int, ...]:
         dice = Expression((Pool(count, sides),))
-        throw = self._ask("hit_die", "", dice, "Hit die")
+        throw = self.throw("hit_die", "", dice, "Hit die")
         self._hit_dice.append(Rolled("hit_die", "Hit die", str(dice), throw))
         return throw.faces
+
+    @property
+    def hit_dice(self) -> Dice | None:
+        return None if self.plan.flat_hit_points else self
+
+    def draw(self, table: str, subject: str) -> list[Rolled]:
+        return []
 
     def history(self, before: int | None = None) -> list[Event]:
         """What has not been told yet, with fees as changes to record."""
@@ -155,31 +162,41 @@ class _Run:
         waiting = {order.id: trainee.progress_of(order) for order in self.plan.orders[trainee.position + 1 :]}
         return waiting | ({trainee.order.id: trainee.progress} if trainee.order else {})
 
-    def _roll_attempt(self, order: Order, attempt: Quote) -> None:
-        trainee, day = self.trainee, self.trainee.day - 1
-        throw = Throw((), 0)
-        if attempt.dice:
-            throw = self._ask("training", str(attempt.goal), attempt.expression, attempt.title, attempt.target)
-        before_ending, self._hit_dice = len(trainee.events), []
-        gains = trainee.resolve(attempt.met_by(throw), None if self.plan.flat_hit_points else self)
-        rolls = [attempt_rolled(attempt, throw, gains), *self._hit_dice]
-        told: list[Event] = [Thrown(day, rolled, order) for rolled in rolls]
-        trainee.events[before_ending:before_ending] = [*told, Changed(day, gains, "Training", order)] if gains else told
+    def _roll_attempt(self, order: Order, attempt: Attempt) -> None:
+        trainee, day, self._hit_dice = self.trainee, self.trainee.day - 1, []
+        before = trainee.sheet if attempt.steady else trainee.sheet_today
+        success, changes, rolls, reason, cost = attempt.play(before, self)
+        told: list[Event] = [Thrown(day, rolled, order) for rolled in (*rolls, *self._hit_dice)]
+        if cost:
+            paid, why = fee_paid(attempt, attempt.charge, cost)
+            told.append(Changed(day, [paid], why, order))
+        if any(change.kind is Kind.WOUNDS for change in changes):
+            told += trainee.upkeep.healing(day)
+        trainee.events += [*told, Changed(day, changes, reason, order)] if changes else told
+        purse, standing = trainee.upkeep.purse, trainee.hit_points > 0
+        trainee.conclude(success, [paid, *changes] if cost else changes)
+        if purse >= 0 > trainee.upkeep.purse:
+            trainee.events.append(News(day, "debt", f"{attempt.name} has put {self.plan.name} in debt.", order))
+        if standing and trainee.hit_points <= 0:
+            text = f"{attempt.name} has left {self.plan.name} {trainee.sheet_today.condition}."
+            trainee.events.append(News(day, "warning", text, order))
+        if trainee.dead:
+            self.anniversaries = {}
 
     def _roll_rest(self, dice: Expression) -> None:
         trainee, label = self.trainee, "A day of rest"
-        throw = self._ask("rest", "", dice, label)
+        throw = self.throw("rest", "", dice, label)
         outcome = f"{trainee.rest(throw.total)} hp healed"
         trainee.events.append(Thrown(trainee.day - 1, Rolled("rest", label, str(dice), throw, outcome=outcome)))
 
     def _roll_return(self, name: str, dice: Expression | None) -> None:
         if dice and self.worth.get(name, 0) > 0:
             day = self.trainee.day - 1
-            throw = self._ask("investment", name, dice, f"A year of {name}")
+            throw = self.throw("investment", name, dice, f"A year of {name}")
             change, rolled = yearly_return(self.trainee.sheet, name, self.worth[name], dice, throw)
             self.worth[name] += change.amount
             self.trainee.events += [Thrown(day, rolled), Changed(day, [change], "Yearly return")]
 
-    def _ask(self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None) -> Throw:
+    def throw(self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None) -> Throw:
         slot = RollKey(self.plan.id, self.trainee.day - 1, kind, subject, str(dice))
         return self.answer(Ask(slot, dice, label, target))

@@ -8,6 +8,8 @@ from rules.character.sheet import Sheet
 from rules.downtime.events import Changed, Event, News
 from rules.downtime.plans import ADVENTURE, AT_HOME, GONE, REST, Absence, Book, Plan
 
+RUNNING = (Kind.COIN, Kind.WOUNDS, Kind.DAYS_LOST)
+
 
 def study_limit(sheet: Sheet, book: Book) -> int:
     limit = sheet.skill("scholarship").level
@@ -20,7 +22,8 @@ class Upkeep:
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
         self.purse = plan.sheet.purse
-        self.wounds = plan.sheet.wounds
+        self.wounds = self._wounds_told = plan.sheet.wounds
+        self.days_lost = self._days_lost_told = plan.sheet.tally.get(Kind.DAYS_LOST)
         self.care = plan.care
         self.book_levels = dict(plan.sheet.tally.of(Kind.BOOK))
         self.living_cost = plan.sheet.rulebook.options.living_cost if plan.pays_keep else 0
@@ -32,6 +35,7 @@ class Upkeep:
         if self.wounds or self.care:
             self._heal(sheet, day, days, adventuring, events)
         self.days += days
+        self.days_lost = max(0, self.days_lost - days)
         if 0 <= self.purse < self.living_cost * days:
             text = f"Living costs have put {self.plan.name} in debt."
             events.append(News(day + self.purse // self.living_cost, "debt", text))
@@ -42,6 +46,22 @@ class Upkeep:
                 self.book_levels[book.topic] = max(0, level - days)
             elif absence and absence.studies(book.topic):
                 self.book_levels[book.topic] = max(level, min(study_limit(sheet, book), level + days))
+
+    def take(self, change: Change) -> None:
+        """An outcome's change to one of the `RUNNING` figures. It has a line of history of its own."""
+        if change.kind is Kind.COIN:
+            self.purse += change.amount
+        elif change.kind is Kind.WOUNDS:
+            self.wounds += change.amount
+            self._wounds_told += change.amount
+        else:
+            self.days_lost += change.amount
+            self._days_lost_told += change.amount
+
+    def healing(self, day: int) -> list[Event]:
+        """What has healed since this was last asked. A new wound must come after it in the history."""
+        healed, self._wounds_told = self._wounds_told - self.wounds, self.wounds
+        return [Changed(day, [Change(Kind.WOUNDS, "", -healed, f"{healed} hp healed")], "Healing")] if healed else []
 
     def rest_dice(self, absence: Absence | None) -> Expression | None:
         """What a day of this absence heals besides the daily healing, if there are wounds to heal."""
@@ -73,8 +93,8 @@ class Upkeep:
     def account(self, day: int) -> list[Event]:
         """The changes since the first day, dated `day`."""
         start, money, lines = self.plan.sheet, self.plan.sheet.rulebook.money, []
-        if healed := start.wounds - self.wounds:
-            lines.append((Change(Kind.WOUNDS, "", -healed, f"{healed} hp healed"), "Healing"))
+        if passed := self._days_lost_told - self.days_lost:
+            lines.append((Change(Kind.DAYS_LOST, "", -passed), "Days lost"))
         if self.plan.care and self.days_of_care:
             fee = payment(self.plan.care.daily_fee * self.days_of_care, money)
             lines.append((fee, f"Care, {counted(self.days_of_care, 'day')}"))
@@ -84,4 +104,4 @@ class Upkeep:
             if rise := level - start.tally.get(Kind.BOOK, topic):
                 change = Change(Kind.BOOK, topic, rise, f"{topic} {level - rise} → {level}")
                 lines.append((change, "Study" if rise > 0 else "Without the books"))
-        return [Changed(day, [change], reason) for change, reason in lines]
+        return [*self.healing(day), *(Changed(day, [change], reason) for change, reason in lines)]

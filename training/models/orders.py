@@ -2,17 +2,20 @@ from django.db import models
 
 from campaigns.models import Campaign, Secrecy, Turn
 from characters.models import Character
-from rules.downtime import booking, plans
-from rules.downtime.goals import Aid, Goal, Quote
+from rules.downtime import booking, goals, plans
+from rules.downtime.attempts import Attempt
+from rules.downtime.goals import Aid, Goal
+from rules.downtime.particulars import NO_PARTICULARS, Particulars
 
 
 class Tutor(models.Model):
-    """Or a tome, or a library."""
+    """Or a tome, a library or a laboratory."""
 
     class Kind(models.TextChoices):
         TUTOR = booking.TUTOR
         TOME = booking.TOME
         LIBRARY = booking.LIBRARY
+        LABORATORY = goals.LABORATORY
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="tutors")
     name = models.CharField(max_length=100)
@@ -20,6 +23,7 @@ class Tutor(models.Model):
     teaches = models.JSONField(default=list, blank=True)
     bonus = models.SmallIntegerField(default=1)
     fee = models.BigIntegerField(default=0)  # copper an attempt
+    worth = models.BigIntegerField(default=0)  # copper, of a library or laboratory
     retired = models.BooleanField(default=False)
     version = models.IntegerField(default=0)
 
@@ -28,7 +32,7 @@ class Tutor(models.Model):
 
     @property
     def aid(self) -> Aid:
-        return Aid(self.name, self.bonus, self.fee, self.kind)
+        return Aid(self.name, self.bonus, self.fee, self.kind, self.worth)
 
     @property
     def teacher(self) -> booking.Teacher:
@@ -72,6 +76,8 @@ class Order(Progressing):
     attribute = models.CharField(max_length=20, blank=True)
     tutor = models.ForeignKey(Tutor, models.RESTRICT, null=True, blank=True, related_name="+")
     tome = models.ForeignKey(Tutor, models.RESTRICT, null=True, blank=True, related_name="+")
+    laboratory = models.ForeignKey(Tutor, models.RESTRICT, null=True, blank=True, related_name="+")
+    particular_values = models.JSONField(default=dict, blank=True)  # those of `particulars` that are given
     bonus = models.SmallIntegerField(default=0)
     bonus_reason = models.CharField(max_length=100, blank=True)
     at_hand = models.BooleanField(default=False)  # the referee's word that a new class can be learnt
@@ -99,17 +105,28 @@ class Order(Progressing):
 
     @property
     def teachers(self) -> list[Tutor]:
-        return [teacher for teacher in (self.tutor, self.tome) if teacher]
+        return [teacher for teacher in (self.tutor, self.tome, self.laboratory) if teacher]
 
-    def needs_word(self, attempt: Quote) -> bool:
+    @property
+    def particulars(self) -> Particulars:
+        values = self.particular_values
+        return Particulars(**values | {"spells": tuple(values.get("spells", ()))}) if values else NO_PARTICULARS
+
+    @particulars.setter
+    def particulars(self, particulars: Particulars) -> None:
+        values = particulars._asdict() | {"spells": list(particulars.spells)}
+        self.particular_values = {name: value for name, value in values.items() if value}
+
+    def needs_word(self, attempt: Attempt) -> bool:
         return booking.needs_word(attempt, tutored=self.tutor_id is not None, at_hand=self.at_hand)
 
     def as_planned(self) -> plans.Order:
-        aids = [teacher.aid for teacher in self.teachers] if self.tutor_id or self.tome_id else []
+        aids = [teacher.aid for teacher in self.teachers] if self.tutor_id or self.tome_id or self.laboratory_id else []
         if self.bonus:
             aids.append(Aid(self.bonus_reason, self.bonus))
         goal = Goal(*self.goal.split(":", 1))
-        return plans.Order(self.pk or 0, goal, self.stops, tuple(aids), self.attribute, self.first_day, self.progress)
+        terms = self.stops, tuple(aids), self.attribute, self.first_day
+        return plans.Order(self.pk or 0, goal, *terms, self.progress, self.particulars)
 
 
 class OrderBefore(Progressing):

@@ -43,7 +43,7 @@ def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEnt
     certain = all(each.ever >= 0.995 for each in forecasts)
     table = [
         (
-            "Next roll" if prospects[chosen].attempt.dice else "Success",
+            "Next roll" if prospects[chosen].attempt.judged else "Success",
             [percent(each.attempt.chance) for each in prospects],
         ),
         ("In 4 weeks", [percent(each.done_by(today + 4 * WEEK)) for each in forecasts]),

@@ -8,8 +8,10 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
-from rules.downtime.booking import TUTOR, check_order, length_unknown, place_in_queue
-from rules.downtime.goals import Quote, parse_goal
+from rules.downtime.attempts import Attempt
+from rules.downtime.booking import check_order, length_unknown, place_in_queue
+from rules.downtime.goals import ACTIVITY, LABORATORY, LIBRARY, TOME, TUTOR, parse_goal
+from rules.downtime.particulars import NO_PARTICULARS, Particulars, only_those_asked
 from rules.downtime.plans import Progress
 from training.models import Order, Tutor
 from training.models.orders import State
@@ -37,6 +39,8 @@ class Terms:
     bonus_reason: str = ""
     at_hand: bool = False
     days_done: int | None = None  # of an attempt that was under way, and paid for, before it was booked
+    laboratory: Tutor | None = None
+    particulars: Particulars = NO_PARTICULARS  # of an activity
 
 
 def terms_of(order: Order, today: int) -> Terms:
@@ -46,50 +50,63 @@ def terms_of(order: Order, today: int) -> Terms:
 
 def draft_order(
     seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None, after_id: int | None = None
-) -> tuple[Order, Quote]:
+) -> tuple[Order, Attempt]:
     """The order as it would be stored, and its next attempt. A new one with no first day may go `after_id`."""
     plan = schedule.plan
-    parse_goal(plan.sheet.rulebook, terms.goal)
+    rulebook = plan.sheet.rulebook
+    goal = parse_goal(rulebook, terms.goal)
+    activity = rulebook.activities[goal.key] if goal.kind == ACTIVITY else None
+    terms = replace(terms, particulars=only_those_asked(activity, terms.particulars) if activity else NO_PARTICULARS)
     if order is None:
         order = Order(character=schedule.character, position=_position(schedule, terms.first_day, after_id))
-    elif order.goal != terms.goal:
+    elif (order.goal, order.particulars) != (terms.goal, terms.particulars):
         order = Order(character=schedule.character, position=order.position, amends_id=order.amends_id)
     _check_terms(seat, terms, order)
     for field in fields(terms):
-        if field.name != "days_done" and (seat.is_referee or field.name not in REFEREES_TERMS):
+        if field.name != "days_done" and (seat.is_referee or field.name not in _referees(terms)):
             setattr(order, field.name, getattr(terms, field.name))
     if terms.days_done is not None and terms.days_done != order.days_done:
         order.progress = Progress(order.attempts, terms.days_done, paid=terms.days_done > 0)
+    order.stop_level = order.particulars.steps or order.stop_level
     attempt = next_attempt(seat, schedule, order)
+    if activity and activity.days_needed:
+        order.particulars = order.particulars._replace(days=attempt.days)
     if attempt.is_new and order.stop_attempts != 1:
         order.stop_on_success, order.stop_level = True, None
     needs_word = order.needs_word(attempt)
     if needs_word and seat.is_referee:
         raise RuleError(f"To learn {attempt.name}, {plan.name} needs a tutor, or your word that training is at hand.")
-    goes_through = seat.is_referee or (plan.sheet.rulebook.options.approve_requests and not needs_word)
+    # What a project costs, or a new spell's level, is for the referee to say.
+    to_be_ruled = needs_word or bool(activity and {"cost", "steps", "new_spell"} & set(activity.asks))
+    goes_through = seat.is_referee or (rulebook.options.approve_requests and not to_be_ruled)
     order.state, order.reason = State.ACTIVE if goes_through else State.REQUESTED, ""
     return order, attempt
 
 
+def _referees(terms: Terms) -> list[str]:
+    """An activity that leaves its attribute open lets anyone choose it."""
+    return [name for name in REFEREES_TERMS if name != "attribute" or not terms.goal.startswith(f"{ACTIVITY}:")]
+
+
 def _check_terms(seat: Seat, terms: Terms, order: Order) -> None:
     if not seat.is_referee and (
-        terms.days_done or terms.secrecy == Secrecy.SECRET or any(getattr(terms, name) for name in REFEREES_TERMS)
+        terms.days_done or terms.secrecy == Secrecy.SECRET or any(getattr(terms, name) for name in _referees(terms))
     ):
         raise RuleError("Only a referee can grant a bonus, another attribute, days already done, or a hidden order.")
     if terms.bonus and not terms.bonus_reason:
         raise RuleError("Give a reason for the bonus. It shows beside each roll.")
     if terms.first_day is not None and terms.first_day < seat.campaign.day and terms.first_day != order.first_day:
         raise RuleError(f"{seat.campaign.calendar.full(terms.first_day)} has passed, so an order cannot start then.")
-    for teacher, is_tutor in ((terms.tutor, True), (terms.tome, False)):
-        if teacher and (teacher.campaign_id != seat.campaign.pk or (teacher.kind == TUTOR) != is_tutor):
-            raise RuleError("An order has one of this campaign's tutors, and one of its tomes or libraries.")
+    for teacher, kinds in ((terms.tutor, [TUTOR]), (terms.tome, [TOME, LIBRARY]), (terms.laboratory, [LABORATORY])):
+        if teacher and (teacher.campaign_id != seat.campaign.pk or teacher.kind not in kinds):
+            raise RuleError("An order has at most one of this campaign's tutors, tomes or libraries, and laboratories.")
         if teacher and teacher.retired and teacher not in order.teachers:
             raise RuleError(f"{teacher} is no longer to be had.")
     if terms.attribute and terms.attribute not in rulebook_of(seat.campaign).ruleset.attributes:
         raise RuleError(f"“{terms.attribute}” is not an attribute of this campaign.")
 
 
-def next_attempt(seat: Seat, schedule: Schedule, order: Order) -> Quote:
+def next_attempt(seat: Seat, schedule: Schedule, order: Order) -> Attempt:
     teachers = [each.teacher for each in order.teachers]
     return check_order(schedule.with_order(order), order.as_planned(), seat.campaign.calendar, teachers)
 

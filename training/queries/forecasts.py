@@ -8,9 +8,10 @@ from django.db.models import QuerySet
 
 from campaigns.access import Seat
 from characters.models import Character
-from rules.downtime.booking import describe, sheet_for
+from rules.downtime.attempts import Attempt, attempt_at
+from rules.downtime.booking import order_in_words, sheet_for
 from rules.downtime.forecast import Forecast, chances_by, forecast
-from rules.downtime.goals import Quote, quote
+from rules.downtime.goals import quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Tutor
 from training.models.orders import State
@@ -23,7 +24,7 @@ STEPS_EACH = 1500
 
 class Prospect(NamedTuple):
     name: str
-    attempt: Quote
+    attempt: Attempt
     forecast: Forecast
     chosen: bool
 
@@ -46,7 +47,7 @@ def prospect(schedule: Schedule, order: Order) -> Prospect:
     """It waits for the orders before it, however long those take."""
     plan, planned = schedule.with_order(order), order.as_planned()
     plan = plan._replace(orders=plan.orders[: plan.orders.index(planned) + 1])
-    attempt = quote(sheet_for(plan, planned), planned.goal, planned.aids, planned.attribute)
+    attempt = attempt_at(sheet_for(plan, planned), planned)
     name = " and ".join(teacher.name for teacher in order.teachers) or "Alone"
     return Prospect(name, attempt, forecast(plan)[planned.id], chosen=True)
 
@@ -55,7 +56,7 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int
     """Alone, as booked, and with the best of the other tutors and tomes that could help."""
     booked = prospect(schedule, order)
     sheet = sheet_for(schedule.with_order(order), order.as_planned())
-    helpers = tutors if booked.attempt.dice else ()  # a bonus is no help where nothing is rolled
+    helpers = tutors if booked.attempt.judged else ()  # a bonus is no help where nothing is rolled
     others = [
         each for each in helpers if each not in order.teachers and not each.teacher.why_not(sheet, booked.attempt)
     ]
@@ -97,6 +98,6 @@ def deadline_chances(seat: Seat, schedules: Sequence[Schedule], deadline: Journa
             if chance < POOR_CHANCE:
                 wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
                 stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
-            what = describe(plan.sheet.rulebook, planned.goal, planned.stops, calendar)
+            what = order_in_words(plan.sheet.rulebook, planned, calendar)
             found.append(DeadlineChance(character, order, what, chance, exact, stand_ins))
     return found

@@ -7,8 +7,8 @@ from campaigns.models import Campaign, Secrecy
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from rules.basics.money import Coinage
-from rules.downtime.booking import describe, sheet_for
-from rules.downtime.goals import Quote, quote
+from rules.downtime.attempts import Attempt, attempt_at
+from rules.downtime.booking import order_in_words, sheet_for
 from training.models import Order
 from training.queries.plans import Schedule
 
@@ -17,7 +17,7 @@ class OrderLine(NamedTuple):
     character: Character
     order: Order
     what: str
-    attempt: Quote  # its next
+    attempt: Attempt  # its next
     change: "Amendment | None"  # that it asks for, or that is asked of it
     giveaway: str  # what a player can tell of an order that is kept from them
 
@@ -35,8 +35,8 @@ class Amendment(NamedTuple):
 def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:
     planned, character = order.as_planned(), schedule.character
     sheet = sheet_for(schedule.with_order(order), planned)
-    what = describe(sheet.rulebook, planned.goal, planned.stops, seat.campaign.calendar)
-    attempt = quote(sheet, planned.goal, planned.aids, planned.attribute)
+    what = order_in_words(sheet.rulebook, planned, seat.campaign.calendar)
+    attempt = attempt_at(sheet, planned)
     old, new = (schedule.order(order.amends_id), order) if order.amends_id else (order, schedule.change_to(order))
     change = Amendment(new, in_full(seat.campaign, old), in_full(seat.campaign, new)) if old and new else None
     return OrderLine(
@@ -47,7 +47,7 @@ def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:
 def in_full(campaign: Campaign, order: Order) -> str:
     """Such as `Stealth until 5, with Mother Agnes, from 3 June 1632`."""
     planned = order.as_planned()
-    parts = [describe(rulebook_of(campaign), planned.goal, planned.stops, campaign.calendar)]
+    parts = [order_in_words(rulebook_of(campaign), planned, campaign.calendar)]
     if order.teachers:
         parts.append(f"with {' and '.join(teacher.name for teacher in order.teachers)}")
     if order.bonus:
@@ -57,7 +57,7 @@ def in_full(campaign: Campaign, order: Order) -> str:
     return ", ".join(parts)
 
 
-def _giveaway(character: Character, order: Order, attempt: Quote, money: Coinage) -> str:
+def _giveaway(character: Character, order: Order, attempt: Attempt, money: Coinage) -> str:
     if order.secrecy != Secrecy.SECRET or character.hidden or character.owner_id is None:
         return ""
     fee = f", and the purse will be {money.show(attempt.fee)} lighter for each attempt" if attempt.fee else ""

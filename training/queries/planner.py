@@ -11,9 +11,9 @@ from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from rules.basics.calendar import WEEK, Calendar
 from rules.basics.odds import percent
-from rules.downtime.booking import describe
+from rules.downtime.attempts import attempt_at
+from rules.downtime.booking import order_in_words
 from rules.downtime.events import Ended
-from rules.downtime.goals import quote
 from rules.downtime.outlook import Leave, Stint, outlook
 from rules.downtime.plans import ADVENTURE, REST, Plan
 from training.models import Order
@@ -90,7 +90,7 @@ class Grid:
         elif not stint.rolls:
             detail = f"{odds} · days {stint.days_before + 1}–{stint.days_before + stint.days} of {attempt.days}"
         else:
-            ends = "rolls" if attempt.dice else "ends"
+            ends = "rolls" if attempt.judged else "ends"
             detail = f"{odds} · {ends} {self.dates[last_day]}" if stint.days > WEEK else odds
         notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
         footnote = " · ".join(filter(None, [*notes, self.chances.get(row.pk)])) if first else ""
@@ -121,7 +121,7 @@ class Grid:
 
     def _waiting(self, order: Order, plan: Plan, href: str) -> Cell:
         planned, day = order.as_planned(), max(self.first_day, order.first_day or 0)
-        attempt = quote(plan.sheet, planned.goal, planned.aids, planned.attribute)
+        attempt = attempt_at(plan.sheet, planned)
         if order.state == State.HALTED:
             return Cell(day, WEEK * 2, "bar warn", href, f"⚠ {attempt.name} halted", order.reason)
         detail = "asked · approve?" if self.seat.is_referee else "asked for"
@@ -129,7 +129,7 @@ class Grid:
 
     def _change(self, request: Order, plan: Plan, href: str) -> Cell:
         planned = request.as_planned()
-        what = describe(plan.sheet.rulebook, planned.goal, planned.stops, self.calendar)
+        what = order_in_words(plan.sheet.rulebook, planned, self.calendar)
         return Cell(self.first_day, 0, "", href, "Change asked for", f"to {what}")
 
     def _place(self, cell: Cell, cells: list[Cell]) -> bool:

@@ -51,7 +51,7 @@ def in_play(seat: Seat) -> QuerySet[Character]:
 
 def queued_orders(seat: Seat) -> QuerySet[Order]:
     orders = Order.objects.filter(seat.may_see(), character__campaign=seat.campaign, state__in=QUEUED)
-    return orders.select_related("tutor", "tome").order_by("position", "pk")
+    return orders.select_related("tutor", "tome", "laboratory").order_by("position", "pk")
 
 
 def absences_from(character_ids: Iterable[int], day: int) -> QuerySet[Absence]:

@@ -9,8 +9,8 @@ from rules.basics.calendar import WEEK
 from rules.basics.dice import Throw
 from rules.character.facts import Kind
 from rules.downtime.asking import Ask, RollKey, answer_from
+from rules.downtime.attempts import Attempt
 from rules.downtime.events import Away, Ended, News, Paid, Worked
-from rules.downtime.goals import Quote
 from rules.downtime.outlook import if_all_fail
 from rules.downtime.turn import check_days, pass_time
 from rules.downtime.upkeep import Upkeep
@@ -59,7 +59,7 @@ class DueRolls(NamedTuple):
     """One order's part in a coming turn."""
 
     character: Character
-    attempt: Quote
+    attempt: Attempt
     first_roll: int
     rolls: int
 

@@ -12,10 +12,10 @@ from campaigns.services.locking import next_version
 from characters.models import Character
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.errors import Conflict, RuleError
+from rules.downtime.attempts import Attempt
 from rules.downtime.booking import check_room
-from rules.downtime.goals import Quote
 from rules.downtime.plans import Progress
-from rules.downtime.trainee import check_fee, fees
+from rules.downtime.trainee import check_fee, check_joining, fee_paid
 from training.models import Order, OrderBefore, Tutor
 from training.models.orders import State
 from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
@@ -177,18 +177,19 @@ def _change(recorder: Recorder, schedule: Schedule, old: Order, terms: Terms) ->
     return order
 
 
-def _pay_newcomers(recorder: Recorder, schedule: Schedule, order: Order, attempt: Quote, joining: list[Tutor]) -> None:
+def _pay_newcomers(
+    recorder: Recorder, schedule: Schedule, order: Order, attempt: Attempt, joining: list[Tutor]
+) -> None:
     """A tutor or tome that joins an attempt under way is paid at once.
 
     The fee belongs to the turn in which the attempt began. Undoing that turn has the attempt begin, and pay, afresh.
     """
-    owed = attempt._replace(aids=tuple(each.aid for each in joining), base_fee=0)
-    check_fee(schedule.plan.name, schedule.plan.sheet.purse, owed)
+    check_joining(schedule.plan.name, schedule.plan.sheet, [each.aid for each in joining])
     unbegun = OrderBefore.objects.filter(Q(paid=False) | Q(attempts__lt=order.attempts), order=order)
     began_in = Turn.objects.filter(pk__in=unbegun.values("turn")).order_by("pk").last()
     day = began_in.to_day - 1 if began_in else None
     recorder.turn = began_in
-    for fee, reason in fees(owed):
+    for fee, reason in (fee_paid(attempt, each.name, each.fee) for each in joining if each.fee):
         recorder.record(schedule.character, [fee], reason, day=day, secrecy=order.secrecy)
     recorder.turn = None
 

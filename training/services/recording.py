@@ -1,6 +1,7 @@
 """Stores what the rules say happened in a turn, and puts orders back when it is undone."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import QuerySet
@@ -8,7 +9,9 @@ from django.db.models import QuerySet
 from campaigns.models import Secrecy, Turn
 from characters.models import Character
 from characters.services.recorder import BATCH, Recorder
-from rules.downtime.booking import describe
+from rules.character.facts import Kind
+from rules.downtime.activities import DAYS_NEEDED
+from rules.downtime.booking import order_in_words
 from rules.downtime.events import Changed, Ended, Event, News, Thrown
 from rules.downtime.plans import Progress
 from rules.downtime.turn import Passage
@@ -22,23 +25,25 @@ def record_history(
     orders: Mapping[int, Order],
     events: Iterable[tuple[int, Event]],
 ) -> None:
-    """Facts, rolls and notices. Each is as secret as the order that it came of."""
+    """Facts, rolls and notices. Each is as secret as the order that it came of, or is for referees alone."""
     notices = []
     for character_id, event in events:
         if not isinstance(event, Changed | Thrown | Ended | News):
             continue
         character = characters[character_id]
-        order = None if isinstance(event, News) else event.order
-        secrecy = orders[order.id].secrecy if order else Secrecy.PUBLIC
+        secrecy = orders[event.order.id].secrecy if event.order else Secrecy.PUBLIC
         if isinstance(event, Changed):
-            recorder.record(character, event.changes, event.reason, day=event.day, secrecy=secrecy)
+            for asks, changes in groupby(event.changes, lambda change: change.kind is Kind.QUESTION):
+                kept = Secrecy.SECRET if asks else secrecy
+                recorder.record(character, changes, event.reason, day=event.day, secrecy=kept)
         elif isinstance(event, Thrown):
-            recorder.log(character, event.rolled, day=event.day, secrecy=secrecy)
+            kept = Secrecy.SECRET if event.rolled.kind == DAYS_NEEDED else secrecy
+            recorder.log(character, event.rolled, day=event.day, secrecy=kept)
         elif isinstance(event, News):
-            notices.append(notice(recorder, character, event.kind, event.text, day=event.day))
+            notices.append(notice(recorder, character, event.kind, event.text, day=event.day, secrecy=secrecy))
         elif event.outcome == "halted" or event.order.stops.attempts != event.progress.attempts:
             # An order that simply made its booked attempts is no news.
-            what = describe(recorder.rulebook, event.order.goal, event.order.stops, recorder.campaign.calendar)
+            what = order_in_words(recorder.rulebook, event.order, recorder.campaign.calendar)
             text = f"{character}'s order “{what}” {'halts' if event.outcome == 'halted' else 'ends'}. {event.reason}"
             notices.append(notice(recorder, character, event.outcome, text, day=event.day, secrecy=secrecy))
     Notice.objects.bulk_create(notices, BATCH)

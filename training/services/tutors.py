@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign, next_version
 from rules.basics.errors import RuleError
+from rules.downtime.goals import ACTIVITY, Goal
 from training.models import Tutor
 from training.queries.plans import queued_orders
 
@@ -27,11 +28,16 @@ def save_tutor(*, seat: Seat, tutor_id: int | None = None, version: int | None =
     return tutor
 
 
+def _still_helps(tutor: Tutor, goal: Goal) -> bool:
+    return goal.kind == ACTIVITY or tutor.teacher.covers(goal)
+
+
 def _check_pupils(seat: Seat, tutor: Tutor, changed_kind: bool) -> None:
+    engaged = Q(tutor=tutor) | Q(tome=tutor) | Q(laboratory=tutor)
     pupils = [
         order.character.name
-        for order in queued_orders(seat).filter(Q(tutor=tutor) | Q(tome=tutor)).select_related("character")
-        if changed_kind or tutor.retired or not tutor.teacher.covers(order.as_planned().goal)
+        for order in queued_orders(seat).filter(engaged).select_related("character")
+        if changed_kind or tutor.retired or not _still_helps(tutor, order.as_planned().goal)
     ]
     if pupils:
         raise RuleError(f"Orders count on {tutor}. Change or cancel those of {', '.join(sorted(set(pupils)))} first.")

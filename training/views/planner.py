@@ -13,8 +13,9 @@ from characters.models import Character
 from rules.basics.calendar import WEEK
 from rules.basics.odds import percent
 from rules.basics.words import counted
+from rules.downtime.attempts import attempt_at
 from rules.downtime.booking import levels_to_book
-from rules.downtime.goals import Quote, quote
+from rules.downtime.goals import Quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
@@ -113,7 +114,7 @@ def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) 
 def _suspense(pair: tuple[Schedule, Order]) -> tuple[bool, bool, float]:
     plan = pair[0].plan
     order = plan.orders[0]
-    chance = quote(plan.sheet, order.goal, order.aids, order.attribute).chance
+    chance = attempt_at(plan.sheet, order).chance
     return order.stops.level is not None, order.stops.on_success, chance * (1 - chance)
 
 

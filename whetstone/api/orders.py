@@ -9,7 +9,7 @@ from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.basics.calendar import WEEK
 from rules.basics.errors import Conflict, RuleError
-from rules.downtime.booking import describe
+from rules.downtime.booking import order_in_words
 from rules.downtime.forecast import forecast
 from rules.downtime.goals import quotes
 from rules.downtime.plans import MAX_TURN_DAYS
@@ -118,5 +118,5 @@ def _teacher(seat: Seat, tutor_id: int | None) -> Tutor | None:
 
 def _order(seat: Seat, order: Order) -> OrderOut:
     planned = order.as_planned()
-    description = describe(rulebook_of(seat.campaign), planned.goal, planned.stops, seat.campaign.calendar)
+    description = order_in_words(rulebook_of(seat.campaign), planned, seat.campaign.calendar)
     return OrderOut.model_validate(vars(order) | {"description": description})

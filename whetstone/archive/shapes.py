@@ -1,22 +1,39 @@
 """What a column of an export must hold, where its database type allows more than the pages can show."""
 
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 from django.db import models
-from pydantic import Field, TypeAdapter
+from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from pydantic import ValidationError as Misshapen
 
 from bestiary.models import Act, Band, Combatant, Listing
 from campaigns.models import Campaign
 from characters.models import Character, Item, Roll
 from rules.basics.dice import MAX_SIDES
-from rules.book.entries import Modifiers
+from rules.basics.money import MAX_SUM
+from rules.book.entries import MAX_SPELL_LEVEL, Modifiers
+from rules.downtime.particulars import MAX_NAME, MAX_STEPS
+from rules.downtime.plans import MAX_TURN_DAYS
 from rules.monsters.listing import Monster
-from training.models import HeldThrow, Pace, Tutor
+from training.models import HeldThrow, Order, Pace, Tutor
 
 _Faces = list[Annotated[int, Field(ge=1, le=MAX_SIDES)]]
 _Count = Annotated[int, Field(ge=1)]
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass
+class _Particulars:
+    name: Annotated[str, Field(max_length=MAX_NAME)] = ""
+    skill: str = ""
+    spells: tuple[str, ...] = ()
+    spell_level: Annotated[int, Field(ge=0, le=MAX_SPELL_LEVEL)] = 0
+    days: Annotated[int, Field(ge=0, le=MAX_TURN_DAYS)] = 0
+    steps: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
+    cost: Annotated[int, Field(ge=0, le=MAX_SUM)] = 0
+
 
 _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     # The settings forms check what is inside these two, and `soundness` what is inside an act.
@@ -30,6 +47,7 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (Roll, "chance"): Annotated[float, Field(ge=0, le=1)],
     (HeldThrow, "faces"): _Faces,
     (Tutor, "teaches"): list[str],
+    (Order, "particular_values"): _Particulars,
     (Pace, "real_days"): _Count,
     (Listing, "figures"): Monster,
     (Band, "source"): Monster,

@@ -5,12 +5,16 @@ from django.db.models import Count, F, Max, Q, QuerySet, Sum, Value
 
 from campaigns.models import Campaign
 from characters.models import Fact, Roll
+from rules.basics.dice import ScriptedDice, parse_expression
+from rules.basics.errors import RuleError
 from rules.character.facts import Kind
+from rules.downtime.goals import ACTIVITY
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import Care, HeldThrow, Notice, Order, OrderBefore
 
-# Every success in training gives one of these, and nothing else in a turn does.
+# Every success in training gives one of these, and in a turn only an attempt does.
 _GAINS = (Kind.LEVEL, Kind.SKILL, Kind.SPELL)
+_OF_AN_ACTIVITY = Q(subject__startswith=f"{ACTIVITY}:")
 
 
 def turn_faults(campaign: Campaign) -> Iterator[str]:
@@ -61,23 +65,36 @@ def _dates(campaign: Campaign) -> Iterator[str]:
 
 
 def _verdicts(campaign: Campaign) -> Iterator[str]:
-    rolled = campaign.rolls.filter(kind="training").exclude(dice="", success=True)
-    attempts = rolled.values_list("pk", "who", "faces", "total", "target", "success")
-    for pk, who, faces, total, target, success in attempts.iterator():
+    rolled = campaign.rolls.filter(kind="training").exclude(Q(dice="") & (Q(success=True) | _OF_AN_ACTIVITY))
+    attempts = rolled.values_list("pk", "who", "subject", "dice", "faces", "total", "target", "success")
+    for pk, who, subject, dice, faces, total, target, success in attempts.iterator():
         readable = isinstance(faces, list) and all(type(face) is int for face in faces)
-        if not readable or (faces and sum(faces) != total):
+        if not readable or (faces and _total_of(dice, faces) != total):
             yield f"{who}'s roll {pk} has a total of {total}, but its dice show {faces}."
-        if target is None or success != (total <= target):
+        # An activity's own rules say which of its outcomes are successes, and may have changed since.
+        if not subject.startswith(f"{ACTIVITY}:") and (target is None or success != (total <= target)):
             yield f"{who}'s roll {pk} of {total} against {target} is logged as a {'success' if success else 'failure'}."
+
+
+def _total_of(dice: str, faces: list[int]) -> int | None:
+    """None if the faces do not fit the dice."""
+    try:
+        return parse_expression(dice).roll(ScriptedDice(faces)).total
+    except (RuleError, ValueError, IndexError):
+        return None
 
 
 def _gains(campaign: Campaign) -> Iterator[str]:
     """The database sorts successes and gains into one stream, in which each must sit beside the other."""
     place, standing = ("turn", "character", "day"), Q(voided=False, turn__isnull=False)
-    successes = campaign.rolls.filter(standing, kind="training", success=True).annotate(what=Value("success"))
+    trained = campaign.rolls.filter(standing, kind="training", success=True).exclude(_OF_AN_ACTIVITY)
+    successes = trained.annotate(what=Value("success"))
     gains = Fact.objects.filter(standing, character__campaign=campaign, kind__in=_GAINS).annotate(what=Value("gain"))
+    # A spell may also come of an activity, whose other successes give none of these.
+    activities = campaign.rolls.filter(_OF_AN_ACTIVITY, standing, kind="training").annotate(what=Value("activity"))
     columns = (*place, "character__name", "what")
-    stream = successes.values_list(*columns).union(gains.values_list(*columns), all=True).order_by(*place)
+    others = gains.values_list(*columns), activities.values_list(*columns)
+    stream = successes.values_list(*columns).union(*others, all=True).order_by(*place)
     for (turn, _, day, name), rows in groupby(stream.iterator(), lambda row: row[:-1]):
         found = {row[-1] for row in rows}
         if found == {"success"}:

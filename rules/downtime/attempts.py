@@ -1,0 +1,21 @@
+"""One kind of attempt: training is the case with two outcomes, and an activity may have any number."""
+
+from rules.book.rulebook import Rulebook
+from rules.character.sheet import Sheet
+from rules.downtime.activities import Undertaking
+from rules.downtime.goals import ACTIVITY, Goal, Quote, quote
+from rules.downtime.plans import Order
+
+Attempt = Quote | Undertaking
+
+
+def attempt_at(sheet: Sheet, order: Order) -> Attempt:
+    """The order's next."""
+    if order.goal.kind == ACTIVITY:
+        activity = sheet.rulebook.activities[order.goal.key]
+        return Undertaking(sheet, activity, order.particulars, order.aids, order.attribute)
+    return quote(sheet, order.goal, order.aids, order.attribute)
+
+
+def lost_if_interrupted(book: Rulebook, goal: Goal) -> bool:
+    return goal.kind == ACTIVITY and bool(book.activities[goal.key].days_needed)
