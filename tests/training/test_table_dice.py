@@ -42,6 +42,7 @@ def test_impossible_dice_are_refused_and_the_typing_kept(table, typed, reason):
     assert standing(table)[0] == 0
 
 
+@empress_only  # in LotFP a second success would ask for a hit die
 def test_several_weeks_are_asked_for_in_rounds_and_blanks_are_rolled(table):
     character = osric(table)
     book(table, character, stop_attempts=3)
