@@ -67,7 +67,7 @@ def fallout(
     recent = facts.filter(character__in=tallies, kind=Kind.WOUNDS, voided=False).alias(place=_PLACE)
     for fact in recent.filter(place__gte=since).order_by("place", "pk"):
         wounds[fact.character_id].append(fact)
-    rulebook, going, conditions, refitted = rulebook_of(campaign), list(later), [], {}
+    rulebook, going, conditions, refitted = rulebook_of(campaign), list(later), [], dict[Fact, int]()
     for character in campaign.characters.filter(pk__in=tallies).only("campaign", "name", "totals").order_by("pk"):
         before = Sheet(rulebook, Tally(character.totals), campaign.day)
         summed, own = Sheet(rulebook, tallies[character.pk], campaign.day), wounds[character.pk]

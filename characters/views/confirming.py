@@ -5,8 +5,8 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from campaigns.pages import CSRF_FIELD
 from campaigns.parameters import number_in
-from campaigns.presses import CSRF_FIELD
 from characters.services.recorder import Unconfirmed
 
 LARGEST_ANSWER = 2**32

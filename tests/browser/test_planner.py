@@ -1,7 +1,10 @@
 from playwright.sync_api import expect
 
+from rules.book.options import Options
+from rules.character.advancement import award_xp
+from rules.character.health import wound
 from tests.browser.accessibility import serious_violations
-from tests.training.steps import agnes, book, osric, stealth
+from tests.training.steps import agnes, book, change, osric, send_away, stealth
 
 
 def tab_to(page, selector, key="Tab"):
@@ -126,3 +129,37 @@ def test_the_list_of_goals_stays_under_the_finger(live_table, visit):
     expect(phone.locator("#notices")).to_contain_text("Asked for Osric Vane: Climb, 1 attempt")
     expect(phone.locator("#training")).to_contain_text("requested")
     assert abs(climb.bounding_box()["y"] - before["y"]) < 2
+
+
+def test_a_player_asks_for_paid_training_and_an_undo_that_would_kill_asks_first(live_table, visit):
+    table = live_table
+    table.campaign.ruleset = "bx"
+    table.campaign.options = Options(
+        advancement="experience_and_training", daily_healing=0, rest_healing="1d3", xp_level_fee=10_000
+    )
+    table.campaign.save()
+    wren = table.add("Wren", {"fighter": 1}, silver=5000, owner=table.player)
+    hob = table.add("Hob", {"thief": 1}, hit_points=8)
+    change(table, wren, award_xp, 2000)
+    change(table, hob, wound, 7)
+    send_away(table, [hob], 0, 6, "rest", "Rest")
+    phone = visit(table.url("planner"), table.player, viewport={"width": 375, "height": 720})
+    phone.get_by_role("button", name="Ask for it").click()
+    expect(phone.locator(".bar.asked")).to_contain_text("Fighter → 2")
+
+    page = visit(table.url("planner"))
+    page.get_by_role("button", name="Approve it").click()
+    expect(page.locator(".bar.level")).to_contain_text("No roll · ends 14 Apr")
+    page.goto(table.url("roll_turn") + "?days=14")
+    expect(page.locator("main")).to_contain_text("1 level finished")
+    page.get_by_role("button", name="Roll and move the clock").click()
+    expect(page.locator("main")).to_contain_text("200 gp paid")
+    assert (table.sheet(wren).level, table.sheet(hob).hit_points) == (2, 8)
+    assert not serious_violations(page)
+
+    change(table, hob, wound, 6)
+    page.get_by_role("link", name="Undo").click()
+    expect(page.locator("#dialog")).to_contain_text("Hob would be dead at -5 hp")
+    page.get_by_role("button", name="Undo the turn and these").click()
+    expect(page.get_by_text("is undone")).to_be_visible()
+    assert (table.sheet(wren).level, table.sheet(hob).hit_points) == (1, 1)

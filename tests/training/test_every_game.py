@@ -8,10 +8,12 @@ import pytest
 
 from campaigns.models import Secrecy
 from characters.models import Fact, Roll
+from characters.models import Table as SiteTable
 from characters.services.corrections import correct_figures
 from characters.services.danger import take_damage
 from characters.services.house_rules import store_layer
 from characters.services.levels import Award, award_xp
+from characters.services.lists import editing_site_lists
 from rules.basics.dice import RandomDice, ScriptedDice, Throw
 from rules.basics.errors import RuleError
 from rules.book.rulesets import RULESETS
@@ -19,6 +21,7 @@ from rules.character.purse import receive
 from rules.downtime.forecast import forecast
 from rules.downtime.goals import Goal, quote
 from rules.downtime.homecoming import field_quotes
+from rules.downtime.investments import risks
 from tests.cast import Table
 from tests.site.test_export import exported, imported
 from tests.training.steps import agnes, book, change, roll, send_away, standing
@@ -187,7 +190,8 @@ def test_a_secret_paid_level_is_kept_from_the_other_players(paid):
 def test_each_day_of_rest_rolls_until_the_wounds_are_gone(game):
     game.set_options(daily_healing=0, rest_healing="1d3")
     game.rest(6)
-    assert "2 → about 8 hp" in game.shown("planner")
+    planner = game.shown("planner")
+    assert "2 → about 8 hp" in planner and "1 will roll for rest" in planner
     before = standing(game)
     roll(game, 7, 3, 1, 3)
     rolls = game.pupil.rolls.order_by("day")
@@ -216,6 +220,12 @@ def test_money_is_told_in_the_games_own_coins(game):
     notes = Fact.objects.filter(kind__in=["coin", "invested"]).order_by("pk").values_list("note", flat=True)
     told = "-100 X; Mill 0 X → 100 X; Mill 100 X → 104 X; -732 X".replace("X", game.money.main).replace("-", "−")
     assert "; ".join(list(notes)[-4:]) == told
+
+
+def test_the_sites_table_of_investments_reaches_the_games_that_it_serves(table):
+    with editing_site_lists():
+        SiteTable.objects.filter(key="investments").update(rows="risk,return_percent\nmill,1d4\n")
+    assert {risk: str(dice) for risk, dice in risks(table.rulebook).items()} == {"mill": "1d4"}
 
 
 def test_bx_heals_only_by_rest_and_charges_gold_for_a_level(db):
