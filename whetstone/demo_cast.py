@@ -42,11 +42,16 @@ MEMBERS = (
         (10, 13, 15, 11, 12, 9, 13),
         {"Specialist": 1},
         460,
-        "Rapier (1d6); Leather armour",
+        "Rapier (1d6); Leather armour; Potion of Invisibility",
         skills={"stealth": 3, "tinker": 3},
     ),
     Member(
-        "Ysolde Pärn", (8, 10, 11, 16, 13, 14, 9), {"Mage": 6}, 70, "Staff; Ring of the Tides (+1 AC and saves)", SPELLS
+        "Ysolde Pärn",
+        (8, 10, 11, 16, 13, 14, 9),
+        {"Mage": 6},
+        70,
+        "Staff; Ring of the Tides (+1 AC and saves); Wand of Sleep and Web (9 charges); Scroll of Knock",
+        SPELLS,
     ),
     Member(
         "Wren",

@@ -11,7 +11,7 @@ from characters.rosters.names import Names
 from rules.basics.dice import MAX_EXPRESSION_LENGTH
 from rules.book.layers import spelling
 from rules.book.rulebook import Rulebook
-from rules.character.items import MAX_QUANTITY
+from rules.character.items import MAX_CHARGES, MAX_QUANTITY
 from rules.character.modifiers import read_modifiers, show_modifiers
 
 BY_NAME = ("", "As its name says")
@@ -23,6 +23,12 @@ class ItemForm(VersionedForm):
 
     name = forms.CharField(max_length=100)
     quantity = forms.IntegerField(min_value=0, max_value=MAX_QUANTITY, initial=1)
+    charges = forms.IntegerField(
+        min_value=0,
+        max_value=MAX_CHARGES,
+        required=False,
+        widget=forms.NumberInput({"placeholder": "Of a wand or staff"}),
+    )
     kind = forms.ChoiceField()
     damage = DiceField(required=False, help_text="Like 1d8 or 2d4+1.")
     armour = forms.ChoiceField()
@@ -47,6 +53,8 @@ class ItemForm(VersionedForm):
 
     def __init__(self, data: Any, rulebook: Rulebook, item: Item | None = None) -> None:
         initial = forms.model_to_dict(item) | {"modifiers": show_modifiers(rulebook, item.modifiers)} if item else {}
+        if item and not item.charges:
+            del initial["charges"]
         super().__init__(data, initial=initial, auto_id="item-%s")
         self.rulebook, self.item = rulebook, item
         listed = [each.name for each in rulebook.equipment.values() if not each.retired]
@@ -77,6 +85,11 @@ class ItemForm(VersionedForm):
             sizes[spelling(held)] = held, held.capitalize()
         return list(sizes.values())
 
+    def clean_charges(self) -> int:
+        if self.item and "charges" not in self.data:
+            return self.item.charges
+        return self.cleaned_data["charges"] or 0
+
     def clean_damage(self) -> str:
         damage = str(self.cleaned_data["damage"] or "")
         if len(damage) > MAX_EXPRESSION_LENGTH:
@@ -103,7 +116,7 @@ class ItemForm(VersionedForm):
         read = validated(lambda: read_item(values["name"], Names(self.rulebook)))._asdict()
         del read["id"]
         read["modifiers"] = {**read["modifiers"], **values["modifiers"]}
-        typed = ("quantity", "bulk", "weight", "carried", "in_use")
+        typed = ("quantity", "charges", "bulk", "weight", "carried", "in_use")
         return read | {name: values[name] for name in typed if name in self.changed_data}
 
     def _of_its_kind(self, values: dict[str, Any]) -> dict[str, Any]:

@@ -10,9 +10,6 @@ from rules.character.gear import Gear
 from rules.character.items import is_listed
 from rules.character.spells import Prepared
 
-# The reasons of what is done to gear on the sheet, all of which the referee can take back.
-GEAR, USED, KIT = "Gear", "Gear used", "Starting gear"
-
 
 class Stock(NamedTuple):
     quantity: int

@@ -4,13 +4,17 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from django.db.models import F, Model, Q, QuerySet, Sum
+from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
 from characters.models import Character, Fact, Roll
-from rules.character.facts import Kind
+from rules.basics.errors import RuleError
+from rules.character.facts import ITEM_KINDS, Kind
 
 PAGE = 40
+# The reasons of acts on a sheet that the referee can take back.
+GEAR, USED, KIT, DRAWBACK = SHEET_ACTS = "Gear", "Gear used", "Starting gear", "Drawback of casting"
 _DAY_TO_DAY = (Kind.COIN, Kind.INVESTED, Kind.WOUNDS, Kind.BOOK)
 
 Row = TypeVar("Row", bound=Model)
@@ -40,11 +44,36 @@ def failed_markets(campaign: Campaign, character: Character) -> set[str]:
 
 
 def timeline(seat: Seat, character: Character, *, everything: bool = False) -> QuerySet[Fact]:
-    """How the character grew. With `everything`, also wounds, healing and study; never money."""
+    """How the character grew. With `everything`, also wounds, healing, study and gear used; never money."""
     # Naming the kinds lets the index pass over the daily ones.
     kinds = [kind for kind in Kind if kind is not Kind.COIN and (everything or kind not in _DAY_TO_DAY)]
     wanted = Q(kind__in=kinds) | Q(kind=Kind.WOUNDS, note__endswith="dead")
+    if not everything:
+        wanted &= ~Q(reason=USED)
+    return _told(seat, character, wanted)
+
+
+def gear_history(seat: Seat, character: Character) -> QuerySet[Fact]:
+    return _told(seat, character, Q(kind__in=[*sorted(ITEM_KINDS), Kind.MODIFIER]))
+
+
+def _told(seat: Seat, character: Character, wanted: Q) -> QuerySet[Fact]:
     return character.facts.filter(seat.may_see(), wanted).exclude(note="").select_related("by")
+
+
+def can_take_back(fact: Fact) -> bool:
+    """Putting a thing on or off leaves only modifiers, which follow the gear whatever is taken back."""
+    kinds = (Kind.WOUNDS, Kind.SCORE, Kind.BOOST) if fact.reason == DRAWBACK else ITEM_KINDS
+    return fact.reason in SHEET_ACTS and fact.kind in kinds and fact.turn_id is None and not fact.voided
+
+
+def sheet_act(character: Character, fact_id: int) -> QuerySet[Fact]:
+    """What still stands of the act that this fact belongs to."""
+    fact = get_object_or_404(character.facts, pk=fact_id)
+    if not fact.voided and not can_take_back(fact):
+        raise RuleError("Only a change of gear or a drawback can be taken back here.")
+    act = character.facts.filter(revision=fact.revision, reason=fact.reason, turn=None, voided=False).order_by("pk")
+    return act.none() if fact.voided else act
 
 
 def hit_point_gains(seat: Seat, character: Character) -> list[Fact]:

@@ -97,7 +97,7 @@ def _character_uses(characters: QuerySet[Character]) -> Iterator[tuple[int | Non
     ]
     for character, goal in goals:
         yield from ((character, use) for use in _goal_uses(goal))
-    for character, key in Item.objects.filter(character__in=characters).values_list("character", "armour").distinct():
+    for character, key in Item.with_gone.filter(character__in=characters).values_list("character", "armour").distinct():
         yield character, ("armour", key)
 
 

@@ -176,6 +176,8 @@ def _write_item(item: Gear, names: Names) -> str:
 def _tags(item: Gear, names: Names) -> Iterator[str]:
     if item.quantity != 1:
         yield f"x{item.quantity}"
+    if item.charges:
+        yield f"charges {item.charges}"
     if item.damage:
         yield item.damage if "d" in item.damage else f"damage {item.damage}"
     if item.bonus:

@@ -125,7 +125,7 @@ def _take_apart(text: str, names: Names) -> tuple[str, dict[str, Any]]:
 
     def without_tags(brackets: re.Match[str]) -> str:
         tags, others = _read_tags(brackets[1], names)
-        if others and not tags.keys() & {"damage", "armour_class", "bonus", "modifiers"}:
+        if others and not tags.keys() & {"damage", "armour_class", "bonus", "modifiers", "charges"}:
             return brackets[0]
         told.update(tags)
         return f" ({', '.join(others)})" if others else ""
@@ -156,6 +156,8 @@ def _read_tags(text: str, names: Names) -> tuple[dict[str, Any], list[str]]:
             told["quantity"] = int(count[1] or count[2])
         elif bonus := re.fullmatch(r"([-+][0-9]{1,2})(?: to hit)?", tag):
             told["bonus"] = int(bonus[1])
+        elif charges := re.fullmatch(r"([0-9]{1,4}) charges?(?: left)?|charges:? ?([0-9]{1,4})", tag):
+            told["charges"] = int(charges[1] or charges[2])
         elif weight := re.fullmatch(r"weight ([0-9]+)", tag):
             told["weight"] = int(weight[1])
         elif re.fullmatch(_ARMOUR_CLASS, tag):

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 from campaigns.access import Seat
 from characters.models import Character, Item
 from characters.models.character import MAX_CHARACTERS
-from characters.queries.gear import KIT, as_gear
+from characters.queries.gear import as_gear
+from characters.queries.history import KIT
 from characters.services.recorder import BATCH, Recorder, open_recorder
 from characters.services.stock import open_lines
 from rules.basics.dice import Dice

@@ -9,19 +9,23 @@ from django.shortcuts import get_object_or_404
 from campaigns.access import Seat
 from campaigns.services.locking import next_version
 from characters.models import Character, Item
-from characters.queries.gear import GEAR, USED, gear_of
+from characters.queries.gear import gear_of
+from characters.queries.history import GEAR, USED
 from characters.services.recorder import Recorder, open_recorder
 from characters.services.stock import bring_forward
 from rules.basics.errors import RuleError
+from rules.character import items
 from rules.character.facts import Change, Kind
-from rules.character.items import MAX_ITEMS, MAX_QUANTITY, counted, free_key, line_changes, removal
+from rules.character.health import require_living
+from rules.character.items import counted, free_key, line_changes, removal
+from rules.character.magic_items import cast_from, spend_charge
 from rules.character.modifiers import gear_changes
 
-__all__ = ["MAX_ITEMS", "MAX_QUANTITY", "add_item", "change_item", "changing_gear", "remove_item", "use_up_one"]
+MAX_ITEMS, MAX_QUANTITY = items.MAX_ITEMS, items.MAX_QUANTITY  # their released place
 
 
 @contextmanager
-def changing_gear(seat: Seat, character_id: int, reason: str = GEAR) -> Iterator[tuple[Recorder, Character]]:
+def _changing_gear(seat: Seat, character_id: int, reason: str = GEAR) -> Iterator[tuple[Recorder, Character]]:
     """Afterwards, the facts hold the modifiers of the items that are then in use."""
     with open_recorder(seat) as recorder:
         bring_forward(recorder.campaign.characters.filter(pk=character_id))
@@ -33,7 +37,7 @@ def changing_gear(seat: Seat, character_id: int, reason: str = GEAR) -> Iterator
 
 def add_item(*, seat: Seat, character_id: int, values: Mapping[str, Any]) -> Item:
     """Always a line of its own, as two things of one name may differ."""
-    with changing_gear(seat, character_id) as (recorder, character):
+    with _changing_gear(seat, character_id) as (recorder, character):
         if character.items.count() >= MAX_ITEMS:
             raise RuleError(
                 f"A character has at most {MAX_ITEMS} lines of gear. Give like things one line and a quantity."
@@ -47,7 +51,7 @@ def add_item(*, seat: Seat, character_id: int, values: Mapping[str, Any]) -> Ite
 
 
 def change_item(*, seat: Seat, character_id: int, item_id: int, version: int, values: Mapping[str, Any]) -> None:
-    with changing_gear(seat, character_id) as (recorder, character):
+    with _changing_gear(seat, character_id) as (recorder, character):
         item, was = get_object_or_404(character.items, pk=item_id), character.items.get(pk=item_id)
         next_version(item, version)
         for field, value in values.items():
@@ -60,7 +64,7 @@ def change_item(*, seat: Seat, character_id: int, item_id: int, version: int, va
 
 
 def use_up_one(*, seat: Seat, character_id: int, item_id: int) -> Item:
-    with changing_gear(seat, character_id, USED) as (recorder, character):
+    with _changing_gear(seat, character_id, USED) as (recorder, character):
         item = get_object_or_404(Item.with_gone, character=character, pk=item_id)
         if not item.quantity:
             raise RuleError(f"There is nothing left of {item}.")
@@ -71,8 +75,21 @@ def use_up_one(*, seat: Seat, character_id: int, item_id: int) -> Item:
         return item
 
 
+def use_magic(*, seat: Seat, character_id: int, item_id: int, spell: str = "") -> str:
+    """Cast one of an item's spells or, without the key of one, spend a charge. Returns what the history says."""
+    with _changing_gear(seat, character_id, USED) as (recorder, character):
+        item, sheet = get_object_or_404(Item.with_gone, character=character, pk=item_id), recorder.sheet(character)
+        if not seat.is_referee:
+            require_living(character, sheet, f"use {item}")
+        if not item.carried:
+            raise RuleError(f"{item} was left behind.")
+        changes = cast_from(sheet, item.key, spell) if spell else spend_charge(sheet, item.key)
+        recorder.record(character, changes, USED)
+        return changes[0].note
+
+
 def remove_item(*, seat: Seat, character_id: int, item_id: int) -> None:
-    with changing_gear(seat, character_id) as (recorder, character):
+    with _changing_gear(seat, character_id) as (recorder, character):
         item = get_object_or_404(character.items, pk=item_id)
         note = f"Removed {counted(item.name, item.quantity or 1, item.charges)}"
         recorder.record(character, removal(item.key, item.quantity, item.charges, note), GEAR)

@@ -1,10 +1,15 @@
 from collections.abc import Collection, Mapping
 
 from campaigns.access import Seat
+from characters.models import Roll
 from characters.queries.gear import gear_of, prepared_by
+from characters.queries.history import DRAWBACK
 from characters.services.recorder import open_recorder
+from rules.basics.dice import Dice, RandomDice
+from rules.basics.errors import RuleError
+from rules.character.drawbacks import missing_focus, roll_drawback
 from rules.character.gear import load_of
-from rules.character.spells import Prepared, prepare, rewrite_spellbook, spend
+from rules.character.spells import Prepared, prepare, rewrite_spellbook, slot_holding, spend
 
 
 def prepare_spells(*, seat: Seat, character_id: int, choices: Mapping[str, str]) -> None:
@@ -14,12 +19,23 @@ def prepare_spells(*, seat: Seat, character_id: int, choices: Mapping[str, str])
         character.save(update_fields=["prepared"])
 
 
-def spend_spell(*, seat: Seat, character_id: int, wanted: Prepared) -> None:
+def spend_spell(*, seat: Seat, character_id: int, wanted: Prepared, dice: Dice | None = None) -> Roll | None:
+    """Returns the save that the tradition asked for, if any. Restoring a spell leaves what that brought."""
     with open_recorder(seat) as recorder:
         character = recorder.character(character_id)
-        sheet = recorder.sheet(character)
-        character.prepared = spend(sheet, prepared_by(character), wanted, load_of(sheet, gear_of(character)))
+        sheet, gear, prepared = recorder.sheet(character), gear_of(character), prepared_by(character)
+        slot = slot_holding(sheet, prepared, wanted)
+        character.prepared = spend(sheet, prepared, wanted, load_of(sheet, gear))
         character.save(update_fields=["prepared"])
+        if slot.spent or not wanted.spent:
+            return None
+        if reason := missing_focus(slot.path, gear):
+            raise RuleError(reason)
+        drawback = roll_drawback(sheet, slot.path, sheet.rulebook.spells[wanted.spell], dice or RandomDice())
+        rolls = [recorder.log(character, rolled) for rolled in drawback.rolls]
+        if drawback.changes:
+            recorder.record(character, drawback.changes, DRAWBACK)
+        return rolls[0] if rolls else None
 
 
 def change_known_spells(

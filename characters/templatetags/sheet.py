@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import Any
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from characters.views.sheet_rows import GearLine, Line, WeaponLine
@@ -68,12 +68,14 @@ def _gear(line: GearLine, base: str, live: bool) -> str:
         quantity = format_html("<b>× {}</b>", f"{line.quantity:,}")
     if base:
         name = format_html('<a href="{0}" hx-get="{0}">{1}</a>', f"{base}gear/{line.id}", line.name)
-    if base and line.quantity > 1:
-        use = format_html(
-            '<button type="submit" class="small no-print" id="use-{0}" form="use-item" name="item" value="{0}" '
-            'aria-label="Use one: {1}">Use one</button>',
-            *(line.id, line.name),
+        use = format_html_join(
+            "",
+            '<button type="submit" class="small no-print" id="use-{2}" form="use-item" name="{1}" value="{2}" '
+            'aria-label="{0}: {3}">{0}</button>',
+            ((*each, line.name) for each in line.uses),
         )
+    if base and len(line.uses) > 1:
+        use = format_html('<div class="uses no-print">{}</div>', use)
     return format_html("<li><span>{} <small>{}</small></span>{}{}</li>", name, line.details, quantity, use)
 
 

@@ -6,6 +6,7 @@ from characters.views import dice_log, gear, rolling, sheet, sheet_edits, spells
 under_a_sheet = [
     path("", sheet.sheet, name="sheet"),
     path("timeline", sheet.timeline, name="timeline"),
+    path("timeline/take-back", gear.take_back, name="take_back_act"),
     path("hit-points", sheet.max_hit_points, name="max_hit_points"),
     path("ledger", sheet.ledger, name="ledger"),
     path("roll/<slug:what>", rolling.roll, name="roll"),

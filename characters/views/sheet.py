@@ -83,11 +83,19 @@ def print_pack(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def timeline(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
-    everything = "all" in request.GET
-    growth = history.timeline(seat, character, everything=everything)
-    page = history.page_of(growth, id_in(request.GET, "before"), sparse=True)
+    everything, of_gear = "all" in request.GET, "gear" in request.GET
+    facts = (
+        history.gear_history(seat, character) if of_gear else history.timeline(seat, character, everything=everything)
+    )
+    page = history.page_of(facts, id_in(request.GET, "before"), sparse=True)
     acts = groupby(page.rows, lambda fact: (fact.revision, fact.day, fact.reason, fact.voided, fact.secrecy))
-    shown = {"acts": [list(facts)[::-1] for _, facts in acts], "older": page.older, "everything": everything}
+    lines = [list(facts)[::-1] for _, facts in acts]
+    shown = {
+        "acts": [(line, seat.is_referee and next(filter(history.can_take_back, line), None)) for line in lines],
+        "older": page.older,
+        "everything": everything,
+        "of_gear": of_gear,
+    }
     return render(request, "characters/sheet/timeline.html", _frame(seat, character, "timeline") | shown)
 
 

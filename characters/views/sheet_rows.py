@@ -13,6 +13,7 @@ from rules.basics.odds import percent
 from rules.book.entries import Spell
 from rules.book.rulebook import Rulebook
 from rules.character.checks import Check, book_check, save_check, skill_check
+from rules.character.drawbacks import describe_risk, missing_focus
 from rules.character.facts import Kind
 from rules.character.gear import (
     WEAPON_DAMAGE,
@@ -27,6 +28,8 @@ from rules.character.gear import (
     to_hit,
     weapons_in,
 )
+from rules.character.items import show_charges
+from rules.character.magic_items import form_of, spells_in, takes_charges
 from rules.character.modifiers import show_modifiers
 from rules.character.sheet import Percentage, Sheet
 from rules.character.spells import slots_of, why_no_casting
@@ -56,11 +59,20 @@ class WeaponLine(NamedTuple):
     working: str
 
 
+class Use(NamedTuple):
+    """A button beside an item."""
+
+    label: str
+    name: str  # `item` or `magic`, as the view takes them
+    value: str
+
+
 class GearLine(NamedTuple):
     id: int
     name: str
     quantity: int
     details: str
+    uses: tuple[Use, ...] = ()
 
 
 class Talent(NamedTuple):
@@ -91,7 +103,7 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
         "items": [gear_line(sheet.rulebook, item) for item in gear],
         "load": load,
         "load_summary": sheet.rulebook.load_rule.describe(load.items, load.points),
-        "casting": list(_casting(character, sheet, load)),
+        "casting": list(_casting(character, sheet, gear, load)),
         "known": list(_known(sheet)),
         "abilities": list(_abilities(sheet)),
         "perks": list(_perks(character, sheet)),
@@ -244,17 +256,34 @@ def gear_line(rulebook: Rulebook, item: Gear) -> GearLine:
         details.append("in use" if item.in_use else "packed")
     if item.bulk != "normal" and rulebook.load_rule.item_field == "bulk":
         details.append({"bundle": "one bundle", "oversized": "oversized", "none": "small"}[item.bulk])
-    return GearLine(item.id, item.name, item.quantity, ", ".join(details))
+    spells = spells_in(rulebook, item.name)
+    if item.charges or (spells and takes_charges(item.name)):
+        details.append(show_charges(item.charges))
+    return GearLine(item.id, item.name, item.quantity, ", ".join(details), tuple(_uses(item, spells)))
 
 
-def _casting(character: Character, sheet: Sheet, load: Load) -> Iterator[dict[str, Any]]:
+def _uses(item: Gear, spells: Sequence[Spell]) -> Iterator[Use]:
+    form = form_of(item.name)
+    if spells and item.at_hand and (item.charges or not takes_charges(item.name)):
+        for spell in spells[:1] if form == "potion" else dict.fromkeys(spells):
+            label = {"potion": "Drink", "scroll": "Read"}.get(form, "Cast")
+            named = f"{label} {spell.name}" if len(spells) > 1 and form != "potion" else label
+            yield Use(named, "magic", f"{item.id}={spell.key}")
+    elif item.charges and item.at_hand:
+        yield Use("Spend a charge", "magic", f"{item.id}=")
+    elif item.quantity > 1 or (item.at_hand and form in ("scroll", "potion")):
+        yield Use("Use one", "item", str(item.id))
+
+
+def _casting(character: Character, sheet: Sheet, gear: Sequence[Gear], load: Load) -> Iterator[dict[str, Any]]:
     for path, slots in groupby(slots_of(sheet, prepared_by(character)), lambda slot: slot.path):
         levels = [
             (str(level), [(slot.key, slot.spell, slot.spent) for slot in of_level])
             for level, of_level in groupby(slots, lambda slot: slot.level)
         ]
         per_day = " / ".join(map(str, sheet.spells_per_day[path]))
-        yield {"path": path, "per_day": per_day, "levels": levels, "barred": why_no_casting(path, load)}
+        barred = why_no_casting(path, load) or missing_focus(path, gear)
+        yield {"path": path, "per_day": per_day, "levels": levels, "barred": barred, "risk": describe_risk(sheet, path)}
 
 
 def _progress(sheet: Sheet) -> str:

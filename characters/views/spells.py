@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -10,6 +11,7 @@ from characters.forms.spells import KnownSpellsForm, PrepareForm
 from characters.queries.gear import prepared_by
 from characters.queries.sheets import sheet_of
 from characters.services import spells
+from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.character.spells import Prepared
 
@@ -35,7 +37,11 @@ def cast(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRespo
     slot, _, spell = (request.POST.get("cast") or request.POST.get("restore", "")).partition("=")
     if not spell:
         raise RuleError("Say which spell was cast.")
-    spells.spend_spell(seat=seat, character_id=character_id, wanted=Prepared(slot, spell, "cast" in request.POST))
+    wanted = Prepared(slot, spell, "cast" in request.POST)
+    if save := spells.spend_spell(seat=seat, character_id=character_id, wanted=wanted, dice=RandomDice()):
+        verdict = f"{save.label}: {save.comparison}, {'made' if save.success else 'failed'}."
+        level = messages.SUCCESS if save.success else messages.WARNING
+        messages.add_message(request, level, f"{verdict} {save.outcome}." if save.outcome else verdict)
     return changed(request, character.get_absolute_url())
 
 

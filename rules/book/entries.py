@@ -109,6 +109,14 @@ class Tradition:
     casting_limit: Level = MAX_LEVEL
     drawbacks: str = ""
     retired: bool = False
+    focus: Annotated[str, Field(max_length=80)] = ""  # an item that must be in hand
+    casting_save: str = ""  # rolled at each casting. The rest is what a failure brings
+    failure_text: Annotated[str, Field(max_length=300)] = ""
+    failure_damage: Annotated[str, Field(max_length=100)] = ""
+    failure_attribute: str = ""
+    failure_loss: Annotated[str, Field(max_length=100)] = ""  # from that attribute's score
+    failure_days: Count = 0  # that the loss lasts; 0 for good
+    failure_table: Annotated[str, Field(max_length=80)] = ""
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,7 @@ class Path:
     casting_limit: int = MAX_LEVEL
     top_level: int = MAX_LEVEL
     of_class: CharacterClass = field(default_factory=lambda: CharacterClass("", "", "", 6))
+    of_tradition: Tradition | None = None
 
     def __hash__(self) -> int:
         return hash(self.key)
@@ -342,6 +343,7 @@ def _paths(ruleset: Ruleset, of_class: CharacterClass) -> list[Path]:
             name=f"{path.name} ({tradition.name})" if index else path.name,
             tradition=tradition.name,
             drawbacks=tradition.drawbacks,
+            of_tradition=tradition,
             casting_attribute=tradition.attribute,
             casting_limit=tradition.casting_limit,
             knows_all_spells=tradition.knows_all_spells,

@@ -146,13 +146,21 @@ def _linked(ruleset: Ruleset) -> Ruleset:
         if isinstance(entry, Activity):
             return linked_activity(f"{list_name}, {entry.name}", entry)
         where, held, changes = f"{list_name}, {entry.name}", vars(entry), dict[str, Any]()
-        for name in held.keys() & {"attribute", "modifier", "casting_attribute", "favoured_attribute"}:
+        for name in held.keys() & {
+            "attribute",
+            "modifier",
+            "casting_attribute",
+            "favoured_attribute",
+            "failure_attribute",
+        }:
             required = name == "attribute" and list_name != "figures"
             changes[name] = attribute(f"{where}, {name}", held[name], required=required)
         if held.get("spell_list"):
             changes["spell_list"] = lists.get(spelling(entry.spell_list)) or slug(entry.spell_list) or entry.spell_list
         if held.get("modifiers"):
             changes["modifiers"] = any_figure.table(f"{where}, modifiers", entry.modifiers)
+        if held.get("casting_save"):
+            changes["casting_save"] = save(f"{where}, casting_save", entry.casting_save)
         if isinstance(entry, entries.SneakAttack):
             changes |= {name: skill(f"{where}, {name}", held[name]) for name in ("to_hit", "multiplier")}
         if isinstance(entry, CharacterClass):
@@ -208,6 +216,14 @@ def _problems(ruleset: Ruleset) -> Iterator[str]:
     _check_dice(
         (f"equipment, {item.name}, damage", item.damage) for item in ruleset.equipment if item.damage
     )  # fmt: skip
+    for tradition in ruleset.traditions:
+        where = f"traditions, {tradition.name}"
+        if tradition.failure_attribute and not tradition.failure_loss:
+            yield f"{where}, failure_loss: say how much of the score is lost, like 1 or 1d4."
+        if tradition.failure_loss and not tradition.failure_attribute:
+            yield f"{where}, failure_attribute: say which score is lowered."
+        rolls = {"failure_damage": tradition.failure_damage, "failure_loss": tradition.failure_loss}
+        _check_dice((f"{where}, {key}", dice) for key, dice in rolls.items() if dice)
     _check_dice(("options, rest_healing", dice) for dice in [ruleset.options.rest_healing] if dice)
     _check_dice((f"investments, {risk[:40]}", dice) for risk, dice in ruleset.investments.items())
     _check_dice(("monster_averages, damage", row.damage) for row in ruleset.monster_averages)

@@ -71,11 +71,16 @@ def why_no_casting(path: Path, load: Load) -> str:
     return f"{path.name} spells cannot be cast at over {path.casting_load} points of encumbrance."
 
 
-def spend(sheet: Sheet, prepared: list[Prepared], wanted: Prepared, load: Load) -> list[Prepared]:
-    """Cast the spell in a slot or, if `wanted` is not spent, take that back."""
+def slot_holding(sheet: Sheet, prepared: list[Prepared], wanted: Prepared) -> SpellSlot:
     slot = next((slot for slot in slots_of(sheet, prepared) if slot.key == wanted.slot), None)
     if not slot or not slot.spell or slot.spell.key != wanted.spell:
         raise Conflict("That spell is no longer prepared there. Look at the sheet again.")
+    return slot
+
+
+def spend(sheet: Sheet, prepared: list[Prepared], wanted: Prepared, load: Load) -> list[Prepared]:
+    """Cast the spell in a slot or, if `wanted` is not spent, take that back."""
+    slot = slot_holding(sheet, prepared, wanted)
     if wanted.spent and (reason := why_no_casting(slot.path, load)):
         raise RuleError(f"{reason} Put something down first.")
     return [wanted if each.slot == wanted.slot else each for each in prepared]

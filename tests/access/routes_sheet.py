@@ -14,7 +14,7 @@ ROUTES = {
     **dict.fromkeys(["sheet", "timeline", "max_hit_points", "ledger", "print_pack", "dice_log"], Access.MEMBER),
     **dict.fromkeys(["roll", "add_item", "use_item", "edit_item", "prepare_spells", "cast_spell"], Access.OWNER),
     **dict.fromkeys(["take_damage", "change_purse", "notes", "perks", "share_sheet"], Access.OWNER),
-    **dict.fromkeys(["known_spells", "referee_notes", "mark_save", "group_check"], Access.REFEREE),
+    **dict.fromkeys(["known_spells", "referee_notes", "mark_save", "group_check", "take_back_act"], Access.REFEREE),
 }
 
 

@@ -5,10 +5,10 @@ from django.db.models import Count, Min, QuerySet
 
 from campaigns.access import Seat
 from characters.models import Fact
+from characters.queries.dependents import dependents
 from rules.basics.errors import RuleError
 from rules.downtime.homecoming import rests_on_aftermath
 from training.models import Absence
-from training.queries.undo import dependents
 
 MOST_LISTED = 10
 

@@ -11,6 +11,7 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
 from campaigns.signals import turn_changed
 from characters.models import Character, Fact, Roll
+from characters.queries.dependents import dependents
 from characters.queries.sheets import sum_facts
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.dice import Dice, Throw
@@ -27,7 +28,6 @@ from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
 from training.queries.plans import absences_from, make_plan
 from training.queries.turns import latest_turn
-from training.queries.undo import dependents
 from training.services.recording import record_care, record_history, record_orders, restore_orders, standings
 from training.services.voiding import void_with_dependents
 

@@ -16,6 +16,7 @@ from characters.queries.rulebook import rulebook_of, rules_in_force
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from rules.book.rulebook import Rulebook
 from rules.character.gear import Gear, armour_figures
+from rules.character.magic_items import spells_in
 from rules.character.sheet import Sheet
 from rules.downtime.summary import sheet_summary
 from rules.monsters import in_play
@@ -109,6 +110,9 @@ def _campaign(campaign: Campaign, is_referee: bool) -> CampaignOut:
 
 def _sheet(character: Character, sheet: Sheet, gear: list[Gear]) -> dict[str, Any]:
     own = {"id": character.pk, "status": character.status, "npc": character.npc, "group": character.group}
+    own["gear"] = [
+        item._asdict() | {"spells": [spell.name for spell in spells_in(sheet.rulebook, item.name)]} for item in gear
+    ]
     return (
         sheet_summary(character.name, sheet) | own | {"armour_class": armour_figures(sheet, gear)["armour_class"].value}
     )

@@ -55,6 +55,16 @@ class NextAttempt(BaseModel):
     chance: float
 
 
+class GearOut(BaseModel):
+    name: str
+    quantity: int
+    kind: str
+    damage: str
+    charges: int
+    carried: bool
+    spells: list[str] = Field(description="Those that a scroll, potion, wand or staff holds, by name.")
+
+
 class SheetOut(BaseModel):
     """As `whetstone roster --json` prints it. The ruleset's combat figures, such as `attack`, come as further keys."""
 
@@ -71,6 +81,7 @@ class SheetOut(BaseModel):
     saves: dict[str, int]
     skills: dict[str, int]
     training: dict[str, NextAttempt]
+    gear: list[GearOut]
 
 
 class GoalOut(NextAttempt):

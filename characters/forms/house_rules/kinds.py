@@ -199,6 +199,7 @@ def _class(book: Rulebook) -> Sections:
 
 
 def _tradition(book: Rulebook) -> Sections:
+    saves = book.ruleset.saves
     hint = "Write spells a day like 2/1, from spell level 1 up."
     return {
         "": {
@@ -207,7 +208,21 @@ def _tradition(book: Rulebook) -> Sections:
             "spell_list": _spell_list(book),
             "casting_limit": _only(_by_steps(book), number("Casting training ends at level", 0, MAX_LEVEL)),
             "knows_all_spells": tick("Knows every spell of the list"),
-            "drawbacks": NoteField(label="Drawbacks", rows=2),
+        },
+        "Drawbacks": {
+            "drawbacks": NoteField(label="In words", rows=2),
+            "focus": forms.CharField(label="Needs in hand", max_length=80, required=False, help_text="An item."),
+            "casting_save": choice(
+                "Save at each casting", saves, blank=f"{[*saves.values()][-1]}, if a failure has a price"
+            ),
+        },
+        "When that save fails": {
+            "failure_text": forms.CharField(label="What happens", max_length=300, required=False),
+            "failure_damage": DamageField(label="Hit points lost", required=False, help_text="Like 2 or 1d4."),
+            "failure_attribute": choice("Score lowered", book.ruleset.attributes, blank="None"),
+            "failure_loss": DamageField(label="Lowered by", required=False, help_text="Like 1 or 1d4."),
+            "failure_days": number("Lowered for days", help_text="At 0, for good."),
+            "failure_table": forms.CharField(label="Table to roll on", max_length=80, required=False),
         },
         "Levels": {"levels": LevelsField({"slots": SlotsField()}, hint, needed=["slots"])},
         "In use": _hidden(),

@@ -64,7 +64,8 @@ def _as_json(entry: Entry, sheet: Sheet) -> dict[str, Any]:
 
 
 def _item_as_json(item: Gear) -> dict[str, Any]:
-    return {"name": item.name, "quantity": item.quantity, "kind": item.kind, "damage": item.damage}
+    charges = {"charges": item.charges} if item.charges else {}
+    return {"name": item.name, "quantity": item.quantity, "kind": item.kind, "damage": item.damage} | charges
 
 
 def _as_text(entry: Entry, sheet: Sheet) -> str:

@@ -19,7 +19,7 @@ def load_dice(monkeypatch):
 
     def load(*faces):
         dice = ScriptedDice(faces)
-        for module in ("rolling", "dice_log"):
+        for module in ("rolling", "dice_log", "spells"):
             monkeypatch.setattr(f"characters.views.{module}.RandomDice", lambda: dice)
 
     return load
