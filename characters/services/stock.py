@@ -37,7 +37,8 @@ def bring_forward(characters: QuerySet[Character]) -> None:
     owners = set(Item.objects.filter(key="", character__in=characters).values_list("character", flat=True))
     if not owners:
         return
-    opened, facts = [], []
+    opened: list[Item] = []
+    facts: list[Fact] = []
     for pk, lines in lines_by_character(owners).items():
         new = [line for line in lines if not line.key and not line.gone]
         opened += new
