@@ -111,14 +111,21 @@ def _key(label: str, choices: Choices) -> Pick:
 
 class SaveForm(RollForm):
     title = "Save"
+    folded, fold = ("again",), "Against illness"
 
     def own_fields(self) -> dict[str, forms.Field]:
         saves = list(self.rulebook.ruleset.saves.items())
-        return {"key": _key("Save", saves), "modifier": Modifier(), **self.bonus_field()}
+        fields = {"key": _key("Save", saves), "modifier": Modifier(), **self.bonus_field()}
+        if "medicine" in self.rulebook.procedures:
+            fields["again"] = forms.BooleanField(label="A second save, as long care is helping", required=False)
+        return fields
 
     def trial(self, sheet: Sheet) -> Trial:
         chosen = self.cleaned_data
-        return trials.check_trial(save_check(sheet, chosen["key"], chosen["modifier"], chosen.get("skill", "")))
+        save = save_check(sheet, chosen["key"], chosen["modifier"], chosen.get("skill", ""))
+        if chosen.get("again"):
+            return trials.check_then_save(save, save._replace(label=f"Second {save.label}"), rescue=True)
+        return trials.check_trial(save)
 
 
 class SkillForm(RollForm):

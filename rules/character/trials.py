@@ -56,7 +56,7 @@ def check_then_save(check: Check, save: Check, *notes: str, rescue: bool) -> Tri
     chance = check.chance + (1 - check.chance) * save.chance if rescue else check.chance * save.chance
     odds = [("Success", chance), (f"{check.label} alone", check.chance), (f"{save.label} alone", save.chance)]
     needs = f"{check.needs}, {'or else' if rescue else 'and then'} {save.needs}"
-    return Trial(check.label, needs, odds, [check.working, save.working, *notes], roll)
+    return Trial(check.label, needs, odds, [*dict.fromkeys([check.working, save.working]), *notes], roll)
 
 
 def known_target(

@@ -74,6 +74,7 @@ class Care(NamedTuple):
 
     daily_fee: int
     helps: bool
+    for_illness: bool = False  # begun for someone who could stand, so getting up does not end it
 
 
 class Book(NamedTuple):

@@ -73,22 +73,33 @@ class Upkeep:
         self.wounds = max(0, self.wounds - healing)
         if laid_up and self.wounds < sheet.max_hit_points:
             events.append(News(day, "recovery", f"{self.plan.name} is up and about again."))
+            self._end_nursing()
+
+    def _end_nursing(self) -> None:
+        if self.care and not self.care.for_illness:
             self.care = None
 
     def _heal(self, sheet: Sheet, day: int, days: int, adventuring: bool, events: list[Event]) -> None:
-        name, money = self.plan.name, sheet.rulebook.money
+        laid_up = self.wounds >= sheet.max_hit_points
         healing = 0 if adventuring else sheet.rulebook.options.daily_healing * days
-        if self.wounds < sheet.max_hit_points:
-            self.care = None
-        elif self.care and self.purse < self.care.daily_fee:
-            text = f"{name} has {money.show(self.purse)}, and care costs {money.show(self.care.daily_fee)} a day."
-            events.append(News(day, "care", f"{text} The treatment ends."))
-            self.care = None
-        elif self.care:
-            self.purse -= self.care.daily_fee
-            self.days_of_care += 1
+        if not laid_up:
+            self._end_nursing()
+        if self.care:
+            self._pay_for_care(self.care.daily_fee, day, days, events)
+        if self.care and laid_up:
             healing += self.care.helps
         self.mend(sheet, day, healing, events)
+
+    def _pay_for_care(self, fee: int, day: int, days: int, events: list[Event]) -> None:
+        """Each morning, out of what the living costs of the days before have left."""
+        paid = min(days, max(0, (self.purse + self.living_cost) // max(1, fee + self.living_cost)))
+        self.purse -= fee * paid
+        self.days_of_care += paid
+        if paid < days:
+            money, left = self.plan.sheet.rulebook.money, self.purse - self.living_cost * paid
+            text = f"{self.plan.name} has {money.show(left)}, and care costs {money.show(fee)} a day."
+            events.append(News(day + paid, "care", f"{text} The treatment ends."))
+            self.care = None
 
     def account(self, day: int) -> list[Event]:
         """The changes since the first day, dated `day`."""

@@ -15,8 +15,6 @@ def test_long_care_has_one_check_and_a_daily_cost(table):
     def treat():
         return start_care(seat=table.seat(), patient_id=patient.pk, healer_id=healer.pk, dice=ScriptedDice([4, 2, 3]))
 
-    with pytest.raises(RuleError, match="for the incapacitated"):
-        treat()
     change(table, patient, wound, 9)
     assert "Hob · 1d6 ≤ 4 · 67%" in table.client().get(table.url("start_care", patient)).text
     treat()

@@ -43,6 +43,7 @@ class Care(models.Model):
     healer = models.CharField(max_length=100)
     daily_fee = models.IntegerField()
     helps = models.BooleanField()
+    for_illness = models.BooleanField(default=False)
     revision = models.BigIntegerField()
     ended = models.BooleanField(default=False)
     ended_in = models.ForeignKey(Turn, models.CASCADE, null=True, blank=True, related_name="+")

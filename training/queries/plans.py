@@ -97,7 +97,7 @@ def make_plan(
         sheet,
         tuple(order.as_planned() for order in orders),
         tuple(absence.as_planned() for absence in absences),
-        next((plans.Care(each.daily_fee, each.helps) for each in care), None),
+        next((plans.Care(each.daily_fee, each.helps, each.for_illness) for each in care), None),
         tuple(book.as_planned() for book in books),
         tuple(investment.as_planned() for investment in investments),
         character.flat_hit_points,

@@ -19,7 +19,7 @@ from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.character.facts import Kind
 from rules.downtime.booking import check_book_skills, has_book_skills, has_long_care
-from rules.downtime.care import DAILY_COINS, HELPS, needs_care
+from rules.downtime.care import DAILY_COINS, help_for, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
 from training.forms.character import BookForm, CareForm, FieldTrainingForm, InvestmentForm
@@ -57,7 +57,8 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "goal_groups": offers(sheet, tutors_at_hand(seat)),
         "rolls": with_fees(seat, attempts(seat, character=character.pk)[:HISTORY]),
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,
-        "care_helps": HELPS,
+        "care_helps": help_for(sheet),
+        "has_care": has_long_care(sheet.rulebook) and sheet.condition != "dead",
         "needs_care": has_long_care(sheet.rulebook) and needs_care(sheet),
         "has_books": has_book_skills(sheet.rulebook),
         "books": [(book, sheet.tally.get(Kind.BOOK, book.topic), study_limit(sheet, book)) for book in plan.books],
@@ -93,8 +94,8 @@ def start_care(request: HttpRequest, campaign_id: int, character_id: int) -> Htt
         fee = rulebook.money.show(begun.daily_fee)
         return _back(request, patient, f"The care {verdict}, and costs {fee} a day.")
 
-    coin = rulebook.money.main
-    intro = f"One Medicine check. On a success: {HELPS}. It costs the patient {DAILY_COINS} {coin} a day, rolled now."
+    coin, helps = rulebook.money.main, help_for(sheet_of(seat.campaign, patient))
+    intro = f"One Medicine check. On a success: {helps}. It costs the patient {DAILY_COINS} {coin} a day, rolled now."
     form, title = CareForm(seat, posted(request)), f"Long care for {patient}"
     return form_page(request, form, save, title=title, submit="Roll", context={"intro": intro})
 
