@@ -151,7 +151,7 @@ class ListingForm(forms.Form):
         book, bare = self.book, self.book.ruleset.numbers.hit_class
         if not has_hit_class(book):
             unarmoured, best = book.shown_armour_class(bare), book.shown_armour_class(bare + MAX_COVERAGE)
-            label = "Armour Class, descending" if book.descends else "Armour Class"
+            label = "Descending AC" if book.descends else "Armour Class"
             self.fields["armour_class"] = figure_field(
                 label, min(unarmoured, best), max(unarmoured, best), f"Unarmoured is {unarmoured}."
             )
