@@ -38,6 +38,13 @@ def test_only_the_rulebook_knows_which_game_it_is():
     assert [place for place in found if not place.startswith(("rules/book/", "rules/moves.py"))] == []
 
 
+def test_no_module_assumes_silver():
+    """These names stay for the released interface. The project asks the rulebook's coinage."""
+    imports = nodes_of(MODULES, ast.ImportFrom)
+    assumed = {"show_money", "parse_money", "SILVER", "GOLD"}
+    assert [place for place, node in imports if assumed & {each.name for each in node.names}] == []
+
+
 def test_no_form_lives_in_a_view_module():
     classes = nodes_of([path for path in MODULES if "views" in path.with_suffix("").parts], ast.ClassDef)
     assert [place for place, node in classes if any("Form" in ast.unparse(base) for base in node.bases)] == []

@@ -42,7 +42,7 @@ def test_every_level_of_a_class_matches_the_tables(key):
         assert sheet.xp_needed(level) == row_at("xp", level)[key]
         chart = row_at(CHARTS[key], level) if key in CHARTS else {}
         slots = tuple(count for column, count in chart.items() if column != "level" and count)
-        assert list(sheet.spells_per_day.values()) == [slots] * bool(slots)
+        assert list(sheet.spells_per_day.values()) == ([slots] if slots else [])
         band = max(start for start in (1, 4, 7, 10, 13) if start <= level)
         raised = {row["skill"]: row[f"level_{band}"] for row in TABLES["demihuman_skills"] if row["class"] == key}
         skills = {row["skill"]: row["default"] for row in TABLES["skills"]} | raised

@@ -6,7 +6,7 @@ from characters.models import Item
 from characters.queries.gear import Stock, as_gear, lines_by_character, stock_of
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
-from rules.basics.money import show_money
+from rules.basics.money import Coinage
 from rules.character.caps import broken_caps, figure_name
 from rules.character.facts import Kind, Tally, Totals
 from rules.character.gear import Gear
@@ -26,11 +26,11 @@ def sheet_faults(campaign: Campaign) -> Iterator[str]:
         for pk, name, kept in batch:
             gear = [as_gear(line) for line in lines[pk] if not line.gone]
             astray = [*_stray_lines(lines[pk], stock[pk]), *_stray_modifiers(Sheet(rulebook, Tally(summed[pk])), gear)]
-            for fault in (*_differences(kept, summed[pk]), *broken_caps(summed[pk]), *astray):
+            for fault in (*_differences(kept, summed[pk], rulebook.money), *broken_caps(summed[pk]), *astray):
                 yield f"{name} (character {pk}): {fault}"
 
 
-def _differences(kept: Totals, summed: Totals) -> Iterator[str]:
+def _differences(kept: Totals, summed: Totals, money: Coinage) -> Iterator[str]:
     if not _well_formed(kept):
         yield "the sheet's totals cannot be read."
         return
@@ -38,7 +38,7 @@ def _differences(kept: Totals, summed: Totals) -> Iterator[str]:
     for kind, key in sorted(figures):
         shown, due = (totals.get(kind, {}).get(key, 0) for totals in (kept, summed))
         if shown != due and kind == Kind.COIN:
-            yield f"the purse holds {show_money(shown)}, but the ledger comes to {show_money(due)}."
+            yield f"the purse holds {money.show(shown)}, but the ledger comes to {money.show(due)}."
         elif shown != due:
             yield f"the sheet has {shown:,} for {figure_name(kind, key)}, but the history comes to {due:,}."
 
