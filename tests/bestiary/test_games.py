@@ -35,8 +35,8 @@ def started(table, monster):
 
 @pytest.mark.parametrize(
     ("hd", "extra", "attack", "death"),
-    [(1, -1, 0, 12), (1, 0, 0, 12), (1, 1, 1, 12), (3, 1, 3, 12), (4, 1, 4, 10), (7, 0, 6, 8), (9, 0, 7, 8),
-     (9, 2, 8, 8), (13, 0, 9, 4), (21, 0, 13, 2), (21, 1, 14, 2), (60, 0, 14, 2)],
+    [(0, 0, 0, 14), (1, -1, 0, 12), (1, 0, 0, 12), (1, 1, 1, 12), (3, 1, 3, 12), (4, 1, 4, 10), (7, 0, 6, 8),
+     (9, 0, 7, 8), (9, 2, 8, 8), (13, 0, 9, 4), (21, 0, 13, 2), (21, 1, 14, 2), (60, 0, 14, 2)],
 )  # fmt: skip
 def test_in_bx_attack_and_saves_come_from_the_tables(hd, extra, attack, death):
     assert (attack_of(beast(hd, extra), BX), saves_of(beast(hd, extra), BX)["death"]) == (attack, death)
