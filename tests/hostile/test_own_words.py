@@ -29,7 +29,8 @@ def words_of(rulebook):
 
 
 def foreign_words(rulebook):
-    own = " ".join([write_ruleset(rulebook.ruleset), *words_of(rulebook), "AC bonus"])
+    spell_lists = [name.title() for name in rulebook.spell_lists]
+    own = " ".join([write_ruleset(rulebook.ruleset), *words_of(rulebook), *spell_lists, "AC bonus"])
     others = {word for key in RULESETS for word in words_of(build_rulebook(key))}
     return {word for word in others - EVERYDAY if not re.search(rf"\b{re.escape(word)}\b", own)}
 
