@@ -51,6 +51,8 @@ def play():
     for key in ("fighter", "magic_user", "cleric", "dwarf", "elf", "halfling"):
         character = table.add(key.title(), {key: 2}, silver=200)
         Item.objects.create(character=character, name="Mail", kind="armour", armour="chain")
+        for quantity in (6, 0, 2):
+            Item.objects.create(character=character, name="Torch", quantity=quantity)
         book_orders(seat=seat, character_ids=[character.pk], terms=Terms(f"class:{key}"))
     for day in (0, 21):
         advance_clock(seat=table.seat(), from_day=day, days=21, dice=RandomDice(seed=day))
@@ -59,7 +61,15 @@ def play():
 def sheets(campaign):
     campaign.refresh_from_db()
     characters = Character.objects.filter(campaign=campaign).order_by("name")
-    return [sheet_summary(each.name, sheet_of(campaign, each)) for each in characters]
+    return [sheet_summary(each.name, sheet_of(campaign, each)) | {"gear": gear(each)} for each in characters]
+
+
+def gear(character):
+    """Where items are history, the history must hold them all."""
+    lines = list(character.items.order_by("pk").values_list("name", "quantity"))
+    if hasattr(Item, "key"):
+        assert sum(character.totals.get("item", {}).values()) == sum(quantity for _, quantity in lines)
+    return lines
 
 
 def story(campaign):
