@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import resolve
 
 from campaigns.models import Campaign, Membership
+from characters.services.gear import add_item
 from characters.services.spells import prepare_spells
 from rules.character.spells import slots_of
 from tests.access.world import address, all_routes
@@ -64,6 +65,7 @@ def thought_out_presses(world):
     patient.rename("Hob")
     patient.save()
     table.client().post(url("take_damage", patient), {"amount": 6, "way": "hurt"})
+    add_item(seat=table.seat(), character_id=patient.pk, values={"name": "Rope"})
     table.client().post(url("death", corpse), {"reason": "A fall"})
     slot = slots_of(table.sheet(osric), [])[0].key
     prepare_spells(seat=table.seat(), character_id=osric.pk, choices={slot: "sleep"})
@@ -102,6 +104,7 @@ def thought_out_presses(world):
         at("approve_requests"): {"requests": f"{asked.pk}:{asked.version}"},
         url("decline_request", asked): {},
         url("take_back_death", corpse): {},
+        url("take_back_act", patient): {"fact": patient.facts.get(note__startswith="Added Rope").pk},
         f"{at('organise')}?character={unowned.pk}": {"group": "Van"},
         f"{at('remove_characters')}?character={unowned.pk}": {},
     }
