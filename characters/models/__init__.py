@@ -12,6 +12,7 @@ from characters.models.lists import (
     Table,
     Tradition,
 )
+from characters.models.retainers import Offer, Retainer, Wage
 
 __all__ = [
     "Armour",
@@ -22,10 +23,13 @@ __all__ = [
     "HouseSkill",
     "ImportedRule",
     "Item",
+    "Offer",
+    "Retainer",
     "Roll",
     "RuleRow",
     "Skill",
     "Spell",
     "Table",
     "Tradition",
+    "Wage",
 ]

@@ -21,6 +21,7 @@ from rules.book.entries import (
     SpellChart,
     Tradition,
 )
+from rules.book.hiring import HIRING, RolledLoyalty
 from rules.book.layers import Layer, apply, spelling
 from rules.book.options import Advancement, Options
 from rules.book.ruleset import Ruleset
@@ -116,6 +117,10 @@ class Rulebook:
     @property
     def attack_rule(self) -> behaviours.Blows:
         return behaviours.ATTACKS[self.ruleset.behaviours.attacks]
+
+    @property
+    def hiring_rule(self) -> RolledLoyalty:
+        return HIRING[self.ruleset.behaviours.hiring](self.ruleset.hiring)
 
     # Lists
 

@@ -30,6 +30,7 @@ from rules.book.entries import (
     Weight,
     XPTable,
 )
+from rules.book.hiring import Hiring
 from rules.book.options import Options
 
 MAX_CLASSES = 100
@@ -51,6 +52,7 @@ class Behaviours:
     skills: Literal["plain", "graded"]
     attacks: Literal["plain", "natural"]
     training: Literal["steps", "levels"]
+    hiring: Literal["rolled", "by_score"] = "rolled"
 
 
 @dataclass(frozen=True)
@@ -162,6 +164,7 @@ class Ruleset:
     monsters: tuple[MonsterRow, ...] = ()
     investments: dict[str, str] = field(default_factory=dict)  # a year's return in percent, as dice
     activities: tuple[Activity, ...] = ()
+    hiring: Hiring = field(default_factory=Hiring)
 
     # The rest is the released interface. The project asks the rulebook's behaviours instead.
 

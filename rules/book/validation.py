@@ -14,6 +14,7 @@ from rules.basics.words import counted
 from rules.book import entries
 from rules.book.activities import CHOSEN, Activity, ListedOutcome, activity_problems
 from rules.book.entries import MAX_SKILL, CharacterClass
+from rules.book.hiring import Hiring, Job, hiring_problems
 from rules.book.layers import KEYED, Layer, slug, spelling
 from rules.book.ruleset import Ruleset
 
@@ -24,6 +25,7 @@ _FILE_KEYS = {
     each.name
     for kind in (
         *(Ruleset, CharacterClass, Activity, ListedOutcome),
+        *(Hiring, Job),
         *(entries.Skill, entries.Spell, entries.Armour, entries.Equipment),
     )
     for each in fields(kind)
@@ -181,6 +183,11 @@ def _linked(ruleset: Ruleset) -> Ruleset:
         might=attribute("might", ruleset.might),
         save_attributes={key: attribute("save_attributes", name) for key, name in by_save.items()},
         investments={risk: dice for risk, dice in ruleset.investments.items() if dice},
+        hiring=replace(
+            ruleset.hiring,
+            attribute=attribute("hiring, attribute", ruleset.hiring.attribute),
+            skill=skill("hiring, skill", ruleset.hiring.skill),
+        ),
         **whole,
     )
 
@@ -203,6 +210,7 @@ def _problems(ruleset: Ruleset) -> Iterator[str]:
         with about(f"activities, {activity.name}", ", "):
             problems = list(activity_problems(activity, ruleset.coinage))
         yield from (f"activities, {activity.name}, {problem}" for problem in problems)
+    yield from (f"hiring, {problem}" for problem in hiring_problems(ruleset.hiring, ruleset.behaviours.hiring))
     earlier = {""}
     for each in ruleset.figures:
         if each.builds_on not in earlier:

@@ -49,6 +49,8 @@ class Kind(StrEnum):
     PROJECT = "project"  # steps made; key: its name, casefolded
     DAYS_LOST = "days_lost"  # that are still to pass
     QUESTION = "question"  # left to the referee, whose answer is a -1; key: day:number
+    OWED = "owed"  # copper, of wages that could not be paid; key: the retainer's
+    RETAINER = "retainer"  # won by an activity; key: the activity's goal:the retainer's name
     XP = "xp"
     COIN = "coin"  # copper
 
@@ -113,6 +115,7 @@ def rests_on(later: Change, earlier: Change) -> bool:
         Kind.DEATH,
         Kind.DAYS_LOST,
         Kind.QUESTION,
+        Kind.OWED,
     ):
         return later[:2] == earlier[:2] and later.amount < 0
     return earlier.kind is Kind.SPELL and later[:2] == earlier[:2]

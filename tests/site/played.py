@@ -5,7 +5,7 @@ from bestiary.services import fighting, rounds
 from bestiary.services.sample import prepare_sample_encounter
 from campaigns.access import Seat
 from campaigns.models import Secrecy
-from characters.models import Item
+from characters.models import Item, Offer, Retainer, Wage
 from characters.queries.sheets import visible_characters, with_sheets
 from characters.services.lists import add_house_skill
 from characters.services.recorder import open_recorder
@@ -57,6 +57,10 @@ def play(table):
     pursuits.start_care(seat=seat, patient_id=ysolde.pk, healer_id=osric.pk, dice=dice)
     held = {"kind": "training", "subject": "class:warrior", "dice": "3d6", "faces": [1, 2, 3], "total": 6}
     HeldThrow.objects.create(character=maud, day=27, typed=True, **held)
+    wat = table.add("Wat", npc=True, owner=table.player)
+    serving = Retainer.objects.create(character=wat, employer=osric, loyalty=7, key="wat", revision=1)
+    Wage.objects.create(retainer=serving, copper=40, first_day=24)
+    Offer.objects.create(employer=osric, job="Guide", copper=140)
     table.campaign.refresh_from_db()
     return table
 

@@ -17,7 +17,19 @@ from campaigns.models import (
     User,
     Webhook,
 )
-from characters.models import Character, Fact, HouseRules, HouseSkill, ImportedRule, Item, Roll, RuleRow
+from characters.models import (
+    Character,
+    Fact,
+    HouseRules,
+    HouseSkill,
+    ImportedRule,
+    Item,
+    Offer,
+    Retainer,
+    Roll,
+    RuleRow,
+    Wage,
+)
 from training.models import (
     Absence,
     Book,
@@ -63,6 +75,9 @@ CAMPAIGN_PARTS = (
     Part("items", Item, "character__campaign", "character"),
     Part("facts", Fact, "character__campaign", "character"),
     Part("rolls", Roll, "campaign", "character"),
+    Part("retainers", Retainer, "employer__campaign"),
+    Part("wages", Wage, "retainer__employer__campaign"),
+    Part("offers", Offer, "employer__campaign"),
     Part("books", Book, "character__campaign", "character"),
     Part("investments", Investment, "character__campaign", "character"),
     Part("tutors", Tutor, "campaign"),
