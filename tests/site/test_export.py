@@ -75,7 +75,7 @@ def test_an_import_has_the_same_rows_sheets_undo_and_next_turn(played):
     assert sheets(copy) == sheets(played.campaign)
     assert next_month(copy) == next_month(played.campaign)
     for campaign in (copy, played.campaign) * 2:
-        undo_turn(seat=referee_of(campaign))
+        undo_turn(seat=referee_of(campaign), void_dependents=True)
     assert (copy.day, next_month(copy)) == (14, next_month(played.campaign))
 
 
