@@ -71,6 +71,7 @@ class Roll(Entry):
     working = models.TextField(blank=True)
     outcome = models.TextField(blank=True)
     effects = models.TextField(blank=True, default="")
+    drawn = models.CharField(max_length=120, blank=True, default="")
 
     class Meta:
         indexes = [
@@ -78,6 +79,7 @@ class Roll(Entry):
             models.Index(fields=["character", "-id"], name="rolls_by_character"),
             models.Index(fields=["campaign", "day"], condition=models.Q(kind="training"), name="attempts_by_day"),
             models.Index(fields=["character", "day"], condition=models.Q(kind="bargain"), name="bargains_by_day"),
+            models.Index(fields=["campaign", "id"], condition=~models.Q(drawn=""), name="draws_by_campaign"),
         ]
 
     def __str__(self) -> str:

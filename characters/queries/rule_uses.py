@@ -59,9 +59,10 @@ class Uses:
         for campaign in house_ruled_campaigns():
             rules = rules_in_force(campaign, lists)
             touched = [(name, entry) for name in KEYED for entry in rules.layer.get(name, ())]
-            house_ruled |= rules.with_needs(
+            needs = rules.with_needs(
                 (name, entry[part]) for name, entry in touched for part in entry.keys() & {"key", "like"}
             )
+            house_ruled |= {use for use in needs if use[0] != "tables"}  # the site's tables are not random ones
         self._others: dict[str, set[Use]] = {
             "a campaign's tutors": _taught_in(Campaign.objects.all()),
             "a campaign's house rules": house_ruled,

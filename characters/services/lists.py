@@ -89,4 +89,5 @@ def use_site_rules(*, seat: Seat) -> None:
             else entry
             for key, entry in rules.entries(name).items()
         ]
+    wanted["tables"] = rules.whole["tables"]  # the site has no list of them
     save_house_rules(seat=seat, layer=rules.changed(wanted))

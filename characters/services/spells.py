@@ -4,12 +4,14 @@ from campaigns.access import Seat
 from characters.models import Roll
 from characters.queries.gear import gear_of, prepared_by
 from characters.queries.history import DRAWBACK
+from characters.queries.tables import struck_rows
 from characters.services.recorder import open_recorder
 from rules.basics.dice import Dice, RandomDice
 from rules.basics.errors import RuleError
 from rules.character.drawbacks import missing_focus, roll_drawback
 from rules.character.gear import load_of
 from rules.character.spells import Prepared, prepare, rewrite_spellbook, slot_holding, spend
+from rules.tables.draws import Deck, thrown_with
 
 
 def prepare_spells(*, seat: Seat, character_id: int, choices: Mapping[str, str]) -> None:
@@ -31,7 +33,11 @@ def spend_spell(*, seat: Seat, character_id: int, wanted: Prepared, dice: Dice |
             return None
         if reason := missing_focus(slot.path, gear):
             raise RuleError(reason)
-        drawback = roll_drawback(sheet, slot.path, sheet.rulebook.spells[wanted.spell], dice or RandomDice())
+        dice = dice or RandomDice()
+        drawback = roll_drawback(sheet, slot.path, sheet.rulebook.spells[wanted.spell], dice)
+        if drawback.table:
+            deck = Deck(sheet.rulebook.random_tables, struck_rows(recorder.campaign))
+            drawback = drawback.with_draw(deck.draw(drawback.table, thrown_with(dice)))
         rolls = [recorder.log(character, rolled) for rolled in drawback.rolls]
         if drawback.changes:
             recorder.record(character, drawback.changes, DRAWBACK)

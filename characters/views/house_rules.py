@@ -38,7 +38,7 @@ def overview(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     rules, kinds = rules_in_force(seat.campaign), kinds_of(rulebook_of(seat.campaign))
     changes = {kind: [row for row in _listed(rules, kind) if row.is_house_rule] for kind in kinds.values()}
-    others = [key for key in rules.layer if key not in (*kinds, "extends", "name", "key", "options")]
+    others = [key for key in rules.layer if key not in (*kinds, "extends", "name", "key", "options", "tables")]
     shown = {
         "title": "House rules",
         "rules": rules,

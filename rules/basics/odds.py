@@ -1,5 +1,6 @@
 """Exact chances for the game's own rolls."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 
 import icepool
@@ -16,8 +17,18 @@ def chance_at_most(count: int, target: int) -> float:
 @lru_cache(maxsize=4096)
 def chance_up_to(dice: Expression, total: int) -> float:
     """The chance that the dice, with their bonus, come to `total` or less."""
-    rolled = sum((pool.sign * (pool.count @ icepool.d(pool.sides)) for pool in dice.pools), icepool.Die([dice.bonus]))
-    return float(rolled.probability("<=", total))
+    return float(_die(dice).probability("<=", total))
+
+
+@lru_cache(maxsize=256)
+def chances_of(dice: Expression) -> Mapping[int, float]:
+    """Of each total."""
+    rolled = _die(dice)
+    return {total: ways / rolled.denominator() for total, ways in rolled.items()}
+
+
+def _die(dice: Expression) -> icepool.Die:
+    return sum((pool.sign * (pool.count @ icepool.d(pool.sides)) for pool in dice.pools), icepool.Die([dice.bonus]))
 
 
 def chance_on_d20(needed: int) -> float:

@@ -19,6 +19,7 @@ class Rolled(NamedTuple):
     working: str = ""  # how the target or bonus came about
     outcome: str = ""
     effects: str = ""  # what an activity's outcome came to
+    drawn: str = ""  # the mark of a table's row
 
 
 class KeptDice:

@@ -10,7 +10,7 @@ import tomlkit
 from rules.basics.errors import RuleError
 from rules.book.layers import HOUSE, KEYED, MAX_BYTES, TOO_BIG, Layer, as_text, called, new_key, spelling, with_keys
 from rules.book.rulebook import laid_ruleset, rules_beneath
-from rules.book.ruleset import MAX_ACTIVITIES, MAX_CLASSES, Ruleset
+from rules.book.ruleset import MAX_ACTIVITIES, MAX_CLASSES, MAX_TABLES, Ruleset
 from rules.book.rulesets import DEFAULT, RULESETS
 from rules.book.validation import as_layer, slips
 from rules.data import Lists
@@ -68,7 +68,7 @@ def check_layer(
     key: str, layer: Mapping[str, Any], lists: Lists | None = None, known_slips: Container[str] = ()
 ) -> Layer:
     """House rules with their keys, if they make a whole game with what is beneath them."""
-    for name, most in (("classes", MAX_CLASSES), ("activities", MAX_ACTIVITIES)):
+    for name, most in (("classes", MAX_CLASSES), ("activities", MAX_ACTIVITIES), ("tables", MAX_TABLES)):
         if isinstance(layer.get(name), list) and len(layer[name]) > most:
             raise RuleError(f"House rules have at most {most} {name}.")
     beneath = rules_beneath(key, lists, layer)

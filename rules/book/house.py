@@ -20,6 +20,12 @@ from rules.data import Lists, Row
 Use = tuple[str, str]  # a list's name, and a key in it
 
 
+def without_secrets(layer: Layer) -> Layer:
+    """For a player: of each table, only what an activity needs in order to name it."""
+    tables = [{part: table[part] for part in ("key", "name") if part in table} for table in layer.get("tables", ())]
+    return layer | {"tables": tables} if tables else layer
+
+
 @dataclass(frozen=True)
 class RulesInForce:
     key: str  # of the shipped ruleset
@@ -137,11 +143,13 @@ class RulesInForce:
         return lists
 
     def with_needs(self, used: Iterable[Use]) -> set[Use]:
-        """Those of `used` that these rules have, and the skills and armour that they name in turn."""
+        """Those of `used` that these rules have, and the skills, armour and tables that they name in turn."""
         held = {(name, entry["key"]): entry for name in KEYED for entry in self.whole[name]}
         uses = held.keys() & set(used)
         for entry in [held[use] for use in uses]:
             uses.add(("armour", entry.get("armour", "")))
+            uses.add(("tables", entry.get("failure_table", "")))
+            uses.update(("tables", outcome["table"]) for outcome in entry.get("outcomes", ()))
             for part in (entry, *entry.get("abilities", ())):
                 uses.update(("skills", key) for key in (*part.get("skills", ()), *part.get("modifiers", ())))
         return uses & held.keys()

@@ -27,6 +27,7 @@ from rules.book.options import Advancement, Options
 from rules.book.ruleset import Ruleset
 from rules.book.rulesets import RULESETS
 from rules.book.site import Table, house_skills_layer, site_layer, tables_in
+from rules.book.tables import RandomTable
 from rules.book.validation import as_layer, figure_names, ruleset_from
 from rules.data import Lists, Row, shipped_lists
 
@@ -163,6 +164,10 @@ class Rulebook:
     @cached_property
     def activities(self) -> Mapping[str, Activity]:
         return {activity.key: activity for activity in self.ruleset.activities}
+
+    @cached_property
+    def random_tables(self) -> Mapping[str, RandomTable]:
+        return {table.key: table for table in self.ruleset.tables}
 
     @cached_property
     def equipment(self) -> Mapping[str, Equipment]:

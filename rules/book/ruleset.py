@@ -32,9 +32,11 @@ from rules.book.entries import (
 )
 from rules.book.hiring import Hiring
 from rules.book.options import Options
+from rules.book.tables import RandomTable
 
 MAX_CLASSES = 100
 MAX_ACTIVITIES = 200
+MAX_TABLES = 200
 
 _Positive = Annotated[int, Field(ge=1, le=LARGEST)]
 _NotAbove0 = Annotated[int, Field(ge=-LARGEST, le=0)]
@@ -165,6 +167,7 @@ class Ruleset:
     investments: dict[str, str] = field(default_factory=dict)  # a year's return in percent, as dice
     activities: tuple[Activity, ...] = ()
     hiring: Hiring = field(default_factory=Hiring)
+    tables: tuple[RandomTable, ...] = ()
 
     # The rest is the released interface. The project asks the rulebook's behaviours instead.
 

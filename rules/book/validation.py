@@ -17,6 +17,7 @@ from rules.book.entries import MAX_SKILL, CharacterClass
 from rules.book.hiring import Hiring, Job, hiring_problems
 from rules.book.layers import KEYED, Layer, slug, spelling
 from rules.book.ruleset import Ruleset
+from rules.book.tables import RandomTable, TableRow, table_problems
 
 Value = TypeVar("Value")
 
@@ -24,8 +25,8 @@ _ADAPTER = TypeAdapter(Ruleset)
 _FILE_KEYS = {
     each.name
     for kind in (
-        *(Ruleset, CharacterClass, Activity, ListedOutcome),
         *(Hiring, Job),
+        *(Ruleset, CharacterClass, Activity, ListedOutcome, RandomTable, TableRow),
         *(entries.Skill, entries.Spell, entries.Armour, entries.Equipment),
     )
     for each in fields(kind)
@@ -124,12 +125,15 @@ def _linked(ruleset: Ruleset) -> Ruleset:
     spell = _Names({each.key: each.name for each in ruleset.spells})
     of_class = _Names({each.key: each.name for each in ruleset.classes})
 
+    table = _Names({each.key: each.name for each in ruleset.tables})
+
     def linked_activity(where: str, activity: Activity) -> Activity:
         outcomes = (
             replace(
                 each,
                 score=attribute(f"{where}, outcomes, {each.text[:40]}, score", each.score),
                 spell=spell.or_chosen(f"{where}, outcomes, {each.text[:40]}, spell", each.spell),
+                table=table(f"{where}, outcomes, {each.text[:40]}, table", each.table),
             )
             for each in activity.outcomes
         )
@@ -163,6 +167,8 @@ def _linked(ruleset: Ruleset) -> Ruleset:
             changes["modifiers"] = any_figure.table(f"{where}, modifiers", entry.modifiers)
         if held.get("casting_save"):
             changes["casting_save"] = save(f"{where}, casting_save", entry.casting_save)
+        if held.get("failure_table"):
+            changes["failure_table"] = table(f"{where}, failure_table", entry.failure_table)
         if isinstance(entry, entries.SneakAttack):
             changes |= {name: skill(f"{where}, {name}", held[name]) for name in ("to_hit", "multiplier")}
         if isinstance(entry, CharacterClass):
@@ -211,6 +217,7 @@ def _problems(ruleset: Ruleset) -> Iterator[str]:
             problems = list(activity_problems(activity, ruleset.coinage))
         yield from (f"activities, {activity.name}, {problem}" for problem in problems)
     yield from (f"hiring, {problem}" for problem in hiring_problems(ruleset.hiring, ruleset.behaviours.hiring))
+    yield from (f"tables, {problem}" for problem in table_problems(ruleset.tables))
     earlier = {""}
     for each in ruleset.figures:
         if each.builds_on not in earlier:

@@ -23,7 +23,15 @@ class Drawback(NamedTuple):
 
     rolls: Sequence[Rolled] = ()
     changes: Sequence[Change] = ()
-    table: str = ""  # the name of one that is now to be rolled on
+    table: str = ""  # the key of one that is now to be rolled on
+
+    def with_draw(self, drawn: Sequence[Rolled]) -> "Drawback":
+        """Once its table has been rolled on. There are no rolls if it had no row left."""
+        save, *others = self.rolls
+        result = _unstopped(drawn[0].outcome) if drawn else "the referee says what else comes of it"
+        return Drawback(
+            [save._replace(outcome="; ".join(filter(None, (save.outcome, result)))), *others, *drawn], self.changes
+        )
 
 
 def missing_focus(path: Path, gear: Sequence[Gear]) -> str:
@@ -78,7 +86,6 @@ def roll_drawback(sheet: Sheet, path: Path, spell: Spell, dice: Dice) -> Drawbac
         loss = amount(f"{sheet.rulebook.ruleset.attributes[attribute]} lost", tradition.failure_loss)
         changes += _lower(sheet, attribute, loss, tradition.failure_days)
     told = [_unstopped(tradition.failure_text), *(change.note for change in changes)]
-    told += [f"roll on {tradition.failure_table}"] if tradition.failure_table else []
     return Drawback([save._replace(outcome="; ".join(filter(None, told))), *rolls], changes, tradition.failure_table)
 
 
@@ -99,7 +106,7 @@ def _prices(sheet: Sheet, tradition: Tradition) -> Iterator[str]:
         term = f"for {counted(tradition.failure_days, 'day')}" if tradition.failure_days else "for good"
         yield f"{tradition.failure_loss} {sheet.rulebook.ruleset.attributes[tradition.failure_attribute]} lost {term}"
     if tradition.failure_table:
-        yield f"a roll on {tradition.failure_table}"
+        yield f"a roll on {sheet.rulebook.random_tables[tradition.failure_table].name}"
 
 
 def _unstopped(text: str) -> str:

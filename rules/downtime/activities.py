@@ -350,7 +350,8 @@ class Undertaking:
                 rolls += drawn
                 told.append(drawn[0].outcome)
             else:
-                questions.append(f"{listed.table} has no row left to draw. What do they get instead?")
+                table = sheet.rulebook.random_tables[listed.table]
+                questions.append(f"{table.name} has no row left to draw. What do they get instead?")
         changes += [
             Change(Kind.QUESTION, f"{sheet.day - 1}:{number}", 1, question) for number, question in enumerate(questions)
         ]

@@ -131,7 +131,7 @@ class Effects(NamedTuple):
         if listed.steps:
             yield counted(listed.steps, "step")
         if listed.table:
-            yield f"{counted(listed.draws, 'draw')} on {listed.table}"
+            yield f"{counted(listed.draws, 'draw')} on {book.random_tables[listed.table].name}"
         if self.questions:
             yield "the referee has a say"
 

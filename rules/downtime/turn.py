@@ -14,6 +14,7 @@ from rules.downtime.events import Changed, Ended, Event, News, Paid, Thrown
 from rules.downtime.investments import next_return, risks, yearly_return
 from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan, Progress
 from rules.downtime.trainee import Trainee, fee_paid, fees
+from rules.tables.draws import NONE_STRUCK, Deck, Struck
 
 MILESTONES = {
     "any": "Halt, return or success",
@@ -36,7 +37,12 @@ class Passage(NamedTuple):
 
 
 def pass_time(
-    party: Sequence[Plan], days: int, answer: Answer, year_days: int = 365, tell: Callable[[Events], None] | None = None
+    party: Sequence[Plan],
+    days: int,
+    answer: Answer,
+    year_days: int = 365,
+    tell: Callable[[Events], None] | None = None,
+    struck: Struck = NONE_STRUCK,
 ) -> Passage:
     """Dice are asked for in date order and then in the party's, so one long turn equals many short ones.
 
@@ -50,18 +56,20 @@ def pass_time(
         endings.extend(event for _, event in events if isinstance(event, Ended))
         (tell or kept.extend)(events)
 
-    runs, asks, _ = _run(party, days, answer, year_days, "", settle)
+    runs, asks, _ = _run(party, days, answer, year_days, "", settle, struck)
     settle([(run.plan.id, event) for run in runs for event in (*run.history(), *run.account())])
     progress = {order: state for run in runs for order, state in run.running_orders().items()}
     return Passage(kept, endings, progress, {run.plan.id for run in runs if run.trainee.upkeep.care}, asks)
 
 
-def days_until(party: Sequence[Plan], wanted: str, limit: int, answer: Answer, year_days: int = 365) -> int | None:
+def days_until(
+    party: Sequence[Plan], wanted: str, limit: int, answer: Answer, year_days: int = 365, struck: Struck = NONE_STRUCK
+) -> int | None:
     """How many days take in the next of the `MILESTONES` that is wanted.
 
     No die is drawn for a later day. Give `pass_time` the same answers.
     """
-    return _run(party, limit, answer, year_days, wanted, lambda events: None)[2]
+    return _run(party, limit, answer, year_days, wanted, lambda events: None, struck)[2]
 
 
 def check_days(days: int) -> None:
@@ -70,10 +78,17 @@ def check_days(days: int) -> None:
 
 
 def _run(
-    party: Sequence[Plan], days: int, answer: Answer, year_days: int, wanted: str, settle: Callable[[Events], None]
+    party: Sequence[Plan],
+    days: int,
+    answer: Answer,
+    year_days: int,
+    wanted: str,
+    settle: Callable[[Events], None],
+    struck: Struck,
 ) -> tuple[list["_Run"], list[Ask], int | None]:
     check_days(days)
-    runs, asks = [_Run(plan, answer, year_days) for plan in party], []
+    deck = Deck(party[0].sheet.rulebook.random_tables if party else {}, struck)
+    runs, asks = [_Run(plan, answer, year_days, deck) for plan in party], []
     today = party[0].sheet.day if party else 0
     end, found, steps = today + days, None, 0
     waiting = [(today, index) for index in range(len(runs))]
@@ -110,8 +125,8 @@ def _milestones(event: Event) -> tuple[str, ...]:
 class _Run:
     """A trainee with real dice, and their investments. It is also the dice for their hit points."""
 
-    def __init__(self, plan: Plan, answer: Answer, year_days: int) -> None:
-        self.plan, self.answer, self.year_days = plan, answer, year_days
+    def __init__(self, plan: Plan, answer: Answer, year_days: int, deck: Deck) -> None:
+        self.plan, self.answer, self.year_days, self.deck = plan, answer, year_days, deck
         self.trainee = Trainee(plan, rolls_for_rest=True)
         self.worth = dict(plan.sheet.tally.of(Kind.INVESTED))
         investments = () if self.trainee.dead else plan.investments
@@ -143,7 +158,7 @@ class _Run:
         return None if self.plan.flat_hit_points else self
 
     def draw(self, table: str, subject: str) -> list[Rolled]:
-        return []
+        return self.deck.draw(table, self.throw, subject, self.trainee.day - 1)
 
     def history(self, before: int | None = None) -> list[Event]:
         """What has not been told yet, with fees as changes to record."""

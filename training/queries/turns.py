@@ -5,6 +5,7 @@ from django.db.models import Count, Max, Sum
 from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
 from characters.models import Character, Fact
+from characters.queries.tables import struck_rows
 from rules.basics.calendar import WEEK
 from rules.basics.dice import Throw
 from rules.character.facts import Kind
@@ -36,7 +37,8 @@ def dice_needed(seat: Seat, days: int) -> list[tuple[Character, Ask]]:
     """The next roll of each character whom the held dice do not yet carry through the turn."""
     schedules = load_schedules(seat, in_play(seat), whole=True)
     answer = answer_from(None, held_throws(seat.campaign))
-    asks = pass_time([each.plan for each in schedules], days, answer, seat.campaign.calendar.year_days).asks
+    party, year_days = [each.plan for each in schedules], seat.campaign.calendar.year_days
+    asks = pass_time(party, days, answer, year_days, struck=struck_rows(seat.campaign)).asks
     characters = {each.character.pk: each.character for each in schedules}
     return [(characters[ask.slot.character], ask) for ask in asks]
 

@@ -13,6 +13,7 @@ from campaigns.signals import turn_changed
 from characters.models import Character, Fact, Roll
 from characters.queries.dependents import dependents
 from characters.queries.sheets import sum_facts
+from characters.queries.tables import struck_before
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.dice import Dice, Throw
 from rules.basics.errors import Conflict, RuleError
@@ -53,10 +54,12 @@ def correct_roll(
         # Voided dice count too, so that correcting to and fro never rolls a die twice.
         known = {_key(roll): _throw(roll) for roll in rolls.order_by("-voided", "pk")}
         year_days = recorder.campaign.calendar.year_days
+        struck = struck_before(recorder.campaign, turn, character)
 
-        old = pass_time([plan], turn.days, answer_from(None, known), year_days)
+        old = pass_time([plan], turn.days, answer_from(None, known), year_days, struck=struck)
         stored = _rows_behind(character, old, [*facts.order_by("pk"), *rolls.filter(voided=False).order_by("pk")])
-        new = pass_time([plan], turn.days, answer_from(dice, known | {_key(wrong): throw}), year_days)
+        answer = answer_from(dice, known | {_key(wrong): throw})
+        new = pass_time([plan], turn.days, answer, year_days, struck=struck.reopened(wrong.day, wrong.subject))
         _check_fees(recorder, character, _fees_in(new) - _fees_in(old))
         outdated, news = _compare({row: item for row, item in stored.items() if row != wrong}, new)
 

@@ -11,6 +11,7 @@ from campaigns.services.locking import lock_campaign
 from campaigns.services.news import tell_players
 from campaigns.signals import turn_changed
 from characters.models import Fact, Roll
+from characters.queries.tables import struck_rows
 from characters.services.recorder import open_recorder
 from rules.basics.dice import Dice, Throw
 from rules.basics.errors import Conflict, RuleError
@@ -34,10 +35,10 @@ def advance_clock(
         check_clock(campaign, from_day, marker)
         schedules = load_schedules(seat, in_play(seat), whole=True)
         party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
-        held = held_throws(campaign)
+        held, struck = held_throws(campaign), struck_rows(campaign)
         answer = answer_from(dice, held, again=bool(until))
         if until:
-            days = days_until(party, until, days, answer, year_days) or days
+            days = days_until(party, until, days, answer, year_days, struck) or days
         check_days(days)
 
         turn = recorder.turn = Turn.objects.create(
@@ -45,7 +46,8 @@ def advance_clock(
         )
         orders = {order.pk: order for each in schedules for order in each.orders}
         characters = {each.character.pk: each.character for each in schedules}
-        passage = pass_time(party, days, answer, year_days, partial(record_history, recorder, characters, orders))
+        tell = partial(record_history, recorder, characters, orders)
+        passage = pass_time(party, days, answer, year_days, tell, struck)
         record_orders(turn, orders, passage)
         record_care(turn, (plan.id for plan in party if plan.care), passage)
         if held:

@@ -14,6 +14,7 @@ from characters.models import Character
 from characters.queries.gear import gear_by_character, gear_of
 from characters.queries.rulebook import rulebook_of, rules_in_force
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
+from rules.book.house import without_secrets
 from rules.book.rulebook import Rulebook
 from rules.character.gear import Gear, armour_figures
 from rules.character.magic_items import spells_in
@@ -49,9 +50,10 @@ def get_campaign(request: HttpRequest, campaign_id: int) -> CampaignOut:
 @router.get("/campaigns/{int:campaign_id}/house-rules", response={200: dict[str, Any], **REFUSALS}, tags=["Campaigns"])
 def get_house_rules(request: HttpRequest, campaign_id: int, whole: bool = False) -> dict[str, Any]:
     """What differs from the book, with the keys of a rules file. With `whole`, every rule in force."""
-    campaign = seat_from(request).campaign
-    rules = rules_in_force(campaign)
-    return rules.whole | {"options": vars(campaign.options)} if whole else rules.layer
+    seat = seat_from(request)
+    rules = rules_in_force(seat.campaign)
+    layer = rules.whole | {"options": vars(seat.campaign.options)} if whole else rules.layer
+    return layer if seat.is_referee else without_secrets(layer)
 
 
 @router.get("/campaigns/{int:campaign_id}/characters", response={200: list[SheetOut], **REFUSALS}, tags=["Sheets"])

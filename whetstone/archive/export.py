@@ -13,7 +13,7 @@ from characters.models import Character, Fact, Roll
 from characters.queries.rule_uses import rules_used_by
 from characters.queries.rulebook import LISTS, rules_in_force, site_lists
 from characters.queries.sheets import sheet_of
-from rules.book.house import RulesInForce
+from rules.book.house import RulesInForce, without_secrets
 from rules.book.layers import Layer, as_text
 from rules.character.facts import Change, Kind, Tally
 from rules.data import Lists
@@ -59,6 +59,8 @@ def export_character(seat: Seat, character_id: int, file: IO[bytes]) -> None:
             values = _values(part, rows.filter(seat.may_see()) if part.model in (Fact, Roll) else rows)
             if part.model is Character and not seat.is_referee:
                 values = ({**row, "referee_notes": ""} for row in values)
+            elif part.model is Roll:
+                values = ({**row, "drawn": ""} for row in values)  # what they drew here strikes no row elsewhere
             elif part.model is Fact:
                 values = _balanced(character, campaign, values)
             writer.part(part, values)
@@ -94,7 +96,7 @@ def _rules_of(campaign: Campaign, character: Character) -> Layer:
     rules, sheet = rules_in_force(campaign), sheet_of(campaign, character)
     used = rules_used_by(Character.objects.filter(pk=character.pk), sheet.rulebook)
     used |= {("spells", spell.key) for spell in sheet.known_spells}
-    return RulesInForce(campaign.ruleset).lacking(rules, rules.with_needs(used))
+    return without_secrets(RulesInForce(campaign.ruleset).lacking(rules, rules.with_needs(used)))
 
 
 class _Writer:

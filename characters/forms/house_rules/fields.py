@@ -31,6 +31,10 @@ def choice(label: str, choices: Mapping[str, str], help_text: str = "", *, blank
     return forms.ChoiceField(label=label, choices=[*offered, *choices.items()], help_text=help_text, required=not blank)
 
 
+def table_choice(label: str, book: Rulebook) -> forms.Field:
+    return choice(label, {key: table.name for key, table in book.random_tables.items()}, blank="None")
+
+
 def choice_or_none(label: str, choices: Mapping[Any, str], blank: str, help_text: str = "") -> forms.Field:
     values = {str(value): value for value in choices}
     return forms.TypedChoiceField(

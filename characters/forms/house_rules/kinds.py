@@ -23,6 +23,7 @@ from characters.forms.house_rules.fields import (
     choice_or_none,
     list_label,
     number,
+    table_choice,
     tick,
 )
 from characters.forms.house_rules.grids import GridField, LevelsField
@@ -222,7 +223,7 @@ def _tradition(book: Rulebook) -> Sections:
             "failure_attribute": choice("Score lowered", book.ruleset.attributes, blank="None"),
             "failure_loss": DamageField(label="Lowered by", required=False, help_text="Like 1 or 1d4."),
             "failure_days": number("Lowered for days", help_text="At 0, for good."),
-            "failure_table": forms.CharField(label="Table to roll on", max_length=80, required=False),
+            "failure_table": table_choice("Table to roll on", book),
         },
         "Levels": {"levels": LevelsField({"slots": SlotsField()}, hint, needed=["slots"])},
         "In use": _hidden(),

@@ -18,7 +18,7 @@ PRICE = {
     "failure_attribute": "Nerve",
     "failure_loss": "2",
     "failure_days": 3,
-    "failure_table": "Mishaps",
+    "failure_table": "Carousing mishaps",
 }
 
 

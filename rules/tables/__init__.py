@@ -1,0 +1,1 @@
+"""Random tables: reading one as it was pasted, and drawing on it."""
