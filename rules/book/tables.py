@@ -158,7 +158,7 @@ class Mention(NamedTuple):
 
 
 def mentions(text: str, tables: Sequence[RandomTable]) -> Sequence[Mention]:
-    """`[Gems]`, `roll twice on Gems`, `see Gems`, `the Gems table`, or the name alone. In passing, it is only a word."""
+    """`[Gems]`, `roll twice on Gems`, `see Gems`, `the Gems table`, or the name alone. In passing, it is a word."""
     return _mentions(text, tuple((table.name, table.key) for table in tables))
 
 

@@ -48,12 +48,12 @@ def test_a_failed_save_brings_its_price_once_and_only_the_referee_takes_it_back(
     wizards(table, **PRICE)
     save = table.sheet(mage).saves["mind"].value
     assert f"Mind save: 1d20 ≥ {save}, {(21 - save) * 5}%" in player.get(mage.get_absolute_url()).text
-    load_dice(save - 1, 3)
-    assert "failed. The stars look back; 6 → 3 hp; Nerve 13 → 11 for 3 days; roll on Mishaps." in press("cast")
+    load_dice(save - 1, 3, 10, 2)
+    assert "failed. The stars look back; 6 → 3 hp; Nerve 13 → 11 for 3 days; You bought 3 goats." in press("cast")
     press("cast")
     press("restore")
     sheet = table.sheet(mage)
-    assert (sheet.hit_points, sheet.score("nerve"), sheet.on(3).score("nerve"), Roll.objects.count()) == (3, 11, 13, 2)
+    assert (sheet.hit_points, sheet.score("nerve"), sheet.on(3).score("nerve"), Roll.objects.count()) == (3, 11, 13, 4)
 
     take_back_act(seat=table.seat(), character_id=mage.pk, fact_id=mage.facts.latest("pk").pk)
     sheet = table.sheet(mage)
@@ -84,7 +84,7 @@ def test_an_item_must_be_in_hand(table, mage, press):
 def test_they_are_set_in_the_editor(table):
     editor = change(table, "traditions", "wizard")
     assert "Lowered by: say how much" in editor.press(failure_attribute="nerve").errors
-    editor.save(PRICE | {"failure_attribute": "nerve", "casting_save": "will"})
+    editor.save(PRICE | {"failure_attribute": "nerve", "casting_save": "will", "failure_table": "carousing_mishaps"})
     tradition = table.rulebook.paths["mage.wizard"].of_tradition
     assert (tradition.casting_save, tradition.failure_damage, tradition.failure_days) == ("will", "1d4", 3)
 
