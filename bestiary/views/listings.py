@@ -13,7 +13,7 @@ from bestiary.forms.listings import FilterForm, ListingForm
 from bestiary.models import Entry, LibraryListing, Listing
 from bestiary.queries.listings import AnyEntry, Block, average_rows, block_of, matching, tags_in, visible_listings
 from bestiary.services import listings as services
-from bestiary.statblocks.styles import style_of
+from bestiary.statblocks.styles import NATIVE, style_of
 from bestiary.statblocks.writer import write_block
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.access import Seat, member_seat, referee_seat
@@ -45,7 +45,7 @@ def print_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def download_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     found = matching(visible_listings(seat), **FilterForm(request.GET, []).wanted)
-    style = style_of(rulebook_of(seat.campaign))
+    style = style_of(rulebook_of(seat.campaign)) if "plain" in request.GET else NATIVE
     text = "\n".join(write_block(each.monster, style) for each in found.iterator())
     response = HttpResponse(text, content_type="text/plain; charset=utf-8")
     response["Content-Disposition"] = attachment(f"{seat.campaign} bestiary", "txt")

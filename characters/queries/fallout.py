@@ -63,7 +63,7 @@ def fallout(
     campaign: Campaign, tallies: Mapping[int, Tally], facts: QuerySet[Fact], since: int, later: Sequence[Fact]
 ) -> Fallout:
     """Of characters going from their stored totals to these `tallies`, by a change to history at revision `since`."""
-    wounds = defaultdict(list)
+    wounds = defaultdict[int, list[Fact]](list)
     recent = facts.filter(character__in=tallies, kind=Kind.WOUNDS, voided=False).alias(place=_PLACE)
     for fact in recent.filter(place__gte=since).order_by("place", "pk"):
         wounds[fact.character_id].append(fact)

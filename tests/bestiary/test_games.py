@@ -140,9 +140,14 @@ def test_an_armour_class_worse_than_unarmoured_is_refused(bx_table):
 def test_the_text_of_a_listing_is_in_the_campaigns_style_and_reads_back(bx_table):
     bx_table.set_options(descending_armour=True)
     listed(bx_table, beast(3, 1, coverage=4))
-    text = bx_table.client().get(bx_table.url("download_listings")).text
+    text = bx_table.client().get(bx_table.url("download_listings"), {"plain": 1}).text
     assert "AC: 5 (descending, unarmoured 9)" in text
     assert stat_rows(read(text)[0].monster, BX) == stat_rows(beast(3, 1, coverage=4), BX)
+
+
+def test_the_released_download_keeps_every_figure_in_any_game(any_table):
+    listed(any_table, ogre())
+    assert read(any_table.client().get(any_table.url("download_listings")).text)[0].monster == ogre()
 
 
 def test_the_api_gives_the_figures_that_the_game_fights_with(bx_table, client):

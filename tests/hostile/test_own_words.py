@@ -10,7 +10,7 @@ from rules.book.rulesets import RULESETS
 # Names in some game that are also plain words of the site.
 EVERYDAY = {"Search", "Melee", "Missile", "Initiative", "Magic", "Shield", "Spells"}
 # Pages on which a game is chosen, and the formats for programs that all games share.
-FOR_EVERY_GAME = re.compile(r"^/(campaigns|setup)/|^/api/v1/(docs|openapi|.*/listings)|/export")
+FOR_EVERY_GAME = re.compile(r"^/(campaigns|setup)/|^/api/v1/(docs|openapi|.*/listings)|/export|/bestiary/text")
 
 
 def words_of(rulebook):
