@@ -4,9 +4,24 @@ from django.urls import reverse
 from campaigns.models import Campaign, User
 
 MAX_CHARACTERS = 1000
+MAX_HOLDERS = 500  # beasts, vehicles and houses, with those that were sold
+PARTY_NAME = "The party"
+
+
+class People(models.Manager["Character"]):
+    def get_queryset(self) -> models.QuerySet["Character"]:
+        return super().get_queryset().filter(holder="")
 
 
 class Character(models.Model):
+    """Or, with a `holder`, something else that has a purse and gear. Only `with_holders` finds those."""
+
+    class Holder(models.TextChoices):
+        PARTY = "party"
+        BEAST = "beast"
+        VEHICLE = "vehicle"
+        HOUSE = "house"
+
     class Status(models.TextChoices):
         ACTIVE = "active"
         BENCHED = "benched"
@@ -36,6 +51,17 @@ class Character(models.Model):
     version = models.IntegerField(default=0)
     # The sums of the character's live facts. Only the recorder writes it, and always by summing afresh.
     totals = models.JSONField(default=dict, blank=True)
+    holder = models.CharField(max_length=10, choices=Holder, blank=True, default="")
+    # Whose mule or house it is. Without one, it is the party's.
+    keeper = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
+
+    objects = People()
+    with_holders = models.Manager["Character"]()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign"], condition=models.Q(holder="party"), name="one_party_fund")
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -46,7 +72,7 @@ class Character(models.Model):
     @property
     def unseen(self) -> bool:
         """Whether the table at large knows nothing of this character."""
-        return self.hidden or not self.approved
+        return any(each.hidden or not each.approved for each in (self, self.keeper) if each)
 
     @property
     def claimable(self) -> bool:
@@ -95,6 +121,8 @@ class Item(models.Model):
     key = models.CharField(max_length=200, blank=True)  # empty until the line has facts
     charges = models.PositiveIntegerField(default=0)
     gone = models.BooleanField(default=False)  # kept, so that it comes back whole if that is taken back
+    worth = models.PositiveBigIntegerField(null=True, blank=True)  # copper that one sells for, if it is a valuable
+    true_nature = models.TextField(blank=True, default="")  # the referee's secret, written as a roster writes an item
 
     objects = ListedItems()
     with_gone = models.Manager["Item"]()

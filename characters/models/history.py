@@ -24,12 +24,19 @@ class Entry(models.Model):
 
 
 class Fact(Entry):
+    class Deal(models.TextChoices):
+        TRANSFER = "transfer"
+        PURCHASE = "purchase"
+        SALE = "sale"
+
     character = models.ForeignKey(Character, models.CASCADE, related_name="facts", db_index=False)
     kind = models.CharField(max_length=12, choices=kind_choices)
     key = models.CharField(max_length=200, blank=True)
     amount = models.BigIntegerField()
     note = models.TextField(blank=True)
     reason = models.TextField(blank=True)
+    # Those of one act stand or fall together, whoever holds them.
+    deal = models.CharField(max_length=10, choices=Deal, blank=True, default="")
 
     class Meta:
         indexes = [

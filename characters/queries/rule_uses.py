@@ -43,17 +43,20 @@ def rules_used_by(characters: QuerySet[Character], rulebook: Rulebook) -> set[Us
 
 
 def rules_used_in(campaign: Campaign, rulebook: Rulebook) -> set[Use]:
-    return rules_used_by(campaign.characters.all(), rulebook) | _taught_in(Campaign.objects.filter(pk=campaign.pk))
+    holders = Character.with_holders.filter(campaign=campaign)
+    return rules_used_by(holders, rulebook) | _taught_in(Campaign.objects.filter(pk=campaign.pk))
 
 
 class Uses:
     """The whole site's, read once."""
 
     def __init__(self) -> None:
-        characters = Character.objects.select_related("campaign").only("name", "campaign__name", "campaign__ruleset")
+        characters = Character.with_holders.select_related("campaign").only(
+            "name", "campaign__name", "campaign__ruleset"
+        )
         self._characters = characters.in_bulk()
         self._users: defaultdict[Use, set[int | None]] = defaultdict(set)
-        for character, use in _character_uses(Character.objects.all()):
+        for character, use in _character_uses(Character.with_holders.all()):
             self._users[use].add(character)
         lists, house_ruled = site_lists(), set[Use]()
         for campaign in house_ruled_campaigns():

@@ -102,6 +102,11 @@ def remove_characters(*, seat: Seat, character_ids: Collection[int], word: str =
     unseen = Q(character__hidden=True) | Q(character__approved=False) | Q(secrecy=Secrecy.PRIVATE)
     rolls.filter(unseen).update(secrecy=Secrecy.SECRET)
     rolls.update(character=None)
+    # What they gave or were given stays with the others, as entries that no longer have two sides.
+    deals = Fact.objects.filter(character__in=characters, deal=Fact.Deal.TRANSFER).values("revision")
+    Fact.objects.filter(character__campaign=campaign, revision__in=deals).update(deal="")
+    unseen_keepers = characters.filter(Q(hidden=True) | Q(approved=False))
+    Character.with_holders.filter(keeper__in=unseen_keepers).update(hidden=True)
     return characters.delete()[1].get(Character._meta.label, 0)
 
 

@@ -5,6 +5,7 @@ from campaigns.models import Secrecy
 from campaigns.services.locking import refuse_repeat
 from characters.access import visible_character
 from characters.models import Character
+from characters.services.handing import transfer
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.errors import RuleError
 from rules.character.purse import pay, receive
@@ -41,25 +42,14 @@ def hand_over_money(
     secrecy: int = Secrecy.PUBLIC,
     seen: int | None = None,
 ) -> None:
-    if character_id == to_id:
-        raise RuleError("That is the same purse.")
     with open_recorder(seat) as recorder:
         giver, taker = purse_holder(recorder, character_id, seen), visible_character(seat, to_id)
         if not giver.approved:
             raise RuleError(f"{giver} can hand money over once the referee has approved the character.")
-        why = f": {reason}" if reason else ""
-        paid = pay(recorder.sheet(giver), giver.name, copper)
-        recorder.record(giver, [paid], f"To {_public_name(taker)}{why}", secrecy=secrecy)
-        recorder.record(
-            taker, [receive(copper, recorder.rulebook.money)], f"From {_public_name(giver)}{why}", secrecy=secrecy
-        )
+        transfer(recorder, giver, taker, copper=copper, reason=reason, secrecy=secrecy)
 
 
 def purse_holder(recorder: Recorder, character_id: int, seen: int | None) -> Character:
     character = recorder.character(character_id)
     refuse_repeat(f"{character}’s purse", seen=seen, now=recorder.sheet(character).purse)
     return character
-
-
-def _public_name(character: Character) -> str:
-    return "someone" if character.unseen else character.name

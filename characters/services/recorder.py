@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
+from functools import cached_property
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -13,6 +14,7 @@ from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import lock_campaign
 from characters.access import played_character
 from characters.models import Character, Fact, Roll
+from characters.models.character import PARTY_NAME
 from characters.queries.fallout import Question, fallout, first_revision
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
@@ -62,6 +64,12 @@ class Recorder:
         """The released name of `rulebook`."""
         return self.rulebook
 
+    @cached_property
+    def party(self) -> Character:
+        """The holder of the party's fund and stash, which is stored when it is first needed."""
+        names = {"name": PARTY_NAME, "search_name": PARTY_NAME.casefold()}
+        return Character.with_holders.get_or_create(names, campaign=self.campaign, holder=Character.Holder.PARTY)[0]
+
     def character(self, character_id: int) -> Character:
         """Read afresh under the lock, and only if the seat may act for it."""
         return played_character(self.seat, character_id)
@@ -78,6 +86,7 @@ class Recorder:
         *,
         day: int | None = None,
         secrecy: int = Secrecy.PUBLIC,
+        deal: str = "",
     ) -> None:
         changes = list(changes)
         if not self.seat.is_referee and any(change.kind is Kind.WOUNDS for change in changes):
@@ -95,6 +104,7 @@ class Recorder:
                 amount=amount,
                 note=note,
                 reason=reason,
+                deal=deal,
                 **entry,
             )
             for kind, key, amount, note in changes
@@ -151,7 +161,7 @@ class Recorder:
         if self._amended_from is not None:
             self._settle(self._amended_from)
         summed = [Character(pk=pk, totals=totals) for pk, totals in sum_facts(self._touched).items()]
-        Character.objects.bulk_update(summed, ["totals"], BATCH)
+        Character.with_holders.bulk_update(summed, ["totals"], BATCH)
         self._facts, self._rolls, self._touched = [], [], set()
 
     def _restock(self) -> None:
@@ -175,7 +185,7 @@ class Recorder:
         Fact.objects.filter(pk__in=[fact.pk for fact in refitted]).update(voided=True)
         Fact.objects.bulk_create(_lesser_healing(fact, amount) for fact, amount in refitted.items() if amount)
         summed = sum_facts(self._touched)
-        for pk, name, before in Character.objects.filter(pk__in=summed).values_list("pk", "name", "totals"):
+        for pk, name, before in Character.with_holders.filter(pk__in=summed).values_list("pk", "name", "totals"):
             if (fault := next(broken_caps(summed[pk]), None)) and not any(broken_caps(before)):
                 raise RuleError(f"{name}'s sheet has changed since then, and with this {fault}")
         if question.answer and self._agreed not in (question.answer, ANYTHING):

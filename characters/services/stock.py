@@ -49,7 +49,7 @@ def bring_forward(characters: QuerySet[Character]) -> None:
     Item.objects.bulk_update(opened, ["key"], BATCH)
     Fact.objects.bulk_create(facts, BATCH)
     summed = [Character(pk=pk, totals=totals) for pk, totals in sum_facts(owners).items()]
-    Character.objects.bulk_update(summed, ["totals"], BATCH)
+    Character.with_holders.bulk_update(summed, ["totals"], BATCH)
 
 
 def sum_lines(rulebook: Rulebook, character_ids: Collection[int]) -> dict[int, list[Item]]:
@@ -87,7 +87,7 @@ def sum_lines(rulebook: Rulebook, character_ids: Collection[int]) -> dict[int, l
 
 def restock(rulebook: Rulebook, character_ids: Collection[int]) -> Iterator[tuple[int, Change]]:
     """Bring the lines up to date, and yield what makes each character's modifiers follow them."""
-    bring_forward(Character.objects.filter(pk__in=character_ids))
+    bring_forward(Character.with_holders.filter(pk__in=character_ids))
     listed = sum_lines(rulebook, character_ids)
     for pk, totals in sum_facts(character_ids, kinds=[Kind.MODIFIER]).items():
         for change in gear_changes(Sheet(rulebook, Tally(totals)), map(as_gear, listed[pk])):

@@ -9,6 +9,7 @@ _RANGES = {
     Kind.LEVEL: (0, MAX_LEVEL),
     Kind.SKILL: (0, MAX_THIRDS),
     Kind.SPELL: (0, 1),
+    Kind.OWNED: (0, 1),
 }
 # A purse is not among them, as living costs can put it in debt.
 _NEVER_NEGATIVE = (

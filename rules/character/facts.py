@@ -42,6 +42,7 @@ class Kind(StrEnum):
     ITEM = "item"  # a quantity; key: the item's name (see `items` for a second line of that name)
     CHARGES = "charges"  # of a wand or staff; key: the item's
     REMOVED = "removed"  # the line was struck off the sheet; key: the item's
+    OWNED = "owned"  # a beast, vehicle or house is there while it has 1; key: what it is, such as Mule
     PERK = "perk"  # key: slot:perk
     SPELL = "spell"  # key: spell
     BOOK = "book"  # key: topic
@@ -99,6 +100,8 @@ def rests_on(later: Change, earlier: Change) -> bool:
         return later.kind in ITEM_KINDS and later.key == earlier.key and _needs_the_item(later, earlier)
     if earlier.amount <= 0:
         return False
+    if earlier.kind is Kind.OWNED:
+        return True
     if earlier.kind is Kind.POINTS:
         spent = later.kind is Kind.SPENT and later.key.partition(":")[0] == earlier.key
         return spent or (later[:2] == earlier[:2] and later.amount < 0)

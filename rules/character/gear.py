@@ -33,6 +33,7 @@ class Gear(NamedTuple):
     weight: int | None = None  # of one, in coins; unless given, by the ruleset's lists
     modifiers: Mapping[str, int] = {}  # by the key of a figure, while it is in use
     charges: int = 0  # of the whole line
+    worth: int | None = None  # copper that one sells for, if it is a valuable
 
     @property
     def at_hand(self) -> bool:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from campaigns.access import Seat
 from campaigns.models import Campaign
 from characters.access import played_character
-from characters.models import Character, Fact, Roll
+from characters.models import Character, Fact, Item, Roll
 from characters.queries.rule_uses import rules_used_by
 from characters.queries.rulebook import LISTS, rules_in_force, site_lists
 from characters.queries.sheets import sheet_of
@@ -61,6 +61,8 @@ def export_character(seat: Seat, character_id: int, file: IO[bytes]) -> None:
                 values = ({**row, "referee_notes": ""} for row in values)
             elif part.model is Roll:
                 values = ({**row, "drawn": ""} for row in values)  # what they drew here strikes no row elsewhere
+            elif part.model is Item and not seat.is_referee:
+                values = ({**row, "true_nature": ""} for row in values)
             elif part.model is Fact:
                 values = _balanced(character, campaign, values)
             writer.part(part, values)

@@ -10,6 +10,7 @@ from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign
 from characters.models import Character
+from characters.models.character import MAX_HOLDERS
 from characters.queries.rulebook import rulebook_of, rules_in_force, site_lists
 from characters.queries.sheets import sum_facts
 from characters.services.creation import check_room
@@ -47,7 +48,7 @@ def import_campaign(*, user: User, file: IO[bytes], progress: Progress = no_prog
     names = [field.name for field in head.fields]
     campaign = Campaign(**dict(zip(names, _only_row(head.name, tables.pop(head)), strict=True)) | {"id": None})
     soundness.check_campaign(campaign)
-    check_room(0, sum(len(rows) for part, rows in tables.items() if part.model is Character))
+    check_room(0, _people_in(tables))
     document.finish()
     with transaction.atomic():
         campaign.save()
@@ -70,6 +71,8 @@ def import_character(*, seat: Seat, file: IO[bytes], as_copy: bool = False) -> C
     lists, entries = document.rules(), document.house_rules()
     tables = {part: document.part(part) for part in CHARACTER_PARTS}
     _only_row("characters", tables[CHARACTER_PARTS[0]])
+    if not _people_in(tables):
+        raise RuleError("That file holds no character.")
     document.finish()
     with transaction.atomic():
         campaign = lock_campaign(seat)
@@ -88,8 +91,10 @@ def import_character(*, seat: Seat, file: IO[bytes], as_copy: bool = False) -> C
             if not as_copy:
                 raise Conflict(f"{campaign} already has a character named {character}. Nothing was overwritten.")
             character.rename(_copy_name(character.name, taken))
-        character.approved = True
+        character.approved, character.keeper = True, None
         character.save()
+        # The other side of each deal stays behind.
+        character.facts.exclude(deal="").update(deal="")
     return character
 
 
@@ -97,6 +102,16 @@ def _only_row(name: str, rows: list[list[Any]]) -> list[Any]:
     if len(rows) != 1:
         raise RuleError(f"The table “{name}” must have one row, and has {len(rows):,}.")
     return rows[0]
+
+
+def _people_in(tables: Tables) -> int:
+    """The other rows of that table are the party's fund, its mules and the like."""
+    part = CHARACTER_PARTS[0]
+    holder = [field.name for field in part.fields].index("holder")
+    people = sum(not row[holder] for row in tables[part])
+    if len(tables[part]) - people > MAX_HOLDERS + 1:
+        raise RuleError(f"A campaign has at most {MAX_HOLDERS} beasts, vehicles and houses.")
+    return people
 
 
 def _their_rules(campaign: Campaign, lists: Lists, layer: Layer) -> RulesInForce:
@@ -167,10 +182,10 @@ def _store(campaign: Campaign, tables: Tables, progress: Progress) -> list[int]:
 
 def _settle(campaign: Campaign, character_ids: list[int], document: Document) -> list[Character]:
     """Sheets are summed afresh from the history, never taken on trust."""
-    characters = list(Character.objects.filter(pk__in=character_ids))
+    characters = list(Character.with_holders.filter(pk__in=character_ids))
     soundness.check_amounts(character_ids)
     if not document.items_have_facts:
-        bring_forward(Character.objects.filter(pk__in=character_ids))
+        bring_forward(Character.with_holders.filter(pk__in=character_ids))
     with soundness.reading("the gear"):
         sum_lines(rulebook_of(campaign), character_ids)
     totals = sum_facts(character_ids)
@@ -178,7 +193,7 @@ def _settle(campaign: Campaign, character_ids: list[int], document: Document) ->
         character.rename(character.name)
         character.totals = totals[character.pk]
     soundness.check_characters(campaign, characters)
-    Character.objects.bulk_update(characters, ["search_name", "totals"], 100)
+    Character.with_holders.bulk_update(characters, ["search_name", "totals"], 100)
     return characters
 
 

@@ -43,6 +43,7 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (Character, "perks"): dict[str, str],
     (Character, "prepared"): list[tuple[str, str, bool]],
     (Item, "modifiers"): Modifiers,
+    (Item, "worth"): Annotated[int, Field(ge=0, le=MAX_SUM)],
     (Roll, "faces"): _Faces,
     (Roll, "chance"): Annotated[float, Field(ge=0, le=1)],
     (HeldThrow, "faces"): _Faces,

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from campaigns.models import Campaign
+from characters.models import Character
 from characters.queries.rule_uses import rules_used_by
 from characters.queries.rulebook import rulebook_of, rules_in_force
 from rules.basics.errors import RuleError
@@ -37,6 +38,6 @@ def rule_faults(campaign: Campaign) -> Iterator[str]:
         "spells": book.spells.keys(),
         "armour": book.armour.keys(),
     }
-    for name, key in sorted(rules_used_by(campaign.characters.all(), book)):
+    for name, key in sorted(rules_used_by(Character.with_holders.filter(campaign=campaign), book)):
         if key and name in held and key not in held[name]:
             yield f"“{key}” is in use, but is not among the {'classes' if name == 'paths' else name} of its rules."

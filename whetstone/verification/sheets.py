@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from campaigns.models import Campaign
-from characters.models import Item
+from characters.models import Character, Item
 from characters.queries.gear import Stock, as_gear, lines_by_character, stock_of
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
@@ -19,7 +19,8 @@ BATCH = 100
 
 def sheet_faults(campaign: Campaign) -> Iterator[str]:
     rulebook = rulebook_of(campaign)
-    characters = campaign.characters.order_by("pk").values_list("pk", "name", "totals").iterator(BATCH)
+    holders = Character.with_holders.filter(campaign=campaign)
+    characters = holders.order_by("pk").values_list("pk", "name", "totals").iterator(BATCH)
     while batch := list(islice(characters, BATCH)):
         summed = sum_facts(pk for pk, _, _ in batch)
         lines, stock = lines_by_character(summed), stock_of(summed)
