@@ -159,6 +159,11 @@ document.addEventListener("keydown", ({ key }) => {
   menu.firstElementChild.focus();
 });
 
+// A choice on a chart is typed into the field that it stands for.
+document.addEventListener("input", ({ target }) => {
+  if (target.dataset.fills) target.form.elements[target.dataset.fills].value = target.value;
+});
+
 // One press ticks a group of characters, and unticks the rest.
 document.addEventListener("click", ({ target }) => {
   if (!target.matches("[data-tick]")) return;

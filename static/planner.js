@@ -34,7 +34,7 @@ settleTabStop();
 document.addEventListener("keydown", (event) => {
   const { key, target } = event;
   if (event.ctrlKey || event.altKey || event.metaKey || !target.closest("dialog")) return;
-  const goals = [...dialog.querySelectorAll("details[open] .offer:enabled")];
+  const goals = [...dialog.querySelectorAll("details[open] :is(a, :enabled).offer")];
   const place = goals.indexOf(target);
   const onwards = [...goals.slice(place + 1), ...goals.slice(0, place + 1)];
   const startsWithKey = (goal) => goal.textContent.trim().replace(/^Learn /, "")[0].toLowerCase() === key.toLowerCase();

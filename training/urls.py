@@ -1,6 +1,6 @@
 from django.urls import path
 
-from training.views import absences, character, expeditions, journal, log, orders, planner, turns, tutors
+from training.views import absences, character, expeditions, journal, log, orders, planner, rulings, turns, tutors
 
 urlpatterns = [
     path("planner", planner.planner, name="planner"),
@@ -13,6 +13,8 @@ urlpatterns = [
     path("characters/<int:character_id>/care/stop", character.stop_care, name="stop_care"),
     path("characters/<int:character_id>/books", character.books, name="books"),
     path("characters/<int:character_id>/investments", character.investments, name="investments"),
+    path("characters/<int:character_id>/days-lost", rulings.forgive, name="forgive_days"),
+    path("questions/<int:question_id>", rulings.answer, name="answer_question"),
     path("orders/new", orders.book_many, name="book_many"),
     path("orders/approve", orders.approve, name="approve_requests"),
     path("orders/<int:order_id>", orders.show_order, name="order"),

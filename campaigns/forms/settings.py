@@ -63,7 +63,9 @@ class RulesForm(forms.Form):
     xp_level_roll = _tick("The training must be rolled for", "As a whole level is. Otherwise it always succeeds.")
 
     learn_spells = _tick("Spells can be learnt by training")
-    spell_needs_source = _tick("Learning a spell needs a source", "A tutor, tome or library that teaches it.")
+    spell_needs_source = _tick(
+        "Learning a spell needs a source", "A scroll of it, or a tutor, tome or library that teaches it."
+    )
     restart_interrupted = _tick("An interrupted attempt starts over, fee included", "Otherwise it keeps its days.")
     approve_requests = _tick("Players' requests go straight into the planner", "Otherwise they wait for a referee.")
     skills_open_to_all = _tick("Anyone may train skills", "Otherwise it takes a Specialist level.")

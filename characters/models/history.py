@@ -93,10 +93,19 @@ class Roll(Entry):
         return f"{self.who}: {self.label}"
 
     @property
+    def is_activity(self) -> bool:
+        return self.subject.startswith("activity:")
+
+    @property
+    def result(self) -> str:
+        """The outcome with its effects."""
+        return ": ".join(filter(None, (self.outcome, self.effects)))
+
+    @property
     def comparison(self) -> str:
         """Such as `13 ≤ 15`."""
         if not self.dice:
-            return "no roll"
+            return "no roll" if self.chance is None else "secret roll"
         if self.target is None:
             return str(self.total)
         if self.under:

@@ -16,6 +16,7 @@ from rules.book.site import row_identity
 from rules.character.facts import Kind
 from rules.character.spells import Prepared
 from rules.data import shipped_lists
+from rules.downtime.particulars import INVENTED
 
 # What a fact's key names, in the words of a goal.
 _NAMED_BY = {
@@ -93,6 +94,7 @@ def _character_uses(characters: QuerySet[Character]) -> Iterator[tuple[int | Non
         *((character, f"{_NAMED_BY[Kind(kind)]}:{key}") for character, kind, key in facts.distinct()),
         *characters.filter(orders__isnull=False).order_by().values_list("pk", "orders__goal").distinct(),
         *attempts.values_list("character", "subject").distinct(),
+        *_named_by_orders(characters),
         *(
             (pk, f"spell:{Prepared(*slot).spell}")
             for pk, day in characters.values_list("pk", "prepared")
@@ -103,6 +105,15 @@ def _character_uses(characters: QuerySet[Character]) -> Iterator[tuple[int | Non
         yield from ((character, use) for use in _goal_uses(goal))
     for character, key in Item.with_gone.filter(character__in=characters).values_list("character", "armour").distinct():
         yield character, ("armour", key)
+
+
+def _named_by_orders(characters: QuerySet[Character]) -> Iterator[tuple[int, str]]:
+    """The skills and spells that activities are done with. A spell that is yet to be invented is in no rules."""
+    naming = characters.filter(orders__particular_values__has_any_keys=["skill", "spells"])
+    for pk, values in naming.order_by().values_list("pk", "orders__particular_values"):
+        if "skill" in values:
+            yield pk, f"skill:{values['skill']}"
+        yield from ((pk, f"spell:{key}") for key in values.get("spells", ()) if not key.startswith(INVENTED))
 
 
 def _taught_in(campaigns: QuerySet[Campaign]) -> set[Use]:

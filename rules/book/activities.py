@@ -100,6 +100,10 @@ class Activity:
         return next((each for each in self.asks if "spell" in each), None)
 
     @property
+    def is_magic(self) -> bool:
+        return bool(self.casters or self.asks_for_spells)
+
+    @property
     def checked(self) -> bool:
         """Its outcomes go by success and failure, and not by ranges."""
         return bool(self.skill or self.save or self.days_needed)

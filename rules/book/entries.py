@@ -127,6 +127,7 @@ class Spell:
     level: Annotated[int, Field(ge=1, le=MAX_SPELL_LEVEL)]
     retired: bool = False
     text: Text = ""
+    invented: bool = False  # in play: it must be learnt, even by those who know its whole list
 
 
 @dataclass(frozen=True)

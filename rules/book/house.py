@@ -143,10 +143,15 @@ class RulesInForce:
         return lists
 
     def with_needs(self, used: Iterable[Use]) -> set[Use]:
-        """Those of `used` that these rules have, and the skills, armour and tables that they name in turn."""
+        """Those of `used` that these rules have, and the entries that they name in turn."""
         held = {(name, entry["key"]): entry for name in KEYED for entry in self.whole[name]}
         uses = held.keys() & set(used)
-        for entry in [held[use] for use in uses]:
+        for activity in [held[use] for use in uses if use[0] == "activities"]:
+            spells = (activity["needs_spell"], *(outcome["spell"] for outcome in activity["outcomes"]))
+            uses.update(("spells", key) for key in spells)
+            uses.update(("skills", activity[name]) for name in ("skill", "needs_skill"))
+            uses.update(("classes", key) for key in activity["classes"])
+        for entry in [held[use] for use in uses & held.keys()]:
             uses.add(("armour", entry.get("armour", "")))
             uses.add(("tables", entry.get("failure_table", "")))
             uses.update(("tables", outcome["table"]) for outcome in entry.get("outcomes", ()))

@@ -150,10 +150,10 @@ class Rulebook:
 
     @cached_property
     def spell_lists(self) -> Mapping[str, Sequence[Spell]]:
-        """The spells on offer, by list."""
+        """The spells on offer, by list. Those invented in play are on none."""
         lists: dict[str, list[Spell]] = {}
         for spell in self.spells.values():
-            if not spell.retired:
+            if not (spell.retired or spell.invented):
                 lists.setdefault(spell.spell_list, []).append(spell)
         return lists
 

@@ -136,7 +136,7 @@ def check_starting_level(book: Rulebook, level: int, top_level: int = MAX_LEVEL)
 
 def spells_on_offer(sheet: Sheet) -> list[Spell]:
     """What a new caster may pick from."""
-    spells = (spell for spell in sheet.rulebook.spells.values() if not spell.retired and not sheet.knows(spell))
+    spells = (spell for listed in sheet.rulebook.spell_lists.values() for spell in listed if not sheet.knows(spell))
     return sorted(filter(sheet.paths_that_cast, spells), key=lambda spell: (spell.level, spell.name))
 
 

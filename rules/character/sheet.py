@@ -456,7 +456,8 @@ class Sheet:
     def knows(self, spell: Spell) -> bool:
         if self.tally.get(Kind.SPELL, spell.key) > 0:
             return True
-        return not spell.retired and any(path.knows_all_spells for path in self.paths_that_cast(spell))
+        listed = not (spell.retired or spell.invented)
+        return listed and any(path.knows_all_spells for path in self.paths_that_cast(spell))
 
     @cached_property
     def known_spells(self) -> list[Spell]:

@@ -15,7 +15,6 @@ from rules.basics.words import counted
 from rules.book.activities import CHOSEN, MAX_DAYS, Activity, ListedOutcome
 from rules.character.checks import save_check, skill_check
 from rules.character.facts import MAX_SKILL, Change, Kind
-from rules.character.items import holding
 from rules.character.purse import payment
 from rules.character.sheet import Percentage, Sheet
 from rules.downtime.effects import AMOUNTS, Effects, project_name
@@ -26,13 +25,14 @@ from rules.downtime.particulars import (
     Particulars,
     activity_title,
     chosen_spells,
-    filled_in,
+    item_lacking,
     what_is_missing,
     why_barred,
     why_not_these,
 )
 
 DAYS_NEEDED = "days_needed"  # the kind of a roll that only referees see
+AMOUNT = "amount"  # the kind of a roll for a cost or an effect; its subject is the goal, a slash and what it is for
 
 
 class Trial(NamedTuple):
@@ -92,7 +92,7 @@ class Undertaking:
         self._skill = skill if skill in sheet.rulebook.skills else ""
         self._words = {
             "level": sheet.level,
-            "skill": _in_sixths(sheet, self._skill),
+            "skill": in_sixths(sheet, self._skill),
             "spell": sum(spell.level for spell in self.spells) or 1,
         }
         if particulars.steps:
@@ -118,8 +118,7 @@ class Undertaking:
     def _bars(self) -> Iterator[str]:
         yield from why_barred(self.sheet, self.activity)
         yield from why_not_these(self.sheet, self.activity, self.particulars)
-        needed = filled_in(self.activity.needs_item, self.sheet.rulebook, self.particulars)
-        if needed and not self.lacking and not holding(self.sheet, needed):
+        if not self.lacking and (needed := item_lacking(self.sheet, self.activity, self.particulars)):
             yield f"It needs “{needed}” among the gear."
         if 0 < self.particulars.steps <= self.held:
             yield f"{self.name} is finished."
@@ -165,6 +164,14 @@ class Undertaking:
         """In copper, with all costs taken off."""
         return self._mean("money") - self.rolled_cost.mean - self.fee
 
+    @property
+    def on_average(self) -> str:
+        """The mean gain or cost in words; empty unless it differs from the fee."""
+        gain = round(self.mean_gain)
+        if gain == -self.fee:
+            return ""
+        return f"{'brings' if gain >= 0 else 'costs'} {self.money.show(abs(gain))} on average"
+
     def _sum(self, written: str) -> Amount:
         return parse_sum(written, self.money, self._words)
 
@@ -197,12 +204,20 @@ class Undertaking:
         return str(trial.dice) if trial.target is None else f"{trial.dice} {'≤' if trial.under else '≥'} {trial.target}"
 
     @property
+    def has_roll(self) -> bool:
+        return self.trial is not None
+
+    @property
     def working(self) -> str:
         return self.trial.working if self.trial else ""
 
     @property
     def odds(self) -> str:
-        return f"{self.roll} · {percent(self.chance)}" if self.judged else self.roll
+        if self.activity.days_needed:
+            return f"{counted(self.days, 'day')} · {percent(self.chance)}"
+        if self.judged:
+            return f"{self.roll} · {percent(self.chance)}"
+        return self.on_average or self.roll
 
     @cached_property
     def stays(self) -> list[Stay]:
@@ -328,11 +343,11 @@ class Undertaking:
         def value(name: str, amount: Amount, label: str = "") -> int:
             if not amount.rolled:
                 return amount.least
-            subject, label = f"{self.goal}/{name}", f"{self.name}: {label or AMOUNTS[name].lower()}"
-            throw = roller.throw("amount", subject, amount.dice, label)
+            subject, label = f"{self.goal}/{name}", f"{self.name}: {label or AMOUNTS[name]}"
+            throw = roller.throw(AMOUNT, subject, amount.dice, label)
             total = throw.total * amount.times
             shown = self.money.show(total) if name in ("cost", "money") else f"{total:,}"
-            rolls.append(Rolled("amount", label, str(amount.dice), throw, subject, outcome=shown))
+            rolls.append(Rolled(AMOUNT, label, str(amount.dice), throw, subject, outcome=shown))
             return total
 
         line, secret = self._throw(roller)
@@ -372,7 +387,7 @@ class Undertaking:
             return line, None
         kind = DAYS_NEEDED if self.activity.days_needed else line.kind
         label = f"{self.title}: days needed" if self.activity.days_needed else self.title
-        throw = roller.throw(kind, subject, trial.dice, label, trial.target)
+        throw = roller.throw(kind, subject, trial.dice, label, trial.target, trial.under)
         rolled = Rolled(kind, label, str(trial.dice), throw, subject, trial.target, trial.under, working=trial.working)
         if not self.activity.days_needed:
             return rolled, None
@@ -396,7 +411,7 @@ def undertakings(sheet: Sheet) -> list[Undertaking]:
     return [Undertaking(sheet, activity) for activity in sheet.rulebook.activities.values() if not activity.retired]
 
 
-def _in_sixths(sheet: Sheet, key: str) -> int:
+def in_sixths(sheet: Sheet, key: str) -> int:
     if not key:
         return 0
     held = sheet.skill(key)

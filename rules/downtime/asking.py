@@ -21,6 +21,7 @@ class Ask(NamedTuple):
     expression: Expression
     label: str
     target: int | None = None
+    under: bool = True  # the total must be at or under the target, not at or over
 
 
 class Unanswered(Exception):

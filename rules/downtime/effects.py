@@ -19,14 +19,14 @@ from rules.character.sheet import Sheet
 from rules.downtime.particulars import Particulars, filled_in
 
 AMOUNTS = {
-    "money": "Money",
+    "money": "money",
     "xp": "XP",
-    "hit_points": "Hit points",
-    "score_change": "Change of score",
-    "score_days": "Days of the change",
-    "quantity": "How many",
-    "charges": "Charges",
-    "days_lost": "Days lost",
+    "hit_points": "hit points",
+    "score_change": "change of score",
+    "score_days": "days of the change",
+    "quantity": "how many",
+    "charges": "charges",
+    "days_lost": "days lost",
 }
 
 

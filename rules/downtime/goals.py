@@ -13,6 +13,7 @@ from rules.book.entries import Skill, Spell
 from rules.book.rulebook import Path, Rulebook
 from rules.character.advancement import gain_level, raise_skill, why_no_level
 from rules.character.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
+from rules.character.items import holding
 from rules.character.sheet import Sheet
 from rules.downtime.outcomes import Conclusion, Outcome, Roller
 
@@ -90,7 +91,9 @@ class Quote(NamedTuple):
         if self.needs == "tutor" and not any(aid.kind == TUTOR for aid in self.aids):
             return "In this campaign, it needs a tutor."
         if self.needs == "source" and not any(aid.kind for aid in self.aids):
-            return "In this campaign, a spell needs a source: a tutor, tome or library that teaches it."
+            return (
+                "In this campaign, a spell needs a source: a scroll of it, or a tutor, tome or library that teaches it."
+            )
         return ""
 
     @property
@@ -131,6 +134,10 @@ class Quote(NamedTuple):
         return bool(self.dice)
 
     @property
+    def has_roll(self) -> bool:
+        return bool(self.dice)
+
+    @property
     def steady(self) -> bool:
         """A success climbs one level, and a failure changes nothing."""
         return True
@@ -146,6 +153,10 @@ class Quote(NamedTuple):
     @property
     def cost(self) -> str:
         return self.money.show(self.fee) if self.fee else ""
+
+    @property
+    def on_average(self) -> str:
+        return ""
 
     @property
     def purse_needed(self) -> int:
@@ -352,7 +363,7 @@ def _quote_spell(sheet: Sheet, goal: Goal) -> Quote:
         days=book.options.spell_days,
         barred=barred,
         base_fee=book.options.spell_fee,
-        needs="source" if book.options.spell_needs_source else "",
+        needs="source" if book.options.spell_needs_source and not holding(sheet, f"Scroll of {spell.name}") else "",
         money=book.money,
     )
 

@@ -33,7 +33,9 @@ class Roller(Protocol):
     def hit_dice(self) -> Dice | None:
         """None if the character's hit points are flat. It logs its own rolls."""
 
-    def throw(self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None) -> Throw: ...
+    def throw(
+        self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None, under: bool = True
+    ) -> Throw: ...
 
     def draw(self, table: str, subject: str) -> list[Rolled]:
         """The rolls of one draw, of which the first tells the result. There are none if no row is left."""

@@ -8,6 +8,7 @@ from rules.book.entries import Spell
 from rules.book.layers import new_key, spelling
 from rules.book.rulebook import Path, Rulebook
 from rules.character.facts import Kind
+from rules.character.items import holding
 from rules.character.sheet import Sheet
 
 MAX_STEPS = 9
@@ -45,7 +46,47 @@ def spells_to_choose(sheet: Sheet, activity: Activity) -> list[Spell]:
         for spell in listed
         if (known or not (spell.retired or sheet.knows(spell)))
         and any(path in paths for path in sheet.paths_that_cast(spell))
+        and not item_lacking(sheet, activity, Particulars(spells=(spell.key,)))
     ]
+
+
+def why_no_spell(sheet: Sheet, activity: Activity) -> str:
+    """Empty unless it asks for a listed spell, and there is none to choose."""
+    if activity.asks_for_spells in (None, "new_spell") or spells_to_choose(sheet, activity):
+        return ""
+    kind = "a spell still to be learnt" if activity.asks_for_spells == "unknown_spell" else "a known spell"
+    if activity.needs_item:
+        return f"It needs “{filled_in(activity.needs_item, sheet.rulebook, Particulars(name='…'))}” for {kind}."
+    return f"It needs {kind}."
+
+
+def item_lacking(sheet: Sheet, activity: Activity, particulars: Particulars) -> str:
+    """The item that the activity needs, unless it is held or its name is still open."""
+    if not activity.needs_item or ("{name}" in activity.needs_item and not particulars.name):
+        return ""
+    needed = filled_in(activity.needs_item, sheet.rulebook, particulars)
+    return "" if holding(sheet, needed) else needed
+
+
+def runs_until_done(activity: Activity) -> bool:
+    """A project or a new spell, unless its order names a stop."""
+    return "steps" in activity.asks or activity.asks_for_spells in ("unknown_spell", "new_spell")
+
+
+def choices_asked(activity: Activity) -> list[str]:
+    """What an order for it has to say: fields of `Particulars`, and perhaps its `attribute`."""
+    inventing = activity.asks_for_spells == "new_spell"
+    asked = {
+        "name": "name" in activity.asks or inventing,
+        "spell_level": inventing,
+        "spells": activity.asks_for_spells and not inventing,
+        "skill": activity.skill == CHOSEN,
+        "steps": "steps" in activity.asks,
+        "cost": "cost" in activity.asks,
+        "attribute": activity.modifier == CHOSEN,
+        "days": activity.days_needed,
+    }
+    return [name for name in asked if asked[name]]
 
 
 def chosen_spells(sheet: Sheet, activity: Activity, particulars: Particulars) -> list[Spell]:
@@ -55,8 +96,12 @@ def chosen_spells(sheet: Sheet, activity: Activity, particulars: Particulars) ->
     path = max(casting_paths(sheet, activity), key=lambda path: len(sheet.spells_per_day[path]), default=None)
     if not (path and particulars.name and particulars.spell_level):
         return []
-    key = new_key(f"{path.spell_list[:15]} {particulars.name}", (), INVENTED)
-    return [Spell(key, particulars.name, path.spell_list, particulars.spell_level)]
+    return [invented_spell(path.spell_list, particulars)]
+
+
+def invented_spell(spell_list: str, particulars: Particulars) -> Spell:
+    key = f"{new_key(spell_list, (), INVENTED)[:24]}_{new_key(particulars.name, ())[:55]}"
+    return Spell(key, particulars.name, spell_list, particulars.spell_level, invented=True)
 
 
 def filled_in(text: str, book: Rulebook, particulars: Particulars) -> str:
@@ -85,7 +130,7 @@ def why_barred(sheet: Sheet, activity: Activity) -> Iterator[str]:
         yield f"It needs a level as {' or '.join(names)}."
     if sheet.level < activity.least_level:
         yield f"It needs level {activity.least_level}."
-    if (activity.casters or activity.asks_for_spells) and not casting_paths(sheet, activity):
+    if activity.is_magic and not casting_paths(sheet, activity):
         who = {"": "", "studied": " who learns spells", "granted": " who knows a whole list"}[activity.casters]
         yield f"It needs a spellcaster{who}."
     if activity.needs_skill and (held := sheet.skill(activity.needs_skill)).level <= held.skill.base:
@@ -134,6 +179,8 @@ def why_not_these(sheet: Sheet, activity: Activity, particulars: Particulars) ->
 
 
 def _clashes(invented: Spell, other: Spell) -> bool:
+    if other.invented and other.retired:
+        return False
     if other.key == invented.key:
         return other.level != invented.level
     return other.spell_list == invented.spell_list and spelling(other.name) == spelling(invented.name)
@@ -141,13 +188,6 @@ def _clashes(invented: Spell, other: Spell) -> bool:
 
 def only_those_asked(activity: Activity, given: Particulars) -> Particulars:
     """A form may still hold what was filled in for another activity."""
-    inventing = activity.asks_for_spells == "new_spell"
-    return Particulars(
-        name=" ".join(given.name.split()) if "name" in activity.asks or inventing else "",
-        skill=given.skill if activity.skill == CHOSEN else "",
-        spells=tuple(dict.fromkeys(given.spells)) if activity.asks_for_spells and not inventing else (),
-        spell_level=given.spell_level if inventing else 0,
-        days=given.days if activity.days_needed else 0,
-        steps=given.steps if "steps" in activity.asks else 0,
-        cost=given.cost if "cost" in activity.asks else 0,
-    )
+    tidy = given._replace(name=" ".join(given.name.split()), spells=tuple(dict.fromkeys(given.spells)))
+    asked = choices_asked(activity)
+    return Particulars(**{name: value for name, value in tidy._asdict().items() if name in asked})

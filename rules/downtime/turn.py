@@ -212,6 +212,8 @@ class _Run:
             self.worth[name] += change.amount
             self.trainee.events += [Thrown(day, rolled), Changed(day, [change], "Yearly return")]
 
-    def throw(self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None) -> Throw:
+    def throw(
+        self, kind: str, subject: str, dice: Expression, label: str, target: int | None = None, under: bool = True
+    ) -> Throw:
         slot = RollKey(self.plan.id, self.trainee.day - 1, kind, subject, str(dice))
-        return self.answer(Ask(slot, dice, label, target))
+        return self.answer(Ask(slot, dice, label, target, under))

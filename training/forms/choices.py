@@ -15,11 +15,12 @@ from characters.queries.sheets import with_sheets
 from rules.basics.errors import RuleError
 from rules.book.rulebook import Rulebook, ways_to_advance
 from rules.character.sheet import Sheet
+from rules.downtime.attempts import attempts_on_offer
 from rules.downtime.booking import sheet_after_queue, trained_kinds
-from rules.downtime.goals import goal_name, parse_goal, quotes
+from rules.downtime.goals import ACTIVITY, goal_name, parse_goal
 from rules.downtime.homecoming import field_quotes
 from rules.downtime.plans import MAX_TURN_DAYS, Plan
-from training.queries.offers import GROUPS, group_name
+from training.queries.offers import GROUPS, activity_group, group_name
 from training.queries.plans import in_play
 
 Choices = list[tuple[str, Any]]
@@ -43,12 +44,21 @@ def goal_choices(rulebook: Rulebook, *, retired: bool = False, also: Collection[
     return list(groups.items())
 
 
+def activity_choices(rulebook: Rulebook, *, retired: bool = False) -> Choices:
+    groups = defaultdict(list)
+    for activity in rulebook.activities.values():
+        if retired or not activity.retired:
+            name = f"{activity.name} (retired)" if activity.retired else activity.name
+            groups[activity_group(activity)].append((f"{ACTIVITY}:{activity.key}", name))
+    return list(groups.items())
+
+
 def open_goal_choices(plan: Plan, chosen: str) -> Choices:
     """What one character can train, then what their queue will open, and then `chosen` if it is neither."""
     groups: dict[str, Choices] = {name: [] for name in (*GROUPS, "Once the orders ahead succeed", "Closed")}
     listed = set()
     for sheet in (plan.sheet, sheet_after_queue(plan)):
-        for attempt in quotes(sheet):
+        for attempt in attempts_on_offer(sheet):
             if not attempt.barred and str(attempt.goal) not in listed:
                 group = group_name(sheet, attempt) if sheet is plan.sheet else "Once the orders ahead succeed"
                 groups[group].append((str(attempt.goal), attempt.name))

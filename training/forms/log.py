@@ -6,7 +6,7 @@ from campaigns.access import Seat
 from campaigns.fields import DayField, reread_day
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
-from training.forms.choices import goal_choices
+from training.forms.choices import activity_choices, goal_choices
 
 
 class LogForm(forms.Form):
@@ -15,7 +15,8 @@ class LogForm(forms.Form):
     def __init__(self, seat: Seat, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         characters = [("", "Everyone"), *visible_characters(seat).values_list("pk", "name")]
-        goals = goal_choices(rulebook_of(seat.campaign), retired=True)
+        rulebook = rulebook_of(seat.campaign)
+        goals = [*goal_choices(rulebook, retired=True), *activity_choices(rulebook, retired=True)]
         self.fields |= {
             "character": forms.TypedChoiceField(choices=characters, coerce=int, empty_value=None, required=False),
             "goal": forms.ChoiceField(choices=[("", "Any"), *goals], required=False),

@@ -1,9 +1,10 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import fields
 from typing import Any, NamedTuple
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 
 from campaigns.access import Seat
 from campaigns.fields import DayField, MoneyField, VersionField, reread_day
@@ -11,16 +12,23 @@ from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
 from rules.basics.money import Coinage
+from rules.book.activities import Activity
 from rules.book.rulebook import Rulebook
 from rules.character.facts import HIGHEST_SCORE, MAX_LEVEL
+from rules.character.sheet import Sheet
+from rules.downtime.activities import Undertaking
+from rules.downtime.attempts import activity_of
 from rules.downtime.booking import trained_kinds
+from rules.downtime.particulars import NO_PARTICULARS, runs_until_done
 from rules.downtime.plans import MAX_TURN_DAYS, Plan
-from training.forms.choices import DayNumber, goal_choices, open_goal_choices
+from training.forms.choices import DayNumber, activity_choices, goal_choices, open_goal_choices
+from training.forms.particulars import particular_fields, particulars_in
 from training.models import Order, Tutor
 from training.queries.drafts import Terms
 
 STOPS = ("stop_level", "stop_attempts", "last_day", "purse_floor", "stop_on_success")
-DETAILS = ("tutor", "tome", "first_day", "secrecy", "now")
+TEACHERS = ("tutor", "tome", "laboratory")
+DETAILS = (*TEACHERS, "first_day", "secrecy", "now")
 REFEREES = ("bonus", "bonus_reason", "attribute", "days_done", "at_hand")
 
 
@@ -31,6 +39,12 @@ class TutorField(forms.ModelChoiceField):  # type: ignore[type-arg]
 
     def label_from_instance(self, tutor: Any) -> str:
         return f"{tutor} ({tutor.bonus:+}, {self.money.show(tutor.fee) if tutor.fee else 'free'})"
+
+
+class WorkplaceField(TutorField):
+    def label_from_instance(self, tutor: Any) -> str:
+        fee = f", {self.money.show(tutor.fee)}" if tutor.fee else ""
+        return f"{tutor} (worth {self.money.show(tutor.worth)}{fee})"
 
 
 class Section(NamedTuple):
@@ -55,6 +69,8 @@ class OrderForm(forms.Form):
             rulebook.money, label="Before the purse falls below", required=False, help_text=""
         )
         self.fields["purse_floor"].widget.attrs["placeholder"] = f"in {rulebook.money.coin.name}"
+        self.chosen = (self.data if self.is_bound else self.initial).get("goal") or (order.goal if order else "")
+        self.activity = activity_of(rulebook, self.chosen)
         self._offer_teachers(campaign.tutors.filter(retired=False).order_by("name"), rulebook.money)
         secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[:2]
         self.fields["secrecy"] = forms.TypedChoiceField(
@@ -62,35 +78,59 @@ class OrderForm(forms.Form):
         )
         if seat.is_referee:
             self._offer_rulings(rulebook)
+        self.asked: list[str] = []
+        if self.activity:
+            self._ask_for(self.activity, rulebook, plan, order)
         if order:
             self._open(order)
-        self.chosen = self["goal"].value() or ""
-        goals = open_goal_choices(plan, self.chosen) if plan else goal_choices(rulebook)
+        goals = open_goal_choices(plan, self.chosen) if plan else [*goal_choices(rulebook), *activity_choices(rulebook)]
         self.fields["goal"].widget.choices = [("", "Choose…"), *goals]
 
     @property
-    def usual_stop(self) -> forms.BoundField:
+    def fields_for(self) -> str:
+        """Each activity has fields of its own, and all training has the same."""
+        return self.chosen if self.activity else ""
+
+    @property
+    def runs_until_done(self) -> bool:
+        return self.activity is not None and runs_until_done(self.activity)
+
+    @property
+    def particulars(self) -> Section:
+        return self._section(self.asked)
+
+    @property
+    def usual_stop(self) -> forms.BoundField | None:
+        if self.activity:
+            return None if self.runs_until_done else self["stop_attempts"]
         return self["stop_on_success" if self.chosen.startswith("spell:") else "stop_level"]
 
     @property
     def other_stops(self) -> Section:
-        return self._section(name for name in STOPS if name != self.usual_stop.name)
+        usual = self.usual_stop
+        return self._section(name for name in STOPS if usual is None or name != usual.name)
 
     @property
     def details(self) -> Section:
-        return self._section(DETAILS)
+        return self._section(name for name in DETAILS if name not in self.asked)
 
     @property
     def rulings(self) -> Section:
-        return self._section(REFEREES)
+        return self._section(name for name in REFEREES if name not in self.asked)
+
+    def carry_over(self, typed: QueryDict) -> None:
+        """What was typed for another goal stays where it means the same."""
+        for name in self.fields.keys() - {*self.asked, *TEACHERS}:
+            self.initial[name] = typed.get(name)
 
     def clean(self) -> None:
         reread_day(self, "last_day", self.cleaned_data.get("first_day"))
 
     def terms(self) -> Terms:
-        """With no stop named, it is a single attempt."""
+        """With no stop named, it is a single attempt, or runs until it is done."""
         given = {field.name: self.cleaned_data.get(field.name) for field in fields(Terms)}
-        if all(given[name] is None or given[name] is False for name in STOPS):
+        given["particulars"] = particulars_in(self.cleaned_data)
+        if all(given[name] is None or given[name] is False for name in STOPS) and not self.runs_until_done:
             given["stop_attempts"] = 1
         if given["days_done"] is None and "days_done" in self.fields:
             given["days_done"] = 0
@@ -104,12 +144,25 @@ class OrderForm(forms.Form):
         return Section(shown, any(field.errors or field.value() not in (None, "", "0", 0) for field in shown))
 
     def _offer_teachers(self, teachers: QuerySet[Tutor], money: Coinage) -> None:
-        kinds = {teacher.kind for teacher in teachers}
+        if self.activity:
+            for name, kind in (("tome", Tutor.Kind.LIBRARY), ("laboratory", Tutor.Kind.LABORATORY)):
+                if kind in self.activity.workplaces and (found := [each for each in teachers if each.kind == kind]):
+                    self.fields[name] = WorkplaceField(teachers.filter(kind=kind), money, kind.label)
+                    self.fields[name].initial = max(found, key=lambda each: (each.worth, -each.fee)).pk
+            return
+        kinds = {teacher.kind for teacher in teachers if teacher.teaches}
         if Tutor.Kind.TUTOR in kinds:
             self.fields["tutor"] = TutorField(teachers.filter(kind=Tutor.Kind.TUTOR), money, "Tutor")
-        if kinds - {Tutor.Kind.TUTOR}:
-            tomes = teachers.exclude(kind=Tutor.Kind.TUTOR)
+        if kinds & {Tutor.Kind.TOME, Tutor.Kind.LIBRARY}:
+            tomes = teachers.filter(kind__in=[Tutor.Kind.TOME, Tutor.Kind.LIBRARY]).exclude(teaches=[])
             self.fields["tome"] = TutorField(tomes, money, "Tome or library")
+
+    def _ask_for(self, activity: Activity, rulebook: Rulebook, plan: Plan | None, order: Order | None) -> None:
+        for name in ("stop_level", "at_hand", "attribute", *(["stop_on_success"] if self.runs_until_done else [])):
+            self.fields.pop(name, None)
+        own = particular_fields(activity, rulebook, plan, order.particulars if order else NO_PARTICULARS)
+        self.fields |= own
+        self.asked = [*own, *(name for name in TEACHERS if name in self.fields)]
 
     def _offer_rulings(self, rulebook: Rulebook) -> None:
         self.fields |= {
@@ -136,9 +189,17 @@ class OrderForm(forms.Form):
         del self.fields["now"]
         self.fields["version"] = VersionField()
         self.fields["days_seen"] = forms.IntegerField(widget=forms.HiddenInput, required=False)
-        self.initial = {name: getattr(order, name, None) for name in self.fields} | {"days_seen": order.days_done}
-        if order.stops == Order(stop_attempts=1).stops:
+        if self.is_bound or self.chosen == order.goal:
+            self.copy(order)
+        self.initial |= {"version": order.version, "days_seen": order.days_done}
+        if order.stops == Order(stop_attempts=1).stops and not self.runs_until_done:
             self.initial["stop_attempts"] = None
+
+    def copy(self, order: Order, leaving: Container[str] = ()) -> None:
+        named = order.particular_values
+        self.initial |= {
+            name: named.get(name, getattr(order, name, None)) for name in self.fields if name not in leaving
+        }
 
 
 class PickForm(forms.Form):
@@ -149,16 +210,18 @@ class PickForm(forms.Form):
     persist = forms.BooleanField(required=False)
     start = forms.CharField(required=False)  # `day` keeps to the day, where the order would follow another
 
-    def terms(self, today: int, teachers: Sequence[Tutor], follows: bool) -> Terms:
+    def terms(self, sheet: Sheet, teachers: Sequence[Tutor], follows: bool) -> Terms:
         goal, _, extra = self.cleaned_data["choice"].partition(" ")
         teacher = next((each for each in teachers if str(each.pk) == extra), None)
         if extra.isdigit() and teacher is None:
             raise RuleError("That tutor is no longer to be had.")
         day, persist = self.cleaned_data["day"], self.cleaned_data["persist"]
+        if persist and (activity := activity_of(sheet.rulebook, goal)):
+            persist = Undertaking(sheet, activity).judged  # the box stays ticked from one booking to the next
         is_tutor = teacher is not None and teacher.kind == Tutor.Kind.TUTOR
         return Terms(
             goal,
-            first_day=None if day is None or follows else max(day, today),
+            first_day=None if day is None or follows else max(day, sheet.day),
             stop_attempts=None if persist else 1,
             stop_on_success=persist,
             tutor=teacher if is_tutor else None,

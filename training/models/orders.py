@@ -35,6 +35,11 @@ class Tutor(models.Model):
         return Aid(self.name, self.bonus, self.fee, self.kind, self.worth)
 
     @property
+    def place(self) -> str:
+        """The field of an order that holds it."""
+        return "tome" if self.kind == self.Kind.LIBRARY else self.kind
+
+    @property
     def teacher(self) -> booking.Teacher:
         return booking.Teacher(self.name, self.kind, self.teaches)
 
@@ -102,6 +107,10 @@ class Order(Progressing):
     @property
     def stops(self) -> plans.Stops:
         return plans.Stops(self.stop_attempts, self.stop_on_success, self.stop_level, self.last_day, self.purse_floor)
+
+    @property
+    def is_activity(self) -> bool:
+        return self.goal.startswith(f"{goals.ACTIVITY}:")
 
     @property
     def teachers(self) -> list[Tutor]:

@@ -1,17 +1,20 @@
 """Coordinates for the charts that templates draw as SVG."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 from rules.basics.calendar import WEEK
 from rules.basics.money import Coinage
 from rules.basics.odds import percent
+from rules.downtime.activities import Stay, Undertaking
 from rules.downtime.forecast import Forecast
 from training.models import JournalEntry
 from training.queries.forecasts import Prospect
 from training.queries.history import Luck
 
 LEFT, WIDTH, TOP, HEIGHT = 38, 312, 8, 124
+MOST_STAYS, LEAST_CHANCE = 21, 0.02
 SPANS = (12, 24, 48, 96, 264)
 
 
@@ -23,6 +26,10 @@ class ForecastChart(NamedTuple):
     ticks: list[tuple[float, int]]
     flags: list[float]
     table: list[tuple[str, list[str]]]
+
+    @property
+    def assumed(self) -> list[str]:
+        return self.prospects[self.chosen].forecast.assumed
 
 
 def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEntry], money: Coinage) -> ForecastChart:
@@ -59,6 +66,33 @@ def forecast_chart(prospects: Sequence[Prospect], deadlines: Sequence[JournalEnt
     flags = [across((entry.day - today) / WEEK) for entry in deadlines if entry.day - today <= weeks * WEEK]
     ticks = [(across(week), week) for week in range(0, weeks + 1, weeks // 6)]
     return ForecastChart(prospects, chosen, weeks, lines, ticks, flags, table)
+
+
+class StayBar(NamedTuple):
+    stay: Stay
+    width: float  # in percent
+    each_success: int  # copper, to the nearest main coin
+    cheapest: bool
+    chosen: bool
+
+
+def stay_chart(attempt: Undertaking, days: int) -> list[StayBar]:
+    """The stays to pick from, thinned out where there are many. `days` are those chosen."""
+    stays, coin = attempt.stays, attempt.money.coin.worth
+    every = ceil(len(stays) / MOST_STAYS) or 1
+    return [
+        StayBar(
+            stay,
+            round(100 * stay.chance, 1),
+            round(stay.cost_of_a_success / coin) * coin,
+            stay == attempt.cheapest_stay,
+            stay.days == days,
+        )
+        for number, stay in enumerate(stays, 1)
+        if stay.days == days
+        or stay == attempt.cheapest_stay
+        or (stay.chance >= LEAST_CHANCE and (len(stays) - number) % every == 0)
+    ]
 
 
 class LuckBar(NamedTuple):

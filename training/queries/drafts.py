@@ -11,7 +11,7 @@ from rules.basics.errors import RuleError
 from rules.downtime.attempts import Attempt
 from rules.downtime.booking import check_order, length_unknown, place_in_queue
 from rules.downtime.goals import ACTIVITY, LABORATORY, LIBRARY, TOME, TUTOR, parse_goal
-from rules.downtime.particulars import NO_PARTICULARS, Particulars, only_those_asked
+from rules.downtime.particulars import MAX_NAME, NO_PARTICULARS, Particulars, filled_in, only_those_asked
 from rules.downtime.plans import Progress
 from training.models import Order, Tutor
 from training.models.orders import State
@@ -59,7 +59,7 @@ def draft_order(
     terms = replace(terms, particulars=only_those_asked(activity, terms.particulars) if activity else NO_PARTICULARS)
     if order is None:
         order = Order(character=schedule.character, position=_position(schedule, terms.first_day, after_id))
-    elif (order.goal, order.particulars) != (terms.goal, terms.particulars):
+    elif order.goal != terms.goal or (activity and only_those_asked(activity, order.particulars) != terms.particulars):
         order = Order(character=schedule.character, position=order.position, amends_id=order.amends_id)
     _check_terms(seat, terms, order)
     for field in fields(terms):
@@ -71,6 +71,10 @@ def draft_order(
     attempt = next_attempt(seat, schedule, order)
     if activity and activity.days_needed:
         order.particulars = order.particulars._replace(days=attempt.days)
+    if set(order.particulars.spells) - rulebook_of(seat.campaign).spells.keys():
+        # An earlier order is to invent it. Until then, only this order can say what it is called.
+        name = order.particulars.name or filled_in("{spell}", rulebook, order.particulars)[:MAX_NAME]
+        order.particulars = order.particulars._replace(name=name)
     if attempt.is_new and order.stop_attempts != 1:
         order.stop_on_success, order.stop_level = True, None
     needs_word = order.needs_word(attempt)

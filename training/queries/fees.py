@@ -8,8 +8,9 @@ from django.db.models import Q
 from campaigns.access import Seat
 from characters.models import Fact, Roll
 from characters.queries.rulebook import rulebook_of
+from rules.book.rulebook import Rulebook
 from rules.character.facts import Kind
-from rules.downtime.goals import goal_name, parse_goal
+from rules.downtime.goals import ACTIVITY, goal_name, parse_goal
 
 FOR = ", for "  # in a fee's reason, before the name of its goal
 # A page reads the ledger only so far back from its first roll, to stay as quick in an old campaign as in a new one.
@@ -21,18 +22,36 @@ def fees_by_attempt(seat: Seat, among: Q) -> Counter[int]:
     standing = seat.may_see() & among & Q(voided=False)
     paid = Fact.objects.filter(standing, kind=Kind.COIN, amount__lt=0, reason__contains=FOR).order_by("-day")
     payments: dict[tuple[int | None, str], list[tuple[int, int]]] = defaultdict(list)
-    for payer, reason, day, amount in paid.values_list("character", "reason", "day", "amount"):
-        payments[payer, reason.rpartition(FOR)[2]].append((day, -amount))
-    payers, rulebook, fees = {payer for payer, _ in payments}, rulebook_of(seat.campaign), Counter[int]()
+    rows = list(paid.values_list("character", "reason", "day", "amount"))
+    payers, rulebook, fees = {payer for payer, *_ in rows}, rulebook_of(seat.campaign), Counter[int]()
     rolls = Roll.objects.filter(standing, campaign=seat.campaign, character__in=payers, kind="training")
     in_turns = rolls.exclude(turn=None).order_by("day")
-    for key, character, goal, label, day in in_turns.values_list("pk", "character", "subject", "label", "day"):
-        # The label has the name of that day, for a goal that has been renamed since.
-        for name in {goal_name(rulebook, parse_goal(rulebook, goal)), label.partition(" → ")[0].removeprefix("Learn ")}:
+    attempts = list(in_turns.values_list("pk", "character", "subject", "label", "day"))
+    names = {pair: _names(rulebook, *pair) for pair in {(goal, label) for _, _, goal, label, _ in attempts}}
+    known = set[str]().union(*names.values())
+    for payer, reason, day, amount in rows:
+        payments[payer, _paid_for(reason, known)].append((day, -amount))
+    for key, character, goal, label, day in attempts:
+        for name in names[goal, label]:
             waiting = payments[character, name]
             while waiting and waiting[-1][0] <= day:
                 fees[key] += waiting.pop()[1]
     return fees
+
+
+def _names(rulebook: Rulebook, goal: str, label: str) -> set[str]:
+    """The label has the name of that day, for a goal that has been renamed since. An activity's has its subject."""
+    if goal.startswith(f"{ACTIVITY}:"):
+        return {label, label.rpartition(" → ")[0]}
+    return {goal_name(rulebook, parse_goal(rulebook, goal)), label.partition(" → ")[0].removeprefix("Learn ")}
+
+
+def _paid_for(reason: str, names: set[str]) -> str:
+    """The name of a tutor or of a project may hold the very words that part them."""
+    name = reason.partition(FOR)[2]
+    while name not in names and FOR in name:
+        name = name.partition(FOR)[2]
+    return name
 
 
 def with_fees(seat: Seat, rolls: Iterable[Roll]) -> list[Roll]:

@@ -11,7 +11,7 @@ from characters.models import Character
 from rules.downtime.attempts import Attempt, attempt_at
 from rules.downtime.booking import order_in_words, sheet_for
 from rules.downtime.forecast import Forecast, chances_by, forecast
-from rules.downtime.goals import quote
+from rules.downtime.goals import ACTIVITY, quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Tutor
 from training.models.orders import State
@@ -61,16 +61,14 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int
         each for each in helpers if each not in order.teachers and not each.teacher.why_not(sheet, booked.attempt)
     ]
 
-    def instead(tutor: Tutor | None, tome: Tutor | None) -> Prospect:
+    def instead(**teachers: Tutor | None) -> Prospect:
         other = copy(order)
-        other.tutor, other.tome = tutor, tome
+        for place, teacher in teachers.items():
+            setattr(other, place, teacher)
         return prospect(schedule, other)._replace(chosen=False)
 
-    alone = [instead(None, None)] if order.teachers else []
-    swapped = [
-        instead(each, order.tome) if each.kind == Tutor.Kind.TUTOR else instead(order.tutor, each)
-        for each in others[: most - 1 - len(alone)]
-    ]
+    alone = [instead(tutor=None, tome=None, laboratory=None)] if order.teachers else []
+    swapped = [instead(**{each.place: each}) for each in others[: most - 1 - len(alone)]]
     allowed = [each for each in swapped if not each.attempt.lacking]
     return [*(each for each in alone if not each.attempt.lacking), booked, *allowed]
 
@@ -95,7 +93,13 @@ def deadline_chances(seat: Seat, schedules: Sequence[Schedule], deadline: Journa
         chances = chances_by(plan, deadline.day, STEPS_EACH)
         for order, planned in zip(running, plan.orders, strict=True):
             (chance, exact), stand_ins = chances[planned.id], None
-            if chance < POOR_CHANCE:
+            if chance < POOR_CHANCE and planned.goal.kind == ACTIVITY:
+                spells = [each for each in planned.particulars.spells if each in plan.sheet.rulebook.spells]
+                known = (
+                    npc for npc in npcs if all(npc.plan.sheet.knows(plan.sheet.rulebook.spells[key]) for key in spells)
+                )
+                stand_ins = [npc.character for npc in known] if spells else []
+            elif chance < POOR_CHANCE:
                 wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
                 stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
             what = order_in_words(plan.sheet.rulebook, planned, calendar)

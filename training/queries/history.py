@@ -26,6 +26,22 @@ def turn_notices(seat: Seat, turn: Turn) -> QuerySet[Notice]:
     return Notice.objects.filter(seat.may_see(), turn=turn).order_by("day", "pk")
 
 
+def with_parts(rolls: Iterable[Roll]) -> list[Roll]:
+    """An activity's further rolls (days needed, amounts and draws) become the `parts` of its attempt's line."""
+    listed, kept = list(rolls), []
+    lines = {(r.character_id, r.day, r.subject, r.voided): r for r in listed if r.kind == "training"}
+    for roll in listed:
+        place = roll.character_id, roll.day, roll.subject.partition("/")[0]
+        line = lines.get((*place, roll.voided)) or lines.get((*place, False))
+        if line is None or roll.kind == "training":
+            kept.append(roll)
+            continue
+        name = line.label.partition(" → ")[0]
+        vars(roll)["short_label"] = roll.label.removeprefix(f"{line.label}: ").removeprefix(f"{name}: ")
+        vars(line).setdefault("parts", []).append(roll)
+    return kept
+
+
 def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) -> tuple[list[Roll], list[Notice]]:
     """What may be told to the whole table, whoever asks."""
     known = set(seat.campaign.characters.filter(hidden=False, approved=True).values_list("pk", flat=True))
@@ -38,16 +54,21 @@ def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) ->
 def dice_in_words(roll: Roll, brackets: str) -> str:
     """Such as `4d6 (3 4 2 4) 13 ≤ 15`."""
     if not roll.dice:
-        return "no roll"
+        return roll.comparison
     faces = f" {brackets[0]}{' '.join(map(str, roll.faces))}{brackets[1]}" if roll.faces else ""
     return f"{roll.dice}{faces} {roll.comparison}"
+
+
+def who_and_what(roll: Roll) -> str:
+    """The outcome of training says what was trained, and that of an activity need not."""
+    return f"{roll.who}, {roll.label}" if roll.is_activity else roll.who
 
 
 def as_markdown(calendar: Calendar, turn: Turn, rolls: Iterable[Roll], notices: Iterable[Notice]) -> str:
     lines = [f"## {escape_markdown(turn.span(calendar))}", ""]
     for roll in rolls:
         mark = {True: "✓ ", False: "✗ ", None: ""}[roll.success]
-        who, label, outcome = map(escape_markdown, (roll.who, roll.label, roll.outcome))
+        who, label, outcome = map(escape_markdown, (roll.who, roll.label, roll.result))
         lines.append(f"- **{who}**: {label}, {dice_in_words(roll, '()')}. {mark}{outcome}")
     lines += [f"- {escape_markdown(notice.text)}" for notice in notices]
     # The zero-width space keeps a chat from reading a name as a mention.
@@ -96,8 +117,7 @@ class Luck(NamedTuple):
 def luck(rolls: QuerySet[Roll]) -> list[Luck]:
     """Each character's successes against what the chances of their attempts add up to, luckiest first."""
     sums = (
-        rolls.filter(voided=False)
-        .exclude(dice="")
+        rolls.filter(voided=False, chance__isnull=False)
         .order_by()
         .values_list("character", "character__name")
         .annotate(
@@ -131,7 +151,11 @@ def since_last_look(seat: Seat) -> list[NewsItem]:
     scores = Counter((fact.character_id, fact.revision) for fact in facts if fact.kind == Kind.SCORE)
     news = [
         *(NewsItem(each.revision, each.day, f"⚠ {each.text}" if each.warns else each.text) for each in notices),
-        *(NewsItem(each.revision, each.day, each.who, each) for each in rolls if each.revision > seat.seen_revision),
+        *(
+            NewsItem(each.revision, each.day, who_and_what(each), each)
+            for each in rolls
+            if each.revision > seat.seen_revision
+        ),
         *(
             NewsItem(each.revision, each.day, f"{names[each.character_id]}: {each.note} ({each.reason})")
             for each in facts

@@ -7,8 +7,11 @@ from campaigns.models import Campaign, Secrecy
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from rules.basics.money import Coinage
+from rules.character.purse import can_pay
+from rules.downtime.activities import Undertaking
 from rules.downtime.attempts import Attempt, attempt_at
 from rules.downtime.booking import order_in_words, sheet_for
+from rules.downtime.trainee import purse_short
 from training.models import Order
 from training.queries.plans import Schedule
 
@@ -24,6 +27,20 @@ class OrderLine(NamedTuple):
     @property
     def needs_word(self) -> bool:
         return self.order.needs_word(self.attempt)
+
+    @property
+    def worth_a_forecast(self) -> bool:
+        """An activity's outcomes say all that there is to say, unless it may take several attempts to succeed."""
+        return not self.order.is_activity or (self.attempt.judged and self.order.stop_attempts != 1)
+
+    @property
+    def shortfall(self) -> str:
+        """If today's purse may not cover the activity's next attempt."""
+        attempt = self.attempt
+        if not isinstance(attempt, Undertaking) or self.order.paid or can_pay(attempt.sheet.purse, attempt.dearest):
+            return ""
+        ending = "What the purse lacks is owed." if attempt.activity.debt else "The order halts if the purse is short."
+        return f"{purse_short(self.character.name, attempt.sheet.purse, attempt)} {ending}"
 
 
 class Amendment(NamedTuple):
@@ -58,7 +75,12 @@ def in_full(campaign: Campaign, order: Order) -> str:
 
 
 def _giveaway(character: Character, order: Order, attempt: Attempt, money: Coinage) -> str:
+    inventing = isinstance(attempt, Undertaking) and attempt.activity.asks_for_spells == "new_spell"
+    if inventing and (order.secrecy or character.hidden):
+        return "Once the spell is invented, it is listed in the house rules, which every player can read."
     if order.secrecy != Secrecy.SECRET or character.hidden or character.owner_id is None:
         return ""
+    if isinstance(attempt, Undertaking):
+        return f"{character}'s player will not see this order, but the sheet will show what comes of it."
     fee = f", and the purse will be {money.show(attempt.fee)} lighter for each attempt" if attempt.fee else ""
     return f"{character}'s player will not see this order, but the sheet will show its gain ({attempt.title}){fee}."

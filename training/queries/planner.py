@@ -11,13 +11,16 @@ from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from rules.basics.calendar import WEEK, Calendar
 from rules.basics.odds import percent
-from rules.downtime.attempts import attempt_at
+from rules.character.facts import Kind
+from rules.downtime import plans
+from rules.downtime.attempts import attempt_at, lost_if_interrupted
 from rules.downtime.booking import order_in_words
 from rules.downtime.events import Ended
 from rules.downtime.outlook import Leave, Stint, outlook
-from rules.downtime.plans import ADVENTURE, REST, Plan
+from rules.downtime.plans import ADVENTURE, LOST, REST, Plan
 from training.models import Order
 from training.models.orders import State
+from training.queries.offers import look_of
 from training.queries.plans import Schedule
 
 WEEKS = 8
@@ -57,12 +60,13 @@ class Grid:
         character, plan, orders = schedule
         course, rows = outlook(plan, self.end - plan.sheet.day), {order.pk: order for order in orders}
         links = {key: self._url("order", key) for key in rows}
-        cells, footnoted = [], set()
+        cells, footnoted, running = [], set(), plan.orders[0] if plan.orders else None
         for stretch in course.stretches:
+            running = stretch.order if isinstance(stretch, Stint) else running
             if stretch.first_day + stretch.days <= self.first_day:
                 continue
             if isinstance(stretch, Leave):
-                cells.append(self._leave(stretch, plan, may_play(self.seat, character)))
+                cells.append(self._leave(stretch, plan, may_play(self.seat, character), running))
             else:
                 key = stretch.order.id
                 cells.append(self._stint(stretch, rows[key], links[key], first=key not in footnoted))
@@ -94,19 +98,26 @@ class Grid:
             detail = f"{odds} · {ends} {self.dates[last_day]}" if stint.days > WEEK else odds
         notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
         footnote = " · ".join(filter(None, [*notes, self.chances.get(row.pk)])) if first else ""
-        look = f"bar {attempt.step} fade{min(3, int((1 - stint.still) * 5))}{' earliest' if stint.earliest else ''}"
+        look = f"bar {look_of(attempt)} fade{min(3, int((1 - stint.still) * 5))}{' earliest' if stint.earliest else ''}"
         return self._clipped(Cell(stint.first_day, stint.days, look, href, title, detail, footnote))
 
-    def _leave(self, leave: Leave, plan: Plan, playable: bool) -> Cell:
+    def _leave(self, leave: Leave, plan: Plan, playable: bool, running: plans.Order | None) -> Cell:
         absence, (before, after) = leave.absence, leave.hit_points
         detail = absence.kind if absence else "no training"
         if before != after and (absence is None or absence.kind == REST):
             by_dice = absence and plan.sheet.rulebook.options.rest_healing
             detail = f"{before} → {'about ' if by_dice else ''}{after} hp"
+        elif leave.interrupts and running and lost_if_interrupted(plan.sheet.rulebook, running.goal):
+            detail = "⚠ the work is lost"
         elif leave.interrupts:
             detail = "training starts over" if plan.sheet.rulebook.options.restart_interrupted else "training paused"
         if absence is None:
             return self._clipped(Cell(leave.first_day, leave.days, "bar away", "", "Incapacitated", detail))
+        if absence.kind == LOST:
+            certain = leave.first_day < plan.sheet.day + plan.sheet.tally.get(Kind.DAYS_LOST)
+            href = self._url("forgive_days", plan.id) if certain and self.seat.is_referee else ""
+            detail = "no orders run" if certain else "on average"
+            return self._clipped(Cell(leave.first_day, leave.days, "bar away", href, absence.title, detail))
         may_change = self.seat.is_referee or (playable and absence.kind != ADVENTURE)
         href = self._url("absence", absence.id) if may_change else ""
         if absence.last_day is None:

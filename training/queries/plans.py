@@ -11,6 +11,7 @@ from characters.models import Character
 from characters.queries.sheets import visible_characters, with_sheets
 from rules.character.sheet import Sheet
 from rules.downtime import plans
+from rules.downtime.inventions import foreseeing
 from training.models import Absence, Book, Care, Investment, Order
 from training.models.orders import QUEUED, State
 
@@ -91,11 +92,12 @@ def make_plan(
     books: Iterable[Book],
     investments: Iterable[Investment],
 ) -> plans.Plan:
+    planned = tuple(order.as_planned() for order in orders)
     return plans.Plan(
         character.pk,
         character.name,
-        sheet,
-        tuple(order.as_planned() for order in orders),
+        foreseeing(sheet, planned),
+        planned,
         tuple(absence.as_planned() for absence in absences),
         next((plans.Care(each.daily_fee, each.helps, each.for_illness) for each in care), None),
         tuple(book.as_planned() for book in books),

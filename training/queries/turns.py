@@ -11,7 +11,7 @@ from rules.basics.dice import Throw
 from rules.character.facts import Kind
 from rules.downtime.asking import Ask, RollKey, answer_from
 from rules.downtime.attempts import Attempt
-from rules.downtime.events import Away, Ended, News, Paid, Worked
+from rules.downtime.events import Away, Ended, News, Paid, Thrown, Worked
 from rules.downtime.outlook import if_all_fail
 from rules.downtime.turn import check_days, pass_time
 from rules.downtime.upkeep import Upkeep
@@ -52,9 +52,14 @@ class Cost(NamedTuple):
 
 def turn_costs(seat: Seat, turn: Turn) -> list[Cost]:
     """All that a turn took out of purses, also for attempts that are yet to be rolled."""
-    paid = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, voided=False)
+    paid = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, amount__lt=0, voided=False)
     sums = paid.values_list("character", "character__name", "reason").annotate(Count("pk"), copper=-Sum("amount"))
     return [Cost(*row[1:]) for row in sums.order_by("character__name", "character", "reason")]
+
+
+def turn_earnings(seat: Seat, turn: Turn) -> int:
+    earned = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, amount__gt=0, voided=False)
+    return int(earned.aggregate(copper=Sum("amount", default=0))["copper"])
 
 
 class DueRolls(NamedTuple):
@@ -76,12 +81,16 @@ class Preview(NamedTuple):
 
     @property
     def rolls(self) -> int:
-        return sum(each.rolls for each in self.due if each.attempt.dice)
+        return sum(each.rolls for each in self.due if each.attempt.has_roll)
 
     @property
     def sure_levels(self) -> int:
         """Those that are finished with no roll."""
-        return sum(each.rolls for each in self.due if not each.attempt.dice)
+        return sum(each.rolls for each in self.due if not each.attempt.has_roll and each.attempt.steady)
+
+    @property
+    def sure_activities(self) -> int:
+        return sum(each.rolls for each in self.due if not each.attempt.has_roll and not each.attempt.steady)
 
 
 def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
@@ -99,6 +108,8 @@ def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
                 fees += event.attempt.fee
             elif isinstance(event, Ended) and event.outcome == "halted":
                 warnings.append((event.day, f"{plan.name}'s order halts. {event.reason}"))
+            elif isinstance(event, Thrown) and event.order:
+                warnings.append((event.day, f"{plan.name}'s work on {event.rolled.label} is broken off, and lost."))
             elif isinstance(event, News) and event.kind in ("debt", "care"):
                 warnings.append((event.day, event.text))
         absences = (event.absence for event in events if isinstance(event, Away))

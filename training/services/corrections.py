@@ -72,11 +72,14 @@ def correct_roll(
         _amend_orders(turn, character, orders, old, new)
         Care.objects.filter(character=character, ended_in=turn).update(ended=False, ended_in=None)
         record_care(turn, [character.pk] if plan.care else [], new)
-        if wrong.secrecy == Secrecy.PUBLIC and not character.unseen:
+        shown = rolls.filter(day=wrong.day, subject=wrong.subject, secrecy=Secrecy.PUBLIC)  # also if the dice are not
+        if shown.exists() and not character.unseen:
             transaction.on_commit(lambda: turn_changed.send_robust(Turn, turn=turn, corrected=True))
 
 
 def check_has_dice(roll: Roll) -> None:
+    if not roll.dice and roll.is_activity:
+        raise RuleError("That line has no dice of its own. Correct a roll that is listed under it, or undo the turn.")
     if not roll.dice:
         raise RuleError("That training needed no roll, so it has no dice to correct. Undo the turn instead.")
 

@@ -13,10 +13,12 @@ from rules.character.facts import Kind
 from rules.downtime.activities import DAYS_NEEDED
 from rules.downtime.booking import order_in_words
 from rules.downtime.events import Changed, Ended, Event, News, Thrown
+from rules.downtime.inventions import invented_by
 from rules.downtime.plans import Progress
 from rules.downtime.turn import Passage
 from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
+from training.services.inventions import add_inventions
 
 
 def record_history(
@@ -26,7 +28,7 @@ def record_history(
     events: Iterable[tuple[int, Event]],
 ) -> None:
     """Facts, rolls and notices. Each is as secret as the order that it came of, or is for referees alone."""
-    notices = []
+    notices, invented = [], []
     for character_id, event in events:
         if not isinstance(event, Changed | Thrown | Ended | News):
             continue
@@ -36,6 +38,8 @@ def record_history(
             for asks, changes in groupby(event.changes, lambda change: change.kind is Kind.QUESTION):
                 kept = Secrecy.SECRET if asks else secrecy
                 recorder.record(character, changes, event.reason, day=event.day, secrecy=kept)
+            if event.order:
+                invented += invented_by(recorder.rulebook, event.order, event.changes)
         elif isinstance(event, Thrown):
             kept = Secrecy.SECRET if event.rolled.kind == DAYS_NEEDED else secrecy
             recorder.log(character, event.rolled, day=event.day, secrecy=kept)
@@ -47,6 +51,7 @@ def record_history(
             text = f"{character}'s order “{what}” {'halts' if event.outcome == 'halted' else 'ends'}. {event.reason}"
             notices.append(notice(recorder, character, event.outcome, text, day=event.day, secrecy=secrecy))
     Notice.objects.bulk_create(notices, BATCH)
+    add_inventions(recorder, invented)
     recorder.flush()
 
 

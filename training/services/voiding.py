@@ -4,6 +4,8 @@ from django.db.models import Q, QuerySet
 
 from characters.models import Fact, Roll
 from characters.services.recorder import ANYTHING, Recorder, Unconfirmed
+from rules.character.facts import Kind
+from training.services.inventions import retire_unknown
 
 HasDependents = Unconfirmed  # its released name
 
@@ -15,4 +17,6 @@ def void_with_dependents(recorder: Recorder, facts: QuerySet[Fact], later: list[
     for character_id, revision in {(fact.character_id, fact.revision) for fact in later}:
         gained_by = Q(kind="hit_die") | Q(kind="training", success=True)
         Roll.objects.filter(gained_by, character=character_id, revision=revision).update(voided=True)
+    spells = [*facts.filter(kind=Kind.SPELL), *later]
     recorder.void(facts, later)
+    retire_unknown(recorder, spells)

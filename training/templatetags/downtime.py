@@ -7,7 +7,10 @@ from django import template
 from campaigns.access import Seat
 from characters.models import Character
 from characters.queries.sheets import sheet_of
+from rules.character.facts import Kind
+from rules.downtime.inventions import foreseeing
 from rules.downtime.plans import Plan
+from training.queries.activities import projects_under_way
 from training.queries.companies import companies
 from training.queries.history import since_last_look
 from training.queries.orders import describe_order
@@ -20,8 +23,10 @@ SHOWN = 3
 
 @register.inclusion_tag("training/card.html")
 def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, Any]:
-    plan = Plan(character.pk, character.name, sheet_of(seat.campaign, character))
-    schedule = Schedule(character, plan, list(queued_orders(seat).filter(character=character)))
+    orders = list(queued_orders(seat).filter(character=character))
+    sheet = foreseeing(sheet_of(seat.campaign, character), (order.as_planned() for order in orders))
+    plan = Plan(character.pk, character.name, sheet)
+    schedule = Schedule(character, plan, orders)
     return {
         "campaign": seat.campaign,
         "calendar": seat.campaign.calendar,
@@ -29,6 +34,8 @@ def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, An
         "character": character,
         "plays": plays,
         "queue": [describe_order(seat, schedule, order) for order in schedule.queue[:SHOWN]],
+        "days_lost": plan.sheet.tally.get(Kind.DAYS_LOST),
+        "projects": projects_under_way(seat, schedule),
         "absences": absences_from([character.pk], seat.campaign.day)[:1],
     }
 

@@ -24,6 +24,7 @@ from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
 from training.forms.character import BookForm, CareForm, FieldTrainingForm, InvestmentForm
 from training.models import Care
+from training.queries.activities import projects_under_way
 from training.queries.fees import with_fees
 from training.queries.forecasts import tutors_at_hand
 from training.queries.history import attempts
@@ -54,6 +55,8 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "plays": may_play(seat, character),
         "queue": [describe_order(seat, schedule, order) for order in schedule.queue],
         "absences": plan.absences,
+        "days_lost": sheet.tally.get(Kind.DAYS_LOST),
+        "projects": projects_under_way(seat, schedule),
         "goal_groups": offers(sheet, tutors_at_hand(seat)),
         "rolls": with_fees(seat, attempts(seat, character=character.pk)[:HISTORY]),
         "care": Care.objects.filter(character=character, ended=False).first() if plan.care else None,

@@ -64,12 +64,13 @@ def _filtered(seat: Seat, form: LogForm) -> QuerySet[Roll]:
 def _lines(seat: Seat, rolls: QuerySet[Roll]) -> Iterator[Sequence[object]]:
     calendar, money = seat.campaign.calendar, rulebook_of(seat.campaign).money
     fees = fees_by_attempt(seat, Q(character__campaign=seat.campaign))
-    yield (*COLUMNS, f"Fee ({money.main})")
+    yield (*COLUMNS, f"Fee ({money.main})", "Effects")
     for roll in rolls.order_by("day", "pk").iterator():
         yield [
             *(calendar.full(roll.day), roll.day, roll.who, roll.label, roll.dice, " ".join(map(str, roll.faces))),
             *(roll.total if roll.dice else None, roll.target, roll.working),
             None if roll.chance is None else round(roll.chance, 4),
-            *("success" if roll.success else "failure", roll.outcome),
+            *({True: "success", False: "failure", None: ""}[roll.success], roll.outcome),
             *("yes" if roll.typed else "", "yes" if roll.voided else "", money.in_main(fees[roll.pk])),
+            roll.effects,
         ]

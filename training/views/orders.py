@@ -1,4 +1,5 @@
 from copy import copy
+from dataclasses import replace
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -11,12 +12,14 @@ from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import id_in
 from characters.access import may_play, played_character, visible_character
 from rules.basics.errors import RuleError
+from rules.downtime.activities import Undertaking
+from rules.downtime.attempts import activity_of
 from training.forms.choices import CharactersField, day_in, living
-from training.forms.orders import ApproveForm, DeclineForm, OrderForm, PickForm
+from training.forms.orders import STOPS, ApproveForm, DeclineForm, OrderForm, PickForm
 from training.models import Order
 from training.models.orders import QUEUED, State
-from training.queries.charts import ForecastChart, forecast_chart
-from training.queries.drafts import draft_order, uncertain_order_before
+from training.queries.charts import ForecastChart, StayBar, forecast_chart, stay_chart
+from training.queries.drafts import Terms, draft_order, uncertain_order_before
 from training.queries.forecasts import compare, deadlines, tutors_at_hand
 from training.queries.offers import offers
 from training.queries.orders import describe_order, in_full
@@ -32,7 +35,7 @@ def pick_goal(request: HttpRequest, campaign_id: int, character_id: int) -> Http
 
     def save(given: dict[str, Any]) -> HttpResponse:
         after_id = after.pk if after and given["start"] != "day" else None
-        terms = form.terms(seat.campaign.day, tutors, follows=after_id is not None)
+        terms = form.terms(schedule.plan.sheet, tutors, follows=after_id is not None)
         booked = orders.book_orders(seat=seat, character_ids=[character_id], terms=terms, after_id=after_id)
         return _booked(request, seat, booked)
 
@@ -53,7 +56,12 @@ def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> Http
     day, after = _start(request, seat, schedule)
     after_id = after.pk if after else None
     initial = {"goal": request.GET.get("goal"), "first_day": day if "day" in request.GET and not after else None}
-    form = OrderForm(seat, schedule.plan, posted(request), initial=initial)
+    if _wants_fields(request):
+        return _fields(request, OrderForm(seat, schedule.plan, initial={"goal": request.POST.get("goal")}))
+    model = schedule.character.orders.filter(seat.may_see(), pk=id_in(request.GET, "like_order")).first()
+    form = OrderForm(seat, schedule.plan, posted(request), initial={"goal": model.goal} if model else initial)
+    if model:
+        form.copy(model, leaving={*STOPS, "first_day", "days_done"})
     intro = f"It starts after {describe_order(seat, schedule, after).what}." if after else ""
 
     def save(given: dict[str, Any]) -> HttpResponse:
@@ -71,6 +79,8 @@ def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> Http
 
 def book_many(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
+    if _wants_fields(request):
+        return _fields(request, OrderForm(seat, None, initial={"goal": request.POST.get("goal")}))
     form = OrderForm(seat, None, posted(request), initial={"characters": request.GET.getlist("character")})
     form.fields["characters"] = CharactersField(character for character, _ in living(seat))
 
@@ -87,7 +97,9 @@ def book_many(request: HttpRequest, campaign_id: int) -> HttpResponse:
             except RuleError as error:
                 refusals.append(str(error))
         return render(request, "training/order_preview.html", {"lines": lines, "refusals": refusals})
-    return form_page(request, form, save, title="Train several", submit="Book it", template="training/order_form.html")
+    return form_page(
+        request, form, save, title="One order for several", submit="Book it", template="training/order_form.html"
+    )
 
 
 def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
@@ -99,7 +111,8 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
         queue = [order] if order.amends_id else schedule.queue
         place = queue.index(order)
         context |= {
-            "chart": _chart(seat, schedule, order),
+            "queued": True,
+            "chart": _chart(seat, schedule, order) if line.worth_a_forecast else None,
             "plays": may_play(seat, schedule.character),
             "before": queue[:place],
             "after": queue[place + 1 :],
@@ -110,6 +123,8 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
 def edit_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     schedule, order = _load(seat, order_id, to_change=True)
+    if _wants_fields(request):
+        return _fields(request, OrderForm(seat, schedule.plan, order=order, initial={"goal": request.POST.get("goal")}))
     form = OrderForm(seat, schedule.plan, posted(request), order=order)
 
     def save(given: dict[str, Any]) -> HttpResponse:
@@ -173,6 +188,18 @@ def _start(request: HttpRequest, seat: Seat, schedule: Schedule) -> tuple[int, O
     return day, named or (uncertain_order_before(schedule, day) if "day" in asked else None)
 
 
+def _wants_fields(request: HttpRequest) -> bool:
+    return request.POST.get("preview") == "fields"
+
+
+def _fields(request: HttpRequest, form: OrderForm) -> HttpResponse:
+    """Those for the goal that has just been chosen, unless the form has them already."""
+    if form.fields_for == request.POST.get("fields_for"):
+        return HttpResponse(status=204)
+    form.carry_over(request.POST)
+    return render(request, "training/order_form.html#terms", {"form": form})
+
+
 def _preview(
     request: HttpRequest,
     seat: Seat,
@@ -185,16 +212,28 @@ def _preview(
     context: dict[str, Any] = {}
     try:
         if form.is_valid():
+            context["stays"] = _stays(seat, schedule, form.terms(), old, after_id)
             order, _ = draft_order(seat, schedule, form.terms(), old, after_id)
             if old and order is not old:
+                context["starts_afresh"] = old.days_done > 0
                 schedule = schedule._replace(orders=[each for each in schedule.orders if each != old])
             if form.cleaned_data.get("now"):
                 order.position, order.first_day = min([0, *(each.position for each in schedule.orders)]) - 1, None
-            context["line"] = describe_order(seat, schedule, order)
-            context["chart"] = _chart(seat, schedule, order)
+            line = context["line"] = describe_order(seat, schedule, order)
+            context["chart"] = _chart(seat, schedule, order) if line.worth_a_forecast else None
     except RuleError as error:
         context["refusals"] = [str(error)]
     return render(request, "training/order_preview.html", context)
+
+
+def _stays(seat: Seat, schedule: Schedule, terms: Terms, old: Order | None, after_id: int | None) -> list[StayBar]:
+    """Where the order names its days. They are shown also when the days that it names cannot be enough."""
+    activity = activity_of(schedule.plan.sheet.rulebook, terms.goal)
+    if not (activity and activity.days_needed):
+        return []
+    cheapest = replace(terms, particulars=terms.particulars._replace(days=0), last_day=None, days_done=None)
+    _, attempt = draft_order(seat, schedule, cheapest, copy(old), after_id)
+    return stay_chart(attempt, terms.particulars.days or attempt.days) if isinstance(attempt, Undertaking) else []
 
 
 def _chart(seat: Seat, schedule: Schedule, order: Order) -> ForecastChart:

@@ -19,6 +19,7 @@ from rules.downtime.goals import Quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
+from training.queries.activities import MOST_QUESTIONS, open_questions
 from training.queries.charts import forecast_chart
 from training.queries.forecasts import compare, deadline_chances, deadlines, tutors_at_hand
 from training.queries.history import turn_notices, turn_rolls
@@ -73,6 +74,8 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "on_course": sum(each.stand_ins is None for each in in_time),
         "days_due": _days_due(seat),
     }
+    questions = list(open_questions(seat)[: MOST_QUESTIONS + 1])
+    context |= {"questions": questions[:MOST_QUESTIONS], "more_questions": len(questions) > MOST_QUESTIONS}
     context |= _featured(seat, listed, ahead) | _latest(seat)
     return render(request, "training/planner.html", context)
 
@@ -106,16 +109,19 @@ def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) 
         return {}
     own = [pair for pair in running if not seat.is_referee and pair[0].character.owner_id == seat.user.pk]
     schedule, order = max(own or running, key=_suspense)
+    line = describe_order(seat, schedule, order)
+    if not line.worth_a_forecast:
+        return {}
     prospects = compare(schedule, order, tutors_at_hand(seat), most=3)
     chart = forecast_chart(prospects, ahead, schedule.plan.sheet.rulebook.money)
-    return {"featured": describe_order(seat, schedule, order), "chart": chart}
+    return {"featured": line, "chart": chart}
 
 
-def _suspense(pair: tuple[Schedule, Order]) -> tuple[bool, bool, float]:
+def _suspense(pair: tuple[Schedule, Order]) -> tuple[bool, bool, bool, float]:
     plan = pair[0].plan
     order = plan.orders[0]
     chance = attempt_at(plan.sheet, order).chance
-    return order.stops.level is not None, order.stops.on_success, chance * (1 - chance)
+    return order.stops.level is not None, order.stops.on_success, not pair[1].is_activity, chance * (1 - chance)
 
 
 def _latest(seat: Seat) -> dict[str, Any]:
@@ -128,5 +134,5 @@ def _latest(seat: Seat) -> dict[str, Any]:
         "turn_span": turn.span(seat.campaign.calendar),
         "rolls": rolls[:LATEST_ROLLS],
         "more_rolls": len(rolls) > LATEST_ROLLS,
-        "notices": turn_notices(seat, turn).filter(kind__in=["halted", "debt", "care"])[:LATEST_ROLLS],
+        "notices": turn_notices(seat, turn).filter(kind__in=["halted", "debt", "care", "warning"])[:LATEST_ROLLS],
     }

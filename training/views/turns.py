@@ -21,10 +21,19 @@ from rules.basics.words import counted
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.turn import MILESTONES
 from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnForm, UndoForm
+from training.queries.activities import open_questions
 from training.queries.fees import with_fees
-from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls
+from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls, with_parts
 from training.queries.plans import in_play, load_schedules
-from training.queries.turns import dice_needed, held_throws, latest_turn, preview, turn_costs, turn_marker
+from training.queries.turns import (
+    dice_needed,
+    held_throws,
+    latest_turn,
+    preview,
+    turn_costs,
+    turn_earnings,
+    turn_marker,
+)
 from training.queries.undo import question_before_undoing
 from training.services import turns
 from training.services.corrections import check_has_dice, correct_roll
@@ -103,9 +112,8 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
     seat = member_seat(request, campaign_id)
     turn, calendar = get_object_or_404(seat.campaign.turns, pk=turn_id), seat.campaign.calendar
     page = Paginator(turn_rolls(seat, turn), REPORT_ROLLS).get_page(request.GET.get("page"))
-    rolls, notices = with_fees(seat, page), list(turn_notices(seat, turn)[:REPORT_ROLLS])
+    rolls, notices = with_parts(with_fees(seat, page)), list(turn_notices(seat, turn)[:REPORT_ROLLS])
     costs = turn_costs(seat, turn)
-    attempts = [each for each in rolls if each.kind == "training" and not each.voided]
     context = {
         "title": turn.span(calendar),
         "section": "log",
@@ -115,8 +123,9 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
         "notices": notices,
         "costs": costs[:REPORT_ROLLS],
         "paid": sum(cost.copper for cost in costs),
-        "attempts": len(attempts),
-        "successes": sum(bool(each.success) for each in attempts),
+        "earned": turn_earnings(seat, turn),
+        "questions": open_questions(seat).filter(turn=turn).count(),
+        "tally": _tally([each.success for each in rolls if each.kind == "training" and not each.voided]),
         "correctable": seat.is_referee and not turn.voided and turn.to_day == seat.campaign.day,
         "markdown": as_markdown(calendar, turn, *public_part(seat, rolls, notices)),
     }
@@ -162,6 +171,16 @@ def correct(request: HttpRequest, campaign_id: int, roll_id: int) -> HttpRespons
         "keeping their other dice where those still fit. Nobody else is touched."
     )
     return form_page(request, form, save, title=title, submit="Correct it", context={"intro": intro})
+
+
+def _tally(results: list[bool | None]) -> str:
+    """Such as `3 attempts, 2 successful, and 1 other activity`. None is neither a success nor a failure."""
+    others = results.count(None)
+    attempts = f"{counted(len(results) - others, 'attempt')}, {results.count(True)} successful"
+    activities = "activity" if others == 1 else "activities"
+    if others == len(results):
+        return f"{others} {activities}" if others else "No attempts"
+    return f"{attempts}, and {others} other {activities}" if others else attempts
 
 
 def _days(request: HttpRequest) -> int:

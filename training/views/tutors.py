@@ -18,7 +18,7 @@ def tutors(request: HttpRequest, campaign_id: int) -> HttpResponse:
     names = dict(WHOLE_KINDS) | {key: name for _, goals in groups for key, name in goals}
     listed = seat.campaign.tutors.order_by("retired", "name")
     rows = [(tutor, [names[goal] for goal in tutor.teaches if goal in names]) for tutor in listed]
-    context = {"title": "Tutors, tomes and libraries", "section": "planner", "rows": rows}
+    context = {"title": "Tutors, libraries and laboratories", "section": "planner", "rows": rows}
     return render(request, "training/tutors.html", context)
 
 
@@ -33,5 +33,5 @@ def edit_tutor(request: HttpRequest, campaign_id: int, tutor_id: int | None = No
         save_tutor(seat=seat, tutor_id=tutor_id, **given)
         return changed(request, reverse("tutors", args=[campaign_id]), "Saved.")
 
-    title = str(tutor) if tutor else "A tutor, tome or library"
+    title = str(tutor) if tutor else "A tutor, tome, library or laboratory"
     return form_page(request, form, save, title=title, template="training/tutor_form.html")

@@ -1,5 +1,7 @@
 """Goals, orders and forecasts."""
 
+from typing import Any
+
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
@@ -9,17 +11,19 @@ from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.basics.calendar import WEEK
 from rules.basics.errors import Conflict, RuleError
+from rules.downtime.activities import Undertaking
+from rules.downtime.attempts import Attempt, attempts_on_offer
 from rules.downtime.booking import order_in_words
 from rules.downtime.forecast import forecast
-from rules.downtime.goals import quotes
+from rules.downtime.particulars import Particulars, choices_asked, why_no_spell
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import Order, Tutor
 from training.models.orders import State
-from training.queries.drafts import Terms
+from training.queries.drafts import Terms, draft_order
 from training.queries.plans import load_schedule, queued_orders
 from training.services import orders
 from whetstone.api.access import AS_ITS_PLAYER, AS_REFEREE, seat_from
-from whetstone.api.schemas import REFUSALS, ForecastOut, GoalOut, OrderIn, OrderOut, TutorOut
+from whetstone.api.schemas import REFUSALS, ForecastOut, GoalOut, OrderIn, OrderOut, QuoteOut, StayOut, TutorOut
 
 router = Router(tags=["Orders"])
 
@@ -33,21 +37,21 @@ class Reach(Schema):
 
 @router.get(CHARACTER + "/goals", response={200: list[GoalOut], **REFUSALS})
 def list_goals(request: HttpRequest, campaign_id: int, character_id: int) -> list[GoalOut]:
-    """What the character can train, at what odds without aids, and why any goal is closed."""
+    """What the character can train or do, at what odds without aids, and why any goal is closed."""
     seat = seat_from(request)
-    return [
-        GoalOut(
-            goal=str(q.goal),
-            title=q.title,
-            dice=q.dice,
-            target=q.target,
-            days=q.days,
-            chance=q.chance,
-            closed=q.closed,
-            fee=q.fee,
-        )
-        for q in quotes(sheet_of(seat.campaign, visible_character(seat, character_id)))
-    ]
+    sheet = sheet_of(seat.campaign, visible_character(seat, character_id))
+    return [GoalOut(**_goal(attempt)) for attempt in attempts_on_offer(sheet)]
+
+
+@router.post(CHARACTER + "/quotes", response={200: QuoteOut, **REFUSALS}, auth=AS_ITS_PLAYER)
+def quote_order(request: HttpRequest, campaign_id: int, character_id: int, body: OrderIn) -> QuoteOut:
+    """The first attempt of this order, with its particulars and aids. Nothing is booked."""
+    seat = seat_from(request)
+    _, attempt = draft_order(seat, load_schedule(seat, visible_character(seat, character_id)), _terms(seat, body))
+    stays = []
+    if isinstance(attempt, Undertaking):
+        stays = [StayOut(**stay._asdict(), cheapest=stay == attempt.cheapest_stay) for stay in attempt.stays]
+    return QuoteOut(**_goal(attempt), stays=stays)
 
 
 @router.get(CAMPAIGN + "/tutors", response={200: list[TutorOut], **REFUSALS})
@@ -67,9 +71,7 @@ def list_orders(request: HttpRequest, campaign_id: int) -> list[OrderOut]:
 def book_order(request: HttpRequest, campaign_id: int, character_id: int, body: OrderIn) -> Status[OrderOut]:
     """A player's order is a request, which waits for a referee unless the campaign lets requests through."""
     seat = seat_from(request)
-    tutor, tome = _teacher(seat, body.tutor_id), _teacher(seat, body.tome_id)
-    terms = Terms(tutor=tutor, tome=tome, **body.model_dump(exclude={"tutor_id", "tome_id"}))
-    [order] = orders.book_orders(seat=seat, character_ids=[character_id], terms=terms)
+    [order] = orders.book_orders(seat=seat, character_ids=[character_id], terms=_terms(seat, body))
     return Status(201, _order(seat, order))
 
 
@@ -104,19 +106,40 @@ def list_forecasts(request: HttpRequest, campaign_id: int, character_id: int, re
             weeks_for_90_percent=forecasts[order.id].weeks_until(0.9),
             mean_fees=forecasts[order.id].mean_fees,
             halts=forecasts[order.id].halts,
+            assumed=forecasts[order.id].assumed,
         )
         for order in plan.orders
     ]
 
 
+def _goal(attempt: Attempt) -> dict[str, Any]:
+    """An activity is not closed for want of what its order has yet to name."""
+    if isinstance(attempt, Undertaking):
+        closed = attempt.barred or ("" if attempt.spells else why_no_spell(attempt.sheet, attempt.activity))
+        own = {"dice": 0, "target": 0, "closed": closed, "mean_gain": attempt.mean_gain}
+        own |= {"asks": choices_asked(attempt.activity)}
+    else:
+        own = {"dice": attempt.dice, "target": attempt.target, "closed": attempt.closed, "mean_gain": -attempt.fee}
+        own |= {"asks": []}
+    shared = {name: getattr(attempt, name) for name in ("title", "days", "chance", "fee", "roll")}
+    return own | shared | {"goal": str(attempt.goal), "outcomes": [each._asdict() for each in attempt.outcomes]}
+
+
+def _terms(seat: Seat, body: OrderIn) -> Terms:
+    given = body.model_dump()
+    for place in ("tutor", "tome", "laboratory"):
+        given[place] = _teacher(seat, given.pop(f"{place}_id"))
+    return Terms(**given | {"particulars": Particulars(**given["particulars"])})
+
+
 def _teacher(seat: Seat, tutor_id: int | None) -> Tutor | None:
     teacher = seat.campaign.tutors.filter(pk=tutor_id).first() if tutor_id else None
     if tutor_id and not teacher:
-        raise RuleError(f"This campaign has no tutor, tome or library {tutor_id}.")
+        raise RuleError(f"This campaign has no tutor, tome, library or laboratory {tutor_id}.")
     return teacher
 
 
 def _order(seat: Seat, order: Order) -> OrderOut:
     planned = order.as_planned()
     description = order_in_words(rulebook_of(seat.campaign), planned, seat.campaign.calendar)
-    return OrderOut.model_validate(vars(order) | {"description": description})
+    return OrderOut.model_validate(vars(order) | {"description": description, "particulars": order.particular_values})

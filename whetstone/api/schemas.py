@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict
 from campaigns.models import Secrecy
 from rules.basics.calendar import LAST_DAY
 from rules.basics.money import MAX_SUM
+from rules.book.entries import MAX_SPELL_LEVEL
 from rules.character.facts import MAX_LEVEL
+from rules.downtime.particulars import MAX_NAME, MAX_SPELLS, MAX_STEPS
 from rules.downtime.plans import MAX_TURN_DAYS
 
 LAST_ID = 2**63 - 1
@@ -84,11 +86,34 @@ class SheetOut(BaseModel):
     gear: list[GearOut]
 
 
+class OutcomeOut(BaseModel):
+    text: str
+    chance: float
+    effects: str = Field(description="In words, with the dice still to roll.")
+
+
 class GoalOut(NextAttempt):
+    """For an activity, `dice` and `target` are 0 and `roll` tells them. Its `chance` is 1 if it cannot fail."""
+
     goal: str
     title: str
     closed: str = Field(description="Why it cannot be attempted; empty if it can.")
     fee: int = Field(description="In copper, before any tutor's.")
+    roll: str
+    outcomes: list[OutcomeOut]
+    mean_gain: float = Field(description="In copper, with all costs taken off.")
+    asks: list[str] = Field(description="What an order for it may name: keys of `particulars`, and `attribute`.")
+
+
+class StayOut(BaseModel):
+    days: int
+    chance: float
+    cost: int
+    cheapest: bool
+
+
+class QuoteOut(GoalOut):
+    stays: list[StayOut] = Field(description="Where the days needed are secret, the days that an order could name.")
 
 
 class TutorOut(BaseModel):
@@ -98,6 +123,21 @@ class TutorOut(BaseModel):
     teaches: list[str]
     bonus: int
     fee: int
+    worth: int = Field(description="Of a library or laboratory.")
+
+
+class ParticularsIn(Schema):
+    """What an activity asks for. Skills and spells go by their keys."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = Field("", max_length=MAX_NAME, pattern=PRINTABLE)
+    skill: str = Field("", max_length=80, pattern=PRINTABLE)
+    spells: tuple[Annotated[str, Field(max_length=80, pattern=PRINTABLE)], ...] = Field((), max_length=MAX_SPELLS)
+    spell_level: int = Field(0, ge=0, le=MAX_SPELL_LEVEL, description="Of a spell to be invented.")
+    days: int = Field(0, ge=0, le=MAX_TURN_DAYS, description="Where the days needed are secret; 0 for the cheapest.")
+    steps: int = Field(0, ge=0, le=MAX_STEPS)
+    cost: int = Field(0, ge=0, le=MAX_SUM)
 
 
 class OrderIn(Schema):
@@ -113,7 +153,9 @@ class OrderIn(Schema):
     last_day: Day | None = None
     purse_floor: int | None = Field(None, ge=0, le=MAX_SUM)
     tutor_id: Id | None = None
-    tome_id: Id | None = None
+    tome_id: Id | None = Field(None, description="A tome or a library.")
+    laboratory_id: Id | None = None
+    particulars: ParticularsIn = Field(default_factory=ParticularsIn)
     secrecy: Secrecy = Field(Secrecy.PUBLIC, description="0: everyone; 1: player and referee; 2: referee only.")
     attribute: str = Field("", max_length=20, pattern=PRINTABLE)
     bonus: int = Field(0, ge=-99, le=99)
@@ -131,6 +173,8 @@ class OrderOut(BaseModel):
     first_day: int | None
     tutor_id: int | None
     tome_id: int | None
+    laboratory_id: int | None
+    particulars: dict[str, Any]
     secrecy: int
     attempts: int
     days_done: int
@@ -144,6 +188,7 @@ class ForecastOut(BaseModel):
     weeks_for_90_percent: float | None
     mean_fees: float
     halts: float = Field(description="The chance that it halts, as when the purse runs out.")
+    assumed: list[str] = Field(description="Where it is not exact.")
 
 
 class TurnIn(Schema):
@@ -164,8 +209,9 @@ class AttemptOut(BaseModel):
     faces: list[int]
     total: int
     target: int | None
-    success: bool | None
+    success: bool | None = Field(description="Null for an activity that neither succeeds nor fails.")
     outcome: str
+    effects: str
     typed: bool
     voided: bool
 

@@ -90,7 +90,9 @@ def _balanced(character: Character, campaign: Campaign, facts: Iterable[Values])
     blank |= {"character": character.pk, "day": campaign.day, "revision": campaign.revision}
     for kind, amounts in sorted(unexplained.totals.items()):
         for key, amount in sorted(amounts.items()):
-            yield blank | {"kind": kind, "key": key, "amount": amount, "reason": "Brought forward"}
+            # A secret project's key is its name. A question that still waits would arrive without its words.
+            if kind != Kind.PROJECT and not (kind == Kind.QUESTION and key in character.totals.get(kind, ())):
+                yield blank | {"kind": kind, "key": key, "amount": amount, "reason": "Brought forward"}
 
 
 def _rules_of(campaign: Campaign, character: Character) -> Layer:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from django.db.models import F, Q
 from django.forms import BaseForm
@@ -22,6 +23,7 @@ from characters.queries.sheets import with_sheets
 from rules.basics.calendar import LAST_DAY, WEEK
 from rules.basics.errors import RuleError
 from rules.basics.money import MAX_SUM
+from rules.book.entries import MAX_SPELL_LEVEL
 from rules.book.rulebook import Rulebook
 from rules.book.rulesets import DEFAULT, RULESETS
 from rules.character.advancement import award_hit_die
@@ -29,6 +31,8 @@ from rules.character.facts import MAX_LEVEL, Kind
 from rules.character.gear import armour_figures, load_of
 from rules.character.spells import slots_of
 from rules.downtime.goals import parse_goal
+from rules.downtime.particulars import MAX_STEPS, NO_PARTICULARS
+from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.summary import sheet_summary
 from training.models import Order
 from training.queries.plans import in_play, load_schedules
@@ -36,6 +40,7 @@ from training.queries.turns import preview
 from whetstone.archive.columns import read_rows
 
 LAST_REVISION = 2**53
+_MOST = {"days": MAX_TURN_DAYS, "steps": MAX_STEPS, "spell_level": MAX_SPELL_LEVEL}
 
 
 def checked_day(day: int) -> int:
@@ -101,6 +106,8 @@ def check_play(seat: Seat) -> None:
             parse_goal(book, goal)
             if attribute:
                 _check_attribute(book, attribute)
+        for values in orders.exclude(particular_values={}).values_list("particular_values", flat=True).iterator():
+            _check_particulars(values)
         preview(load_schedules(seat, in_play(seat), whole=True), WEEK)
     with reading("the encounters"):
         _check_combatants(seat.campaign)
@@ -110,6 +117,16 @@ def check_play(seat: Seat) -> None:
 def _check_attribute(book: Rulebook, attribute: str) -> None:
     if attribute not in book.ruleset.attributes:
         raise RuleError(f"“{attribute}” is none of {book.ruleset.name}'s attributes.")
+
+
+def _check_particulars(values: dict[str, Any]) -> None:
+    blank = NO_PARTICULARS._asdict() | {"spells": []}
+    for name, value in values.items():
+        fits = name in blank and type(value) is type(blank[name])
+        if not fits or (isinstance(value, int) and not 0 <= value <= _MOST.get(name, MAX_SUM)):
+            raise RuleError(f"“{name}” cannot be {value!r}.")
+    if not all(isinstance(key, str) for key in values.get("spells", ())):
+        raise RuleError("Spells are named by their keys.")
 
 
 def _check_combatants(campaign: Campaign) -> None:

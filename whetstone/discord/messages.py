@@ -42,6 +42,7 @@ def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
     # If the digest has to be cut, it is the failures that go.
     lines = [
         *map(_roll_line, rolls.filter(success=True)[:MOST_LINES]),
+        *map(_roll_line, rolls.filter(success=None)[:MOST_LINES]),
         *(escape_markdown(notice.text) for notice in news[:MOST_LINES]),
         *map(_roll_line, rolls.filter(success=False)[:MOST_LINES]),
     ]
@@ -58,8 +59,10 @@ def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
 
 
 def _roll_line(roll: Roll) -> str:
-    result = escape_markdown(f"{roll.outcome} · {dice_in_words(roll, '[]')}")
-    return f"{'✓' if roll.success else '✗'} **{escape_markdown(roll.who)}**: {result}"
+    what = f"{roll.label}. {roll.result}" if roll.is_activity else roll.result
+    result = escape_markdown(f"{what} · {dice_in_words(roll, '[]')}")
+    mark = {True: "✓", False: "✗", None: "•"}[roll.success]
+    return f"{mark} **{escape_markdown(roll.who)}**: {result}"
 
 
 def _fit(parts: Sequence[str], joiner: str, limit: int, total: int = 0) -> str:

@@ -37,6 +37,7 @@ def rule_faults(campaign: Campaign) -> Iterator[str]:
         "skills": book.skills.keys(),
         "spells": book.spells.keys(),
         "armour": book.armour.keys(),
+        "activities": book.activities.keys(),
     }
     for name, key in sorted(rules_used_by(Character.with_holders.filter(campaign=campaign), book)):
         if key and name in held and key not in held[name]:
