@@ -1,6 +1,7 @@
 """The sample campaign. It is played through the real services, on seeded dice."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -16,12 +17,15 @@ from characters.services.creation import add_characters, check_room
 from characters.services.house_rules import save_house_rules
 from rules.basics.calendar import WEEK, Calendar, Date
 from rules.basics.dice import Dice, RandomDice
+from rules.basics.errors import RuleError
 from rules.book.options import Options
 from rules.book.rulebook import laid_ruleset
 from rules.book.rulesets import DEFAULT
 from rules.character.creation import pick
+from rules.downtime.attempts import activity_of
 from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
+from rules.downtime.particulars import Particulars
 from training.models import Absence, Tutor
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
@@ -82,14 +86,19 @@ def _tutors(seat: Seat) -> dict[str, Tutor]:
     subtle = [f"skill:{key}" for key in ("stealth", "bushcraft", "sleight_of_hand") if key in book.skills]
     martial = [f"class:{path.key}" for path in book.offered_paths if path.role == "warrior"]
     martial += [f"skill:{key}" for key in ("command",) if key in book.skills]
-    listed = (
-        ("Mother Agnes", Tutor.Kind.TUTOR, subtle or ["class:*"], 2, 50),
-        ("Captain Roake", Tutor.Kind.TUTOR, martial or ["class:*"], 3, 120),
-        ("The chantry library", Tutor.Kind.LIBRARY, ["class:*", "spell:*"], 1, 10),
-    )
+    listed = [
+        ("Mother Agnes", Tutor.Kind.TUTOR, subtle or ["class:*"], 2, 50, 0),
+        ("Captain Roake", Tutor.Kind.TUTOR, martial or ["class:*"], 3, 120, 0),
+        ("The chantry library", Tutor.Kind.LIBRARY, ["class:*", "spell:*"], 1, 10, 3000),
+    ]
+    if any(Tutor.Kind.LABORATORY in activity.workplaces for activity in book.activities.values()):
+        listed.append(("The apothecary's cellar", Tutor.Kind.LABORATORY, [], 0, 5, 2000))
+    coin = book.money.coin.worth
     return {
-        name: save_tutor(seat=seat, name=name, kind=kind, teaches=teaches, bonus=bonus, fee=fee * book.money.coin.worth)
-        for name, kind, teaches, bonus, fee in listed
+        name: save_tutor(
+            seat=seat, name=name, kind=kind, teaches=teaches, bonus=bonus, fee=fee * coin, worth=worth * coin
+        )
+        for name, kind, teaches, bonus, fee, worth in listed
     }
 
 
@@ -105,6 +114,10 @@ def _play_a_month(seat: Seat, cast: dict[str, Character], extras: list[Character
     _book(seat, cast, "Ysolde", Terms("spell:levitate", stop_on_success=True), Terms("spell:web", stop_on_success=True))
     _book(seat, cast, "Wren", Terms("skill:search", first_day=3 * WEEK, stop_attempts=2))
     _book(seat, cast, "Hob", Terms("skill:first_aid", stop_attempts=4))
+    _book(seat, cast, "Piers", Terms("activity:work", stop_attempts=4))
+    mapping = Particulars("A map of the abbey", steps=5, cost=5 * rulebook_of(seat.campaign).money.coin.worth)
+    wits = list(rulebook_of(seat.campaign).ruleset.attributes)[-1]
+    _book(seat, cast, "Maud", Terms("activity:project", stop_attempts=3, attribute=wits, particulars=mapping))
     for _ in range(4):
         keep_busy(seat, extras, dice)
         advance_clock(seat=seat, from_day=seat.campaign.day, days=WEEK, dice=dice)
@@ -118,6 +131,9 @@ def _plan_ahead(seat: Seat, cast: dict[str, Character], tutors: dict[str, Tutor]
     _book(seat, cast, "Ysolde", Terms("spell:fly", stop_attempts=1), casting)
     _book(seat, cast, "Wren", Terms("skill:bushcraft", stop_attempts=2, tutor=agnes))
     _book(seat, cast, "Hob", Terms("skill:climb", stop_attempts=2))
+    _book(seat, cast, "Hob", Terms("activity:carouse", stop_attempts=1), Terms("activity:work", stop_attempts=2))
+    scroll = Terms("activity:write_a_scroll", first_day=today + 6 * WEEK, stop_attempts=1)
+    _book(seat, cast, "Ysolde", replace(scroll, particulars=Particulars(spells=("sleep",))))
     keep_busy(seat, [each for each in cast.values() if not each.npc], RandomDice(seed=today))
     book_absence(
         seat=seat,
@@ -138,5 +154,8 @@ def _book(seat: Seat, cast: dict[str, Character], name: str, *queue: Terms) -> N
         for terms in queue:
             own = (f"class:{path.key}" for path in plan.sheet.levels)
             goal = next(own, "") if terms.goal == NEXT_LEVEL else terms.goal
-            if goal in open_goals:
+            if activity_of(plan.sheet.rulebook, goal):
+                with suppress(RuleError):
+                    book_orders(seat=seat, character_ids=[character.pk], terms=terms)
+            elif goal in open_goals:
                 book_orders(seat=seat, character_ids=[character.pk], terms=replace(terms, goal=goal))

@@ -13,7 +13,8 @@ from rules.book.entries import Skill, Spell
 from rules.book.rulebook import Path, Rulebook
 from rules.character.advancement import gain_level, raise_skill, why_no_level
 from rules.character.facts import MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind
-from rules.character.items import holding
+from rules.character.items import name_in
+from rules.character.magic_items import form_of, spells_in
 from rules.character.sheet import Sheet
 from rules.downtime.outcomes import Conclusion, Outcome, Roller
 
@@ -363,9 +364,15 @@ def _quote_spell(sheet: Sheet, goal: Goal) -> Quote:
         days=book.options.spell_days,
         barred=barred,
         base_fee=book.options.spell_fee,
-        needs="source" if book.options.spell_needs_source and not holding(sheet, f"Scroll of {spell.name}") else "",
+        needs="source" if book.options.spell_needs_source and not _holds_a_scroll_of(sheet, spell) else "",
         money=book.money,
     )
+
+
+def _holds_a_scroll_of(sheet: Sheet, spell: Spell) -> bool:
+    names = (name_in(key) for key, quantity in sheet.tally.of(Kind.ITEM).items() if quantity > 0)
+    scrolls = (spells_in(sheet.rulebook, name) for name in names if form_of(name) == "scroll")
+    return any(each.name == spell.name for scroll in scrolls for each in scroll)
 
 
 def _score(sheet: Sheet, attribute: str) -> tuple[str, int]:

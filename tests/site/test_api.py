@@ -12,6 +12,7 @@ from schemathesis.specs.openapi.checks import response_schema_conformance, statu
 from campaigns.services.accounts import issue_token
 from rules.basics.dice import ScriptedDice
 from tests.site.played import play
+from training.services.tutors import save_tutor
 
 
 class Api:
@@ -32,6 +33,27 @@ class Api:
 @pytest.fixture
 def referee(table):
     return Api(table, table.referee)
+
+
+def test_activities_are_listed_quoted_booked_and_logged(lotfp_table, monkeypatch):
+    table, api = lotfp_table, Api(lotfp_table, lotfp_table.referee)
+    monkeypatch.setattr("whetstone.api.turns.RandomDice", lambda: ScriptedDice([1, 1, 1]))
+    ysolde = f"/characters/{table.add('Ysolde', {'magic_user': 3}, silver=900).pk}"
+    save_tutor(seat=table.seat(), name="The chantry", kind="library", worth=20_000)
+    goals = {each["title"]: each for each in api.get(f"{ysolde}/goals")}
+    outcomes = [(each["text"], round(each["chance"], 4)) for each in goals["Gather rumours"]["outcomes"]]
+    assert outcomes == [("Nothing worth hearing", 0.2778), ("A rumour", 0.4444), ("Two rumours", 0.2778)]
+    research, [library] = goals["Research a spell"], api.get("/tutors")
+    assert (research["closed"], research["asks"], library["worth"]) == ("", ["spells", "days"], 20_000)
+    assert "Choose a spell" in api.post(f"{ysolde}/orders", goal=research["goal"]).json()["detail"]
+
+    order = {"goal": research["goal"], "tome_id": library["id"], "particulars": {"spells": ["web"]}}
+    stays = api.post(f"{ysolde}/quotes", **order).json()["stays"]
+    assert [(each["days"], each["cost"]) for each in stays if each["cheapest"]] == [(27, 6750)]
+    assert not api.get("/orders")
+    assert api.post(f"{ysolde}/orders", **order).json()["particulars"] == {"spells": ["web"], "days": 27}
+    [attempt] = api.post("/turns", from_day=0, days=27).json()["attempts"]
+    assert (attempt["outcome"], attempt["effects"], attempt["faces"]) == ("The work succeeds", "Learnt Web", [])
 
 
 def test_a_bot_books_rolls_and_undoes_a_week(table, referee, monkeypatch):

@@ -17,6 +17,16 @@ FAIL, PASS = (6, 6, 6, 6), (1, 1, 1, 1)
 HTMX = {"HX-Request": "true"}
 # For a test that names its classes, skills or figures.
 empress_only = pytest.mark.parametrize("table", ["empress"], indirect=True)
+# A referee's own activity.
+DOCK_WORK = {
+    "name": "Dock work",
+    "roll": "2d6",
+    "outcomes": [
+        {"up_to": 5, "text": "Hurt", "hit_points": "-1d2", "days_lost": "1d6", "question": "Who dropped the crate?"},
+        {"up_to": 9, "text": "Steady work", "money": "1d6"},
+        {"text": "A find", "item": "Brandy", "money": 10},
+    ],
+}
 
 
 def osric(table, name="Osric Vane", **fields):

@@ -9,23 +9,28 @@ from bestiary.services import acts, fighting, preparing, rounds
 from characters.models import Roll
 from characters.services import corrections, levels
 from characters.services.danger import take_damage
+from characters.services.house_rules import save_house_rules
 from characters.services.recorder import Unconfirmed
 from rules.basics.dice import RandomDice, parse_expression
 from rules.basics.errors import RuleError
 from rules.character import health
 from rules.character.caps import broken_caps
+from rules.downtime.activities import undertakings
 from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
+from rules.downtime.particulars import Particulars, spells_to_choose
 from tests.bestiary.cast import listed
-from tests.training.steps import book, send_away, standing
+from tests.training.steps import DOCK_WORK, book, send_away, standing
+from training.queries.activities import open_questions
 from training.queries.expeditions import latest_settlement
 from training.queries.turns import latest_turn
 from training.services.corrections import correct_roll
 from training.services.expeditions import come_home, take_back_homecoming
+from training.services.rulings import answer_question, forgive_days
 from training.services.turns import advance_clock, undo_turn
 from whetstone.verification import faults_in
 
-PRESSES = 70  # and on until the referee has been asked something
+PRESSES = 90  # and on until the referee has been asked something
 
 
 class Play:
@@ -58,6 +63,21 @@ class Play:
         open_goals = [each.goal for each in quotes(self.table.sheet(who)) if not each.closed and not each.is_new]
         if open_goals:
             book(self.table, who, str(self.random.choice(open_goals)), stop_attempts=2)
+
+    def take_up(self, seat, who):
+        sheet = self.table.sheet(who)
+        activity = self.random.choice([each.activity for each in undertakings(sheet) if not each.barred])
+        spells = [spell.key for spell in spells_to_choose(sheet, activity)[:1]]
+        named = Particulars(self.random.choice(["Tower", "Pale Fire"]), spells=tuple(spells), spell_level=1, steps=2)
+        attribute = next(iter(sheet.rulebook.ruleset.attributes)) if activity.modifier == "chosen" else ""
+        book(self.table, who, f"activity:{activity.key}", stop_attempts=2, particulars=named, attribute=attribute)
+
+    def answer(self, seat, who):
+        if question := open_questions(seat).first():
+            answer_question(seat=seat, question_id=question.pk, answer="A rival")
+
+    def forgive(self, seat, who):
+        forgive_days(seat=seat, character_id=who.pk)
 
     def rest(self, seat, who):
         send_away(self.table, [who], seat.campaign.day, seat.campaign.day + 2, "rest", "Rest")
@@ -101,7 +121,7 @@ class Play:
 
     def correct_die(self, seat, who):
         turn = latest_turn(seat.campaign)
-        if rolls := turn and list(Roll.objects.filter(turn=turn, voided=False).order_by("pk")):
+        if rolls := turn and list(Roll.objects.filter(turn=turn, voided=False).exclude(dice="").order_by("pk")):
             wrong = self.random.choice(rolls)
             right = {"roll_id": wrong.pk, "throw": parse_expression(wrong.dice).roll(self.dice), "reason": "Misread"}
             return lambda agreed: correct_roll(seat=seat, dice=RandomDice(wrong.day), agreed=agreed, **right)
@@ -124,8 +144,9 @@ class Play:
                 assert any(line.startswith(name) and line.endswith(f"({condition}).") for line in question.conditions)
 
     def press(self):
-        usual = [self.hurt, self.strike, self.revive, self.train, self.roll, self.undo, self.correct_die]
-        rare = [self.rest, self.gain_xp, self.lose_level, self.come_home, self.correct_maximum]
+        usual = [self.hurt, self.strike, self.revive, self.train, self.take_up, self.roll, self.undo]
+        usual += [self.correct_die, self.answer]
+        rare = [self.rest, self.gain_xp, self.lose_level, self.come_home, self.correct_maximum, self.forgive]
         press = self.random.choice([*usual, *usual, *rare, self.take_back_blow, self.take_back_return])
         with suppress(RuleError):
             if act := press(self.table.seat(), self.random.choice(self.party)):
@@ -136,6 +157,7 @@ class Play:
 def test_random_play(any_table, advancement):
     table = any_table
     table.set_options(advancement=advancement, rest_healing="1d3")
+    save_house_rules(seat=table.seat(), layer={"activities": [DOCK_WORK]})
     play = Play(table, seed=sum(f"{table.campaign.ruleset} {advancement}".encode()))
     for count in range(4 * PRESSES):
         if count >= PRESSES and play.asked:
