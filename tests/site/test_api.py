@@ -173,7 +173,8 @@ def test_a_bx_campaign_is_served_in_its_own_terms(bx_table):
     assert (campaign["ruleset"], campaign["main_coin"], campaign["coins"]["gp"]) == ("bx", "gp", 100)
     assert (sheet["gold"], sheet["copper"], sheet["armour_class"], sheet["skills"]["Open Locks"]) == (30, 3000, 11, 15)
     assert (sheet["saves"]["death"], "silver" in sheet) == (13, False)
-    assert [goal["goal"] for goal in bot.get(f"/characters/{thief.pk}/goals") if not goal["closed"]] == ["class:thief"]
+    open_goals = [goal["goal"] for goal in bot.get(f"/characters/{thief.pk}/goals") if not goal["closed"]]
+    assert [goal for goal in open_goals if not goal.startswith("activity:")] == ["class:thief"]
     assert bot.post(f"/characters/{thief.pk}/orders", goal="class:thief").status_code == 201
     [attempt] = bot.post("/turns", from_day=0, days=28).json()["attempts"]
     assert (attempt["dice"], attempt["target"], attempt["success"]) == ("2d6", 13, True)

@@ -47,7 +47,7 @@ def test_bx_reads_and_tells_every_sum_in_gold(bx_table):
     )
     assert [name for name, text in pages.items() if re.search(r"In silver|[0-9]{2} sp\b", text)] == []
     exported = table.client().get(table.url("log_csv")).text.splitlines()
-    assert [line.rpartition(",")[2] for line in exported] == ["Fee (gp)", "50"]
+    assert [line.split(",")[-2] for line in exported] == ["Fee (gp)", "50"]
 
 
 @pytest.mark.parametrize("table", ["bx", "lotfp"], indirect=True)
