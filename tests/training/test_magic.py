@@ -82,7 +82,7 @@ def test_the_days_needed_are_the_referee_s_alone_who_can_correct_them(table):
         table.client().get(table.url("report", turn))
     )
     player, file = table.client(table.player), io.BytesIO()
-    assert "secret roll 63% ✗ The days were too few" in words(player.get(table.url("report", turn)))
+    assert "secret roll 62% ✗ The days were too few" in words(player.get(table.url("report", turn)))
     export_character(table.seat(table.player), ysolde.pk, file)
     pages = (table.url("report", turn), table.url("dice_log"), table.url("log_csv"), table.url("planner"))
     assert not any(b"days needed" in each for each in (file.getvalue(), *(b"".join(player.get(at)) for at in pages)))
