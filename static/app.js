@@ -117,9 +117,16 @@ document.addEventListener("input", ({ target }) => {
   target.toggleAttribute("data-typed", ticked ? target.checked !== target.defaultChecked : target.value !== target.defaultValue);
 });
 
+function forgetTyping(form) {
+  for (const field of form?.querySelectorAll("[data-typed]") ?? []) delete field.dataset.typed;
+}
+
+// A question that has gone on to the dialog must not keep its page from being refreshed.
+document.addEventListener("submit", ({ target }) => target.matches(".question") && forgetTyping(target));
+
 // Views send this after a write.
 document.addEventListener("changed", ({ target }) => {
-  for (const field of target.closest("form")?.querySelectorAll("[data-typed]") ?? []) delete field.dataset.typed;
+  forgetTyping(target.closest("form"));
   dialog.close();
   refreshAfterWrite = refresh().catch(() => warn(LOST));
 });

@@ -1,6 +1,18 @@
 from django.urls import path
 
-from training.views import absences, character, expeditions, journal, log, orders, planner, rulings, turns, tutors
+from training.views import (
+    absences,
+    advice,
+    character,
+    expeditions,
+    journal,
+    log,
+    orders,
+    planner,
+    rulings,
+    turns,
+    tutors,
+)
 
 urlpatterns = [
     path("planner", planner.planner, name="planner"),
@@ -8,6 +20,7 @@ urlpatterns = [
     path("characters/<int:character_id>/training", character.training, name="training"),
     path("characters/<int:character_id>/plan", orders.pick_goal, name="pick_goal"),
     path("characters/<int:character_id>/order", orders.new_order, name="new_order"),
+    path("characters/<int:character_id>/adviser", advice.adviser, name="adviser"),
     path("characters/<int:character_id>/field-training", character.field_training, name="field_training"),
     path("characters/<int:character_id>/care", character.start_care, name="start_care"),
     path("characters/<int:character_id>/care/stop", character.stop_care, name="stop_care"),

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from bestiary.services.sample import prepare_sample_encounter
 from campaigns.access import Seat
-from campaigns.models import Campaign, User
+from campaigns.models import Campaign, Secrecy, User
 from campaigns.services.campaigns import create_campaign
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of, site_lists
@@ -26,7 +26,9 @@ from rules.downtime.attempts import activity_of
 from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.particulars import Particulars
+from rules.downtime.plans import Aim
 from training.models import Absence, Tutor
+from training.queries.advice import best_plan_terms
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
 from training.services.absences import book_absence
@@ -134,6 +136,7 @@ def _plan_ahead(seat: Seat, cast: dict[str, Character], tutors: dict[str, Tutor]
     _book(seat, cast, "Hob", Terms("activity:carouse", stop_attempts=1), Terms("activity:work", stop_attempts=2))
     scroll = Terms("activity:write_a_scroll", first_day=today + 6 * WEEK, stop_attempts=1)
     _book(seat, cast, "Ysolde", replace(scroll, particulars=Particulars(spells=("sleep",))))
+    _ask_the_adviser(seat, cast, "Wren", last_day=today + 12 * WEEK - 1)
     keep_busy(seat, [each for each in cast.values() if not each.npc], RandomDice(seed=today))
     book_absence(
         seat=seat,
@@ -145,6 +148,15 @@ def _plan_ahead(seat: Seat, cast: dict[str, Character], tutors: dict[str, Tutor]
     )
     text = "The tide is low enough to reach the crypt for one night only."
     save_entry(seat=seat, day=today + 4 * WEEK, title="The spring tide", text=text, secret=False, deadline=True)
+
+
+def _ask_the_adviser(seat: Seat, cast: dict[str, Character], name: str, last_day: int) -> None:
+    """For the next level of whichever of two skills these rules let the character train."""
+    for character, plan, _ in load_schedules(seat, in_play(seat).filter(pk=cast[name].pk)) if name in cast else ():
+        skills = (each for each in quotes(plan.sheet) if each.goal.key in ("stealth", "climb") and not each.closed)
+        if aims := [Aim(each.goal, max(1, each.held + 1)) for each in skills]:
+            terms = best_plan_terms(plan.sheet, aims, last_day, None, Secrecy.PUBLIC)
+            book_orders(seat=seat, character_ids=[character.pk], terms=terms)
 
 
 def _book(seat: Seat, cast: dict[str, Character], name: str, *queue: Terms) -> None:

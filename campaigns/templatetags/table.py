@@ -14,6 +14,7 @@ from rules.basics.money import Coinage
 
 register = template.Library()
 register.filter("percent", odds.percent)
+register.filter("exact_percent", odds.exact_percent)
 
 # Images are off because the content security policy would refuse them. Link references, and the cells that
 # pad a table's short rows, would let a note of 20,000 characters swell to many megabytes.

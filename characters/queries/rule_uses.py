@@ -93,6 +93,11 @@ def _character_uses(characters: QuerySet[Character]) -> Iterator[tuple[int | Non
     goals = [
         *((character, f"{_NAMED_BY[Kind(kind)]}:{key}") for character, kind, key in facts.distinct()),
         *characters.filter(orders__isnull=False).order_by().values_list("pk", "orders__goal").distinct(),
+        *(
+            (pk, ":".join(aim.split(":")[:2]))
+            for pk, aims in characters.filter(orders__aim_names__0__isnull=False).values_list("pk", "orders__aim_names")
+            for aim in aims
+        ),
         *attempts.values_list("character", "subject").distinct(),
         *_named_by_orders(characters),
         *(

@@ -36,6 +36,15 @@ def chance_on_d20(needed: int) -> float:
     return min(20, max(0, 21 - needed)) / 20
 
 
+def exact_percent(chance: float) -> str:
+    """To two decimals. Only a certainty shows as 0% or 100%."""
+    if 1e-12 < chance < 0.00005:
+        return "<0.01%"
+    if 0.99995 <= chance < 1 - 1e-12:
+        return ">99.99%"
+    return f"{abs(chance):.2%}"
+
+
 def percent(chance: float) -> str:
     """A chance in whole percent. Only a certainty shows as 0% or 100%."""
     if 1e-12 < chance < 0.005:

@@ -4,14 +4,18 @@ from rules.book.activities import Activity
 from rules.book.rulebook import Rulebook
 from rules.character.sheet import Sheet
 from rules.downtime.activities import Undertaking, undertakings
+from rules.downtime.counsel import Counsel
 from rules.downtime.goals import ACTIVITY, Goal, Quote, quote, quotes
-from rules.downtime.plans import Order
+from rules.downtime.plans import Order, Plan
 
 Attempt = Quote | Undertaking
 
 
-def attempt_at(sheet: Sheet, order: Order) -> Attempt:
-    """The order's next."""
+def attempt_at(sheet: Sheet, order: Order, plan: Plan | None = None) -> Attempt:
+    """The order's next. A best plan picks it with an eye to the `plan`'s absences and living costs."""
+    if order.stops.aims:
+        counsel = Counsel(plan or Plan(0, "", sheet))
+        return counsel.step(sheet, order, order.progress, sheet.day, sheet.purse).attempt
     if order.goal.kind == ACTIVITY:
         activity = sheet.rulebook.activities[order.goal.key]
         return Undertaking(sheet, activity, order.particulars, order.aids, order.attribute)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from typing import NamedTuple
 
 from rules.basics.calendar import Calendar
 from rules.basics.errors import RuleError
@@ -14,37 +13,15 @@ from rules.character.facts import MAX_SKILL
 from rules.character.sheet import Sheet
 from rules.downtime import goals
 from rules.downtime.activities import Undertaking
+from rules.downtime.aims import sheet_reaching
 from rules.downtime.attempts import Attempt, attempt_at
-from rules.downtime.goals import ACTIVITY, LABORATORY, Goal, Quote, goal_name, quote
+from rules.downtime.goals import ACTIVITY, Goal, Quote, goal_name, quote
 from rules.downtime.outcomes import likeliest
 from rules.downtime.particulars import MAX_NAME, NO_PARTICULARS, Particulars, activity_title
-from rules.downtime.plans import GONE, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Order, Plan, Stops
+from rules.downtime.plans import GONE, MAX_AIMS, MAX_ORDERS, MAX_TURN_DAYS, STUDY, Absence, Aim, Order, Plan, Stops
+from rules.downtime.teachers import Teacher as Teacher
 
 TUTOR, TOME, LIBRARY = goals.TUTOR, goals.TOME, goals.LIBRARY
-
-
-class Teacher(NamedTuple):
-    """A tutor, tome, library or laboratory. It teaches single goals, or whole kinds such as `spell:*`."""
-
-    name: str
-    kind: str
-    teaches: Sequence[str]
-
-    def covers(self, goal: Goal) -> bool:
-        return str(goal) in self.teaches or f"{goal.kind}:*" in self.teaches
-
-    def why_not(self, sheet: Sheet, attempt: Attempt) -> str:
-        """Why it is no help with the attempt; empty if it is."""
-        goal = attempt.goal
-        if goal.kind == ACTIVITY or self.kind == LABORATORY:
-            used = sheet.rulebook.activities[goal.key].workplaces if goal.kind == ACTIVITY else ()
-            return "" if self.kind in used else f"{self.name} is a {self.kind}, which is no help with that."
-        casting = goal.kind == "class" and attempt.step != "new_class" and sheet.rulebook.paths[goal.key].chart
-        if self.kind != TUTOR and goal.kind != "spell" and not casting:
-            return f"{self.name} is a {self.kind}, which helps with casting and spells only."
-        if not self.covers(goal):
-            return f"{self.name} does not teach {attempt.name}."
-        return ""
 
 
 def trained_kinds(book: Rulebook) -> set[str]:
@@ -83,7 +60,7 @@ def sheet_for(plan: Plan, order: Order) -> Sheet:
     """The sheet to judge an order by: the one on its first day or, if that bars it, with the queue's gains made."""
     sheet = plan.sheet.on(max(plan.sheet.day, order.first_day or 0))
     for earlier in plan.orders:
-        if earlier.id == order.id or not attempt_at(sheet, order).barred:
+        if earlier.id == order.id or not attempt_at(sheet, order, plan).barred:
             break
         sheet = _after_success(sheet, earlier)
     return sheet
@@ -94,6 +71,8 @@ def sheet_after_queue(plan: Plan) -> Sheet:
 
 
 def _after_success(sheet: Sheet, order: Order) -> Sheet:
+    if order.stops.aims:
+        return sheet_reaching(sheet, order.stops.aims)
     while not (attempt := attempt_at(sheet, order)).closed:
         sheet = sheet.after(attempt.suppose(sheet, likeliest(attempt.outcomes, success=True)))
         if not attempt.steady or order.stops.level is None or attempt.held + 1 >= order.stops.level:
@@ -103,11 +82,13 @@ def _after_success(sheet: Sheet, order: Order) -> Sheet:
 
 def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable[Teacher] = ()) -> Attempt:
     """The order's next attempt, if it can be made."""
-    if plan.sheet.condition == "dead":
-        raise RuleError(f"{plan.name} is dead, and does not train.")
-    _check_within_reach(plan, order.first_day, order.stops.last_day)
+    _check_able(plan, order)
+    if order.stops.aims:
+        check_best_plan(plan, order, calendar)
     sheet = sheet_for(plan, order)
-    attempt, stops = attempt_at(sheet, order), order.stops
+    attempt, stops = attempt_at(sheet, order, plan), order.stops
+    if stops.aims and attempt.closed:
+        raise RuleError(f"{plan.name} cannot train for {aims_in_words(sheet.rulebook, stops.aims)}. {attempt.closed}")
     start = max(plan.sheet.day, order.first_day or 0)
     reasons = [attempt.closed, *(teacher.why_not(sheet, attempt) for teacher in teachers)]
     reasons += (
@@ -129,9 +110,48 @@ def check_order(plan: Plan, order: Order, calendar: Calendar, teachers: Iterable
     return attempt
 
 
+def check_best_plan(plan: Plan, order: Order, calendar: Calendar) -> None:
+    """Whether it is a sound question, whatever the answer."""
+    book, stops = plan.sheet.rulebook, order.stops
+    _check_able(plan, order)
+    check_aims(book, stops.aims)
+    if stops.last_day is None or not 0 <= stops.budget <= MAX_SUM:
+        raise RuleError(f"A best plan needs a last day, and a budget from 0 to {book.money.show(MAX_SUM)}.")
+    if stops.last_day < plan.sheet.day:
+        raise RuleError(f"{calendar.full(stops.last_day)} has passed.")
+    plain = Stops(last_day=stops.last_day, aims=stops.aims, budget=stops.budget)
+    if order.aids or order.attribute or stops != plain or (order.progress.paid and not order.progress.choice):
+        raise RuleError("A best plan picks its own attempts, and takes no tutor, ruling or further stop.")
+
+
+def check_aims(book: Rulebook, aims: Sequence[Aim]) -> None:
+    if not 1 <= len(aims) <= MAX_AIMS:
+        raise RuleError(f"A best plan has from 1 to {MAX_AIMS} aims, counting any casting level that a spell needs.")
+    for goal, level in aims:
+        if goal.kind == ACTIVITY:
+            raise RuleError(f"A best plan aims for levels and spells, and {goal_name(book, goal)} is neither.")
+        if not 1 <= level <= highest_level(book, goal):
+            raise RuleError(
+                f"{goal_name(book, goal)} has no level {level}. Its highest is {highest_level(book, goal)}."
+            )
+
+
+def _check_able(plan: Plan, order: Order) -> None:
+    if plan.sheet.condition == "dead":
+        raise RuleError(f"{plan.name} is dead, and does not train.")
+    _check_within_reach(plan, order.first_day, order.stops.last_day)
+
+
+def highest_level(book: Rulebook, goal: Goal) -> int:
+    """A spell that is known counts as 1."""
+    if goal.kind == "class":
+        return book.paths[goal.key].top_level
+    return 1 if goal.kind == "spell" else MAX_SKILL
+
+
 def _why_not_trained(sheet: Sheet, attempt: Quote, order: Order) -> Iterator[str]:
     level = order.stops.level
-    highest = sheet.rulebook.paths[order.goal.key].top_level if order.goal.kind == "class" else MAX_SKILL
+    highest = highest_level(sheet.rulebook, order.goal)
     if order.attribute and order.goal.kind != "skill":
         yield "Only a skill can be rolled against another attribute."
     if level is not None and order.goal.kind == "spell":
@@ -204,10 +224,19 @@ def order_in_words(book: Rulebook, order: Order, calendar: Calendar) -> str:
     return describe(book, order.goal, order.stops, calendar, order.particulars)
 
 
+def aims_in_words(book: Rulebook, aims: Iterable[Aim]) -> str:
+    """Such as `Stealth 5, Climb 3 and Fly`."""
+    *others, last = (goal_name(book, goal) + ("" if goal.kind == "spell" else f" {level}") for goal, level in aims)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def describe(
     book: Rulebook, goal: Goal, stops: Stops, calendar: Calendar, particulars: Particulars = NO_PARTICULARS
 ) -> str:
     """Such as `Stealth until 5, keeping 100 sp`."""
+    if stops.aims:
+        by, budget = calendar.full(stops.last_day or 0), book.money.show(stops.budget)
+        return f"Best plan for {aims_in_words(book, stops.aims)} by {by}, with at most {budget}"
     name = (
         activity_title(book, book.activities[goal.key], particulars) if goal.kind == ACTIVITY else goal_name(book, goal)
     )

@@ -7,8 +7,7 @@ from rules.basics.rolls import Rolled
 from rules.character.facts import Change
 from rules.downtime.attempts import Attempt
 from rules.downtime.plans import Absence, Order, Progress
-
-Ending = Literal["reached", "stopped", "halted"]
+from rules.downtime.plans import Ending as Ending
 
 
 class Worked(NamedTuple):

@@ -14,12 +14,15 @@ from rules.basics.calendar import WEEK
 from rules.downtime.attempts import attempt_at
 from rules.downtime.events import Ended, Paid
 from rules.downtime.goals import ACTIVITY
-from rules.downtime.plans import MAX_TURN_DAYS, Order, Plan
+from rules.downtime.plans import MAX_TURN_DAYS, Ending, Order, Plan
+from rules.downtime.solver import MAX_WORK
 from rules.downtime.trainee import Trainee
 
 NEGLIGIBLE = 1e-13
 # Branches multiply with each order in a long queue. Past this much work a forecast looks less far ahead.
 MAX_STEPS = 20_000
+# Or past this much solving, as a best plan behind other orders has an answer for each way that those may end.
+MAX_SOLVING = 2 * MAX_WORK
 
 
 @dataclass
@@ -36,6 +39,13 @@ class Forecast:
     late: float = 0.0  # the chance of being done past the horizon
     late_days: float = 0.0  # what that adds to the mean
     assumed: list[str] = field(default_factory=list)  # where it is not exact
+
+    def count(self, ending: Ending, clock: int, chance: float) -> None:
+        self.over[clock] += chance
+        if ending == "reached":
+            self.done[clock] += chance
+        elif ending == "halted":
+            self.halts += chance
 
     def done_by(self, clock: int) -> float:
         return sum(chance for day, chance in self.done.items() if day <= clock)
@@ -83,6 +93,11 @@ def chances_by(plan: Plan, clock: int, max_steps: int = MAX_STEPS) -> dict[int, 
         until_gain = last._replace(stops=last.stops._replace(on_success=True))
         plan = plan._replace(orders=(*plan.orders[:-1], until_gain))
     forecasts = forecast(plan, clock - plan.sheet.day, max_steps)
+    for place, order in enumerate(plan.orders[:-1], 1):
+        if order.stops.aims and forecasts[order.id].horizon < clock:
+            # With nothing behind it, a best plan need not be followed roll by roll.
+            alone = plan._replace(orders=plan.orders[:place])
+            forecasts[order.id] = forecast(alone, clock - plan.sheet.day, max_steps)[order.id]
     return {key: (each.done_by(clock), each.horizon >= clock) for key, each in forecasts.items()}
 
 
@@ -100,11 +115,14 @@ def forecast_from(start: Trainee, horizon: int, max_steps: int = MAX_STEPS) -> d
         order = trainee.order
         if order is None:
             continue
-        if work > max_steps and trainee.day < horizon:
+        if (work > max_steps or trainee.counsel.work > MAX_SOLVING) and trainee.day < horizon:
             horizon = trainee.day
         if trainee.day >= horizon and not trainee.due:
             for waiting in orders[trainee.position :]:
                 forecasts[waiting.id].undecided += chance
+        elif _left_to_the_solver(trainee, order):
+            work += 1
+            _follow_best_plan(forecasts[order.id], trainee, order, chance)
         elif ladder := _steady_ladder(trainee, order):
             work += _climb(forecasts[order.id], trainee, order, ladder, chance, horizon) // 20
         else:
@@ -134,7 +152,7 @@ class _Branches:
             return
         attempts = order.stops.attempts and trainee.progress.attempts
         gained = gained_in == order.id
-        upkeep = trainee.upkeep.purse, trainee.upkeep.days_lost
+        upkeep = trainee.upkeep.purse, trainee.upkeep.days_lost, trainee.progress.spent
         key = (trainee.day, trainee.position, attempts, trainee.sheet, upkeep, gained, not trainee.due)
         if key not in self._chances:
             heappush(self._waiting, (trainee.day, next(self._arrivals), key, trainee, gained_in))
@@ -176,13 +194,24 @@ def _count_events(forecasts: dict[int, Forecast], trainee: Trainee, chance: floa
         if isinstance(event, Paid):
             forecasts[event.order.id].mean_fees += chance * event.attempt.fee
         elif isinstance(event, Ended):
-            each = forecasts[event.order.id]
-            each.over[event.clock] += chance
-            if event.outcome == "reached":
-                each.done[event.clock] += chance
-            elif event.outcome == "halted":
-                each.halts += chance
+            forecasts[event.order.id].count(event.outcome, event.clock, chance)
     trainee.events.clear()
+
+
+def _left_to_the_solver(trainee: Trainee, order: Order) -> bool:
+    """It is the last order, a best plan between two attempts, and meets nothing that the solver does not foresee."""
+    if not order.stops.aims or order is not trainee.plan.orders[-1] or trainee.progress.paid:
+        return False
+    able = not trainee.dead and trainee.hit_points > 0 and not trainee.upkeep.days_lost
+    return able and (order.first_day or 0) <= trainee.day and trainee.next_step(order).ending is None
+
+
+def _follow_best_plan(each: Forecast, trainee: Trainee, order: Order, chance: float) -> None:
+    state = trainee.progress.spent, trainee.day, trainee.upkeep.purse
+    endings, mean_cost = trainee.counsel.prospects(trainee.sheet, order, *state)
+    each.mean_fees += chance * mean_cost
+    for ending, clock, share in endings:
+        each.count(ending, clock, chance * share)
 
 
 def _steady_ladder(trainee: Trainee, order: Order) -> list[float]:

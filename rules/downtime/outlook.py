@@ -96,7 +96,7 @@ def _draw(plan: Plan, events: list[Event], last: Forecast | None) -> Outlook:
                 halts.append(event)
             earliest = earliest or (event.order.stops.waits_for_gain and event.order.goal in rolled_for)
         elif isinstance(event, Worked):
-            order, (attempts, days_done, _) = event.order, event.before
+            order, attempts, days_done = event.order, event.before.attempts, event.before.days_done
             on_last = order is plan.orders[-1]
             still = last.running_at(event.day) if last and on_last else 1.0
             repeats = order.goal in rolled_for and (on_last or not order.stops.waits_for_gain)

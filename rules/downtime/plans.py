@@ -1,17 +1,46 @@
 """How a character means to spend their days."""
 
-from typing import NamedTuple
+import re
+from typing import Literal, NamedTuple
 
+from rules.basics.errors import RuleError
+from rules.book.rulebook import Rulebook
 from rules.character.sheet import Sheet
-from rules.downtime.goals import Aid, Goal
+from rules.downtime.goals import Aid, Goal, parse_goal
 from rules.downtime.particulars import NO_PARTICULARS, Particulars
+from rules.downtime.teachers import Lesson
 
 MAX_ORDERS = 100
+MAX_AIMS = 6
 MAX_TURN_DAYS = 3660
 
 ADVENTURE, DUTY, REST, STUDY = "adventure", "duty", "rest", "study"
 LOST = "lost"  # days that an outcome has cost, which nobody books
 CARRIED, AT_HOME, GONE = "carried", "home", "gone"
+
+Ending = Literal["reached", "stopped", "halted"]
+
+
+class Aim(NamedTuple):
+    goal: Goal
+    level: int = 1  # a spell that is known counts as 1
+
+    def __str__(self) -> str:
+        return str(self.goal) if self.goal.kind == "spell" else f"{self.goal}:{self.level}"
+
+    @classmethod
+    def named(cls, text: str) -> "Aim":
+        """From `skill:stealth:5` or `spell:fly`."""
+        if not (found := re.fullmatch(r"([^:]+):([^:]+)(?::([0-9]{1,4}))?", text)):
+            raise RuleError(f"“{text[:60]}” is no level or spell. They are named like skill:stealth:5 and spell:fly.")
+        return cls(Goal(found[1], found[2]), int(found[3] or 1))
+
+
+class Choice(NamedTuple):
+    """What a best plan picks for one attempt."""
+
+    goal: Goal
+    aids: tuple[Aid, ...] = ()
 
 
 class Stops(NamedTuple):
@@ -22,17 +51,25 @@ class Stops(NamedTuple):
     level: int | None = None
     last_day: int | None = None
     purse_floor: int | None = None
+    aims: tuple[Aim, ...] = ()  # with these it is a best plan, which picks each attempt until all are met
+    budget: int = 0  # the most that a best plan spends
 
     @property
     def waits_for_gain(self) -> bool:
         """The dice decide how long the order lasts."""
-        return self.on_success or self.level is not None
+        return self.on_success or self.level is not None or bool(self.aims)
 
 
 class Progress(NamedTuple):
     attempts: int = 0  # those already rolled
     days_done: int = 0  # of the attempt under way
     paid: bool = False
+    spent: int = 0  # of a best plan's budget
+    choice: Choice | None = None  # a best plan's attempt under way
+
+    def afresh(self, attempts: int = 0) -> "Progress":
+        """With no attempt under way, and so many more made."""
+        return Progress(self.attempts + attempts, spent=self.spent)
 
 
 class Order(NamedTuple):
@@ -44,6 +81,7 @@ class Order(NamedTuple):
     first_day: int | None = None
     progress: Progress = Progress()
     particulars: Particulars = NO_PARTICULARS  # of an activity
+    lessons: tuple[Lesson, ...] = ()  # for a best plan to pick from
 
 
 class Absence(NamedTuple):
@@ -111,3 +149,9 @@ class Plan(NamedTuple):
                     return None
                 day = absence.last_day + 1
         return day
+
+
+def parse_aim(book: Rulebook, text: str) -> Aim:
+    aim = Aim.named(text)
+    parse_goal(book, str(aim.goal))
+    return aim

@@ -11,10 +11,11 @@ from rules.character.facts import Change, Kind
 from rules.character.purse import can_pay, payment
 from rules.character.sheet import Sheet
 from rules.downtime.attempts import Attempt, attempt_at, lost_if_interrupted
+from rules.downtime.counsel import Counsel, Step, still_wanted
 from rules.downtime.events import Away, Ended, Ending, Event, News, Paid, Thrown, Worked
 from rules.downtime.goals import ACTIVITY, Aid
 from rules.downtime.outcomes import Outcome, likeliest
-from rules.downtime.plans import ADVENTURE, DUTY, LOST, Absence, Order, Plan, Progress
+from rules.downtime.plans import ADVENTURE, DUTY, LOST, Absence, Choice, Order, Plan, Progress
 from rules.downtime.upkeep import RUNNING, Upkeep
 
 Plain = TypeVar("Plain")
@@ -32,6 +33,7 @@ class Trainee:
         self.sheet = plan.sheet
         self.day = plan.sheet.day
         self.upkeep = Upkeep(plan)
+        self.counsel = Counsel(plan)
         self.position = 0
         self.progress = self.progress_of(plan.orders[0]) if plan.orders else Progress()
         self.due: Attempt | None = None
@@ -42,7 +44,7 @@ class Trainee:
         self._find_turning_days()
         # Shared by branches, so that those which made the same gains hold the very same sheet.
         self._quotes: dict[tuple[Sheet, int], Attempt] = {}
-        self._supposed: dict[tuple[Sheet, int, int], tuple[list[Change], Sheet]] = {}
+        self._supposed: dict[tuple[Sheet, int, int, Choice | None], tuple[list[Change], Sheet]] = {}
         self._gained: dict[tuple[Sheet, tuple[Change, ...]], Sheet] = {}
         self._redated: dict[tuple[Sheet, int], Sheet] = {}
 
@@ -83,9 +85,16 @@ class Trainee:
 
     def progress_of(self, order: Order) -> Progress:
         """Of an order that has had to wait since the first day."""
-        return self._after_a_break(order, order.progress) if self.upkeep.days else order.progress
+        progress = still_wanted(self.sheet, order, order.progress)
+        return self._after_a_break(order, progress) if self.upkeep.days else progress
+
+    def next_step(self, order: Order) -> Step:
+        """Of a best plan."""
+        return self.counsel.step(self.sheet, order, self.progress, self.day, self.upkeep.purse)
 
     def quote(self, order: Order) -> Attempt:
+        if order.stops.aims:
+            return self.next_step(order).attempt
         key = (self.sheet, self.position)
         if key not in self._quotes:
             self._quotes[key] = attempt_at(self.sheet, order)
@@ -104,9 +113,9 @@ class Trainee:
                 self._stay_away(absence, until)
             elif (order := self.order) is None:
                 self._pass(until)
-            elif order.first_day is not None and order.first_day > self.day:
+            elif (first_day := self._first_day(order)) > self.day:
                 self._interrupt()
-                self._pass(min(until, order.first_day))
+                self._pass(min(until, first_day))
             elif not self._ends_this_morning(order):
                 self._work(order, until)
 
@@ -116,7 +125,7 @@ class Trainee:
 
     def suppose(self, outcome: Outcome, hit_dice: Dice | None = None) -> list[Change]:
         """Take the attempt that is due to have this outcome, with any amounts at their means."""
-        key = (self.sheet, self.position, outcome.place)
+        key = (self.sheet, self.position, outcome.place, self.progress.choice)
         if key not in self._supposed:
             changes = self.quote(self.plan.orders[self.position]).suppose(self.sheet, outcome, hit_dice)
             self._supposed[key] = changes, self._sheet_after(changes)
@@ -148,22 +157,31 @@ class Trainee:
     def _finish(self, success: bool, changes: Sequence[Change]) -> None:
         """Ends the order if it can go no further."""
         order = self.plan.orders[self.position]
-        self.due, self.progress = None, Progress(self.progress.attempts + 1)
+        self.due, self.progress = None, self.progress.afresh(1)
         for change in changes:
             if change.kind in RUNNING:
                 self.upkeep.take(change)
         day, stops, following = self.day - 1, order.stops, self.quote(order)
-        if (success and stops.on_success) or (stops.level is not None and following.held >= stops.level):
+        if stops.aims and following.barred:
+            self._end(order, self.next_step(order).ending or "halted", following.barred, day)
+        elif (success and stops.on_success) or (stops.level is not None and following.held >= stops.level):
             self._end(order, "reached", "Its goal is reached.", day)
         elif stops.attempts is not None and self.progress.attempts >= stops.attempts:
             self._end(order, "stopped", "Its attempts are made.", day)
         elif following.barred:
             self._end(order, "stopped", following.barred, day)
 
+    def _first_day(self, order: Order) -> int:
+        if order.first_day is not None and order.first_day > self.day:
+            return order.first_day
+        return self.next_step(order).day if order.stops.aims else self.day
+
     def _ends_this_morning(self, order: Order) -> bool:
         attempt, stops, purse = self.quote(order), order.stops, self.upkeep.purse
         starting = not self.progress.paid
-        if stops.level is not None and attempt.held >= stops.level:
+        if stops.aims and attempt.barred:
+            self._end(order, self.next_step(order).ending or "halted", attempt.barred, self.day)
+        elif stops.level is not None and attempt.held >= stops.level:
             self._end(order, "reached", "Its goal is reached.", self.day)
         elif stops.attempts is not None and self.progress.attempts >= stops.attempts:
             self._end(order, "stopped", "Its attempts are made.", self.day)
@@ -189,7 +207,10 @@ class Trainee:
         days_left = self._days_left(attempt)
         days = min(days_left, until - self.day)
         self.events.append(Worked(self.day, days, order, attempt, before))
-        self.progress = Progress(before.attempts, before.days_done + days, paid=True)
+        spent, choice = before.spent, before.choice
+        if order.stops.aims and choice is None:
+            spent, choice = spent + attempt.fee, Choice(attempt.goal, attempt.aids)
+        self.progress = Progress(before.attempts, before.days_done + days, True, spent, choice)
         self._pass(self.day + days)
         if days == days_left:
             self.due = attempt
@@ -223,8 +244,8 @@ class Trainee:
     def _after_a_break(self, order: Order, progress: Progress) -> Progress:
         """Work that is lost counts as a failed attempt."""
         if self._is_lost(order, progress):
-            return Progress(progress.attempts + 1)
-        return Progress(progress.attempts) if self.sheet.rulebook.options.restart_interrupted else progress
+            return progress.afresh(1)
+        return progress.afresh() if self.sheet.rulebook.options.restart_interrupted else progress
 
     def _is_lost(self, order: Order, progress: Progress) -> bool:
         return progress.days_done > 0 and lost_if_interrupted(self.sheet.rulebook, order.goal)

@@ -9,7 +9,7 @@ _NAMES = {
         *("get_campaign", "list_characters", "get_character", "list_listings", "list_goals"),
         *("list_tutors", "list_orders", "list_forecasts", "list_attempts", "get_house_rules"),
     ],
-    Access.OWNER: ["book_order", "quote_order", "cancel_order"],
+    Access.OWNER: ["ask_adviser", "book_best_plan", "book_order", "quote_order", "cancel_order"],
     Access.REFEREE: ["approve_order", "roll_turn", "list_turns", "undo_turn"],
 }
 ROUTES = {f"api:{name}": access for access, names in _NAMES.items() for name in names}

@@ -17,7 +17,7 @@ from training.services.turns import advance_clock
 from training.services.tutors import save_tutor
 
 MEMBERS = "planner seen training order new_absence report log log_csv luck journal deadline tutors"
-OWNERS = "pick_goal new_order stop_care edit_order act_on_order absence end_absence"
+OWNERS = "adviser pick_goal new_order stop_care edit_order act_on_order absence end_absence"
 REFEREES = (
     "field_training start_care books investments book_many approve_requests decline_request homecoming roll_turn "
     "skip_ahead table_dice discard_dice undo_turn correct_roll pace new_entry edit_entry delete_entry new_tutor "

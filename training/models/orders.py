@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 
 from campaigns.models import Campaign, Secrecy, Turn
@@ -6,6 +8,7 @@ from rules.downtime import booking, goals, plans
 from rules.downtime.attempts import Attempt
 from rules.downtime.goals import Aid, Goal
 from rules.downtime.particulars import NO_PARTICULARS, Particulars
+from rules.downtime.teachers import Lesson
 
 
 class Tutor(models.Model):
@@ -59,17 +62,26 @@ class Progressing(models.Model):
     attempts = models.IntegerField(default=0)
     days_done = models.IntegerField(default=0)
     paid = models.BooleanField(default=False)
+    # Of a best plan: copper, and the goal and aids of the attempt under way, as they were when it was paid for.
+    spent = models.BigIntegerField(default=0)
+    choice_values = models.JSONField(default=dict, blank=True)
 
     class Meta:
         abstract = True
 
     @property
     def progress(self) -> plans.Progress:
-        return plans.Progress(self.attempts, self.days_done, self.paid)
+        choice = None
+        if values := self.choice_values:
+            choice = plans.Choice(Goal(*values["goal"].split(":", 1)), tuple(Aid(**aid) for aid in values["aids"]))
+        return plans.Progress(self.attempts, self.days_done, self.paid, self.spent, choice)
 
     @progress.setter
     def progress(self, progress: plans.Progress) -> None:
-        self.attempts, self.days_done, self.paid = progress
+        self.attempts, self.days_done, self.paid, self.spent, choice = progress
+        self.choice_values = (
+            {"goal": str(choice.goal), "aids": [aid._asdict() for aid in choice.aids]} if choice else {}
+        )
 
 
 class Order(Progressing):
@@ -92,6 +104,10 @@ class Order(Progressing):
     stop_level = models.IntegerField(null=True, blank=True)
     last_day = models.IntegerField(null=True, blank=True)
     purse_floor = models.BigIntegerField(null=True, blank=True)
+    # A best plan has aims, the first of which is its goal. Its lessons are copied from the tutors whenever one changes.
+    aim_names = models.JSONField(default=list, blank=True)  # such as skill:stealth:5
+    budget = models.BigIntegerField(default=0)
+    lesson_values = models.JSONField(default=list, blank=True)
     secrecy = models.SmallIntegerField(choices=Secrecy, default=Secrecy.PUBLIC)
     # A player's request to change another order, which runs on as it is until the referee answers.
     amends = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="amendments")
@@ -106,7 +122,28 @@ class Order(Progressing):
 
     @property
     def stops(self) -> plans.Stops:
-        return plans.Stops(self.stop_attempts, self.stop_on_success, self.stop_level, self.last_day, self.purse_floor)
+        usual = self.stop_attempts, self.stop_on_success, self.stop_level, self.last_day, self.purse_floor
+        return plans.Stops(*usual, self.aims, self.budget)
+
+    @property
+    def aims(self) -> tuple[plans.Aim, ...]:
+        return tuple(map(plans.Aim.named, self.aim_names))
+
+    @aims.setter
+    def aims(self, aims: Iterable[plans.Aim]) -> None:
+        self.aim_names = [str(aim) for aim in aims]
+
+    @property
+    def lessons(self) -> tuple[Lesson, ...]:
+        return tuple(Lesson(Aid(**each["aid"]), tuple(each["teaches"])) for each in self.lesson_values)
+
+    def offer_lessons(self, tutors: Iterable[Tutor]) -> None:
+        """Those that bear on its aims, so that a change to any other tutor leaves its past turns as they were."""
+        self.lesson_values = [
+            {"aid": tutor.aid._asdict(), "teaches": taught}
+            for tutor in tutors
+            if (taught := [str(aim.goal) for aim in self.aims if tutor.teacher.covers(aim.goal)]) and not tutor.retired
+        ]
 
     @property
     def is_activity(self) -> bool:
@@ -127,7 +164,7 @@ class Order(Progressing):
         self.particular_values = {name: value for name, value in values.items() if value}
 
     def needs_word(self, attempt: Attempt) -> bool:
-        return booking.needs_word(attempt, tutored=self.tutor_id is not None, at_hand=self.at_hand)
+        return booking.needs_word(attempt, tutored=self.tutor_id is not None or bool(self.aims), at_hand=self.at_hand)
 
     def as_planned(self) -> plans.Order:
         aids = [teacher.aid for teacher in self.teachers] if self.tutor_id or self.tome_id or self.laboratory_id else []
@@ -135,7 +172,7 @@ class Order(Progressing):
             aids.append(Aid(self.bonus_reason, self.bonus))
         goal = Goal(*self.goal.split(":", 1))
         terms = self.stops, tuple(aids), self.attribute, self.first_day
-        return plans.Order(self.pk or 0, goal, *terms, self.progress, self.particulars)
+        return plans.Order(self.pk or 0, goal, *terms, self.progress, self.particulars, self.lessons)
 
 
 class OrderBefore(Progressing):

@@ -8,11 +8,13 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
+from rules.book.activities import Activity
+from rules.book.rulebook import Rulebook
 from rules.downtime.attempts import Attempt
 from rules.downtime.booking import check_order, length_unknown, place_in_queue
 from rules.downtime.goals import ACTIVITY, LABORATORY, LIBRARY, TOME, TUTOR, parse_goal
 from rules.downtime.particulars import MAX_NAME, NO_PARTICULARS, Particulars, filled_in, only_those_asked
-from rules.downtime.plans import Progress
+from rules.downtime.plans import Aim, Progress
 from training.models import Order, Tutor
 from training.models.orders import State
 from training.queries.plans import Schedule
@@ -41,6 +43,8 @@ class Terms:
     days_done: int | None = None  # of an attempt that was under way, and paid for, before it was booked
     laboratory: Tutor | None = None
     particulars: Particulars = NO_PARTICULARS  # of an activity
+    aims: tuple[Aim, ...] = ()  # of a best plan, whose goal is that of the first
+    budget: int = 0
 
 
 def terms_of(order: Order, today: int) -> Terms:
@@ -53,29 +57,15 @@ def draft_order(
 ) -> tuple[Order, Attempt]:
     """The order as it would be stored, and its next attempt. A new one with no first day may go `after_id`."""
     plan = schedule.plan
-    rulebook = plan.sheet.rulebook
-    goal = parse_goal(rulebook, terms.goal)
-    activity = rulebook.activities[goal.key] if goal.kind == ACTIVITY else None
-    terms = replace(terms, particulars=only_those_asked(activity, terms.particulars) if activity else NO_PARTICULARS)
-    if order is None:
-        order = Order(character=schedule.character, position=_position(schedule, terms.first_day, after_id))
-    elif order.goal != terms.goal or (activity and only_those_asked(activity, order.particulars) != terms.particulars):
-        order = Order(character=schedule.character, position=order.position, amends_id=order.amends_id)
-    _check_terms(seat, terms, order)
-    for field in fields(terms):
-        if field.name != "days_done" and (seat.is_referee or field.name not in _referees(terms)):
-            setattr(order, field.name, getattr(terms, field.name))
-    if terms.days_done is not None and terms.days_done != order.days_done:
-        order.progress = Progress(order.attempts, terms.days_done, paid=terms.days_done > 0)
-    order.stop_level = order.particulars.steps or order.stop_level
-    attempt = next_attempt(seat, schedule, order)
+    rulebook, order = plan.sheet.rulebook, order_from(seat, schedule, terms, order, after_id)
+    activity, attempt = _activity(rulebook, terms), next_attempt(seat, schedule, order)
     if activity and activity.days_needed:
         order.particulars = order.particulars._replace(days=attempt.days)
     if set(order.particulars.spells) - rulebook_of(seat.campaign).spells.keys():
         # An earlier order is to invent it. Until then, only this order can say what it is called.
         name = order.particulars.name or filled_in("{spell}", rulebook, order.particulars)[:MAX_NAME]
         order.particulars = order.particulars._replace(name=name)
-    if attempt.is_new and order.stop_attempts != 1:
+    if attempt.is_new and order.stop_attempts != 1 and not order.aims:
         order.stop_on_success, order.stop_level = True, None
     needs_word = order.needs_word(attempt)
     if needs_word and seat.is_referee:
@@ -85,6 +75,35 @@ def draft_order(
     goes_through = seat.is_referee or (rulebook.options.approve_requests and not to_be_ruled)
     order.state, order.reason = State.ACTIVE if goes_through else State.REQUESTED, ""
     return order, attempt
+
+
+def order_from(
+    seat: Seat, schedule: Schedule, terms: Terms, order: Order | None = None, after_id: int | None = None
+) -> Order:
+    """With its terms and its place, before anyone asks whether it can be carried out."""
+    rulebook = schedule.plan.sheet.rulebook
+    activity = _activity(rulebook, terms)
+    terms = replace(terms, particulars=only_those_asked(activity, terms.particulars) if activity else NO_PARTICULARS)
+    if order is None:
+        order = Order(character=schedule.character, position=_position(schedule, terms.first_day, after_id))
+    elif (order.goal, order.aims) != (terms.goal, terms.aims) or (
+        activity and only_those_asked(activity, order.particulars) != terms.particulars
+    ):
+        order = Order(character=schedule.character, position=order.position, amends_id=order.amends_id)
+    _check_terms(seat, terms, order)
+    for field in fields(terms):
+        if field.name != "days_done" and (seat.is_referee or field.name not in _referees(terms)):
+            setattr(order, field.name, getattr(terms, field.name))
+    if terms.days_done is not None and terms.days_done != order.days_done:
+        order.progress = Progress(order.attempts, terms.days_done, paid=terms.days_done > 0)
+    order.stop_level = order.particulars.steps or order.stop_level
+    order.offer_lessons(seat.campaign.tutors.order_by("pk") if terms.aims else ())
+    return order
+
+
+def _activity(rulebook: Rulebook, terms: Terms) -> Activity | None:
+    goal = parse_goal(rulebook, terms.goal)
+    return rulebook.activities[goal.key] if goal.kind == ACTIVITY else None
 
 
 def _referees(terms: Terms) -> list[str]:

@@ -8,11 +8,12 @@ from django.db.models import QuerySet
 
 from campaigns.access import Seat
 from characters.models import Character
+from rules.downtime.aims import unmet
 from rules.downtime.attempts import Attempt, attempt_at
 from rules.downtime.booking import order_in_words, sheet_for
 from rules.downtime.forecast import Forecast, chances_by, forecast
 from rules.downtime.goals import ACTIVITY, quote
-from rules.downtime.plans import MAX_TURN_DAYS
+from rules.downtime.plans import MAX_TURN_DAYS, Aim
 from training.models import JournalEntry, Order, Tutor
 from training.models.orders import State
 from training.queries.plans import Schedule
@@ -47,14 +48,16 @@ def prospect(schedule: Schedule, order: Order) -> Prospect:
     """It waits for the orders before it, however long those take."""
     plan, planned = schedule.with_order(order), order.as_planned()
     plan = plan._replace(orders=plan.orders[: plan.orders.index(planned) + 1])
-    attempt = attempt_at(sheet_for(plan, planned), planned)
-    name = " and ".join(teacher.name for teacher in order.teachers) or "Alone"
+    attempt = attempt_at(sheet_for(plan, planned), planned, plan)
+    name = " and ".join(teacher.name for teacher in order.teachers) or ("Best plan" if order.aims else "Alone")
     return Prospect(name, attempt, forecast(plan)[planned.id], chosen=True)
 
 
 def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int = 6) -> list[Prospect]:
     """Alone, as booked, and with the best of the other tutors and tomes that could help."""
     booked = prospect(schedule, order)
+    if order.aims:
+        return [booked]
     sheet = sheet_for(schedule.with_order(order), order.as_planned())
     helpers = tutors if booked.attempt.judged else ()  # a bonus is no help where nothing is rolled
     others = [
@@ -101,7 +104,8 @@ def deadline_chances(seat: Seat, schedules: Sequence[Schedule], deadline: Journa
                 stand_ins = [npc.character for npc in known] if spells else []
             elif chance < POOR_CHANCE:
                 wanted = planned.stops.level or quote(plan.sheet, planned.goal).held + 1
-                stand_ins = [npc.character for npc in npcs if quote(npc.plan.sheet, planned.goal).held >= wanted]
+                aims = unmet(plan.sheet, planned.stops.aims) or [Aim(planned.goal, wanted)]
+                stand_ins = [npc.character for npc in npcs if not unmet(npc.plan.sheet, aims)]
             what = order_in_words(plan.sheet.rulebook, planned, calendar)
             found.append(DeadlineChance(character, order, what, chance, exact, stand_ins))
     return found

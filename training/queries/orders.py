@@ -51,9 +51,10 @@ class Amendment(NamedTuple):
 
 def describe_order(seat: Seat, schedule: Schedule, order: Order) -> OrderLine:
     planned, character = order.as_planned(), schedule.character
-    sheet = sheet_for(schedule.with_order(order), planned)
+    plan = schedule.with_order(order)
+    sheet = sheet_for(plan, planned)
     what = order_in_words(sheet.rulebook, planned, seat.campaign.calendar)
-    attempt = attempt_at(sheet, planned)
+    attempt = attempt_at(sheet, planned, plan)
     old, new = (schedule.order(order.amends_id), order) if order.amends_id else (order, schedule.change_to(order))
     change = Amendment(new, in_full(seat.campaign, old), in_full(seat.campaign, new)) if old and new else None
     return OrderLine(
@@ -83,4 +84,8 @@ def _giveaway(character: Character, order: Order, attempt: Attempt, money: Coina
     if isinstance(attempt, Undertaking):
         return f"{character}'s player will not see this order, but the sheet will show what comes of it."
     fee = f", and the purse will be {money.show(attempt.fee)} lighter for each attempt" if attempt.fee else ""
+    if order.aims:
+        return (
+            f"{character}'s player will not see this order, but the sheet will show its gains, and the purse its fees."
+        )
     return f"{character}'s player will not see this order, but the sheet will show its gain ({attempt.title}){fee}."

@@ -132,7 +132,7 @@ class Grid:
 
     def _waiting(self, order: Order, plan: Plan, href: str) -> Cell:
         planned, day = order.as_planned(), max(self.first_day, order.first_day or 0)
-        attempt = attempt_at(plan.sheet, planned)
+        attempt = attempt_at(plan.sheet, planned, plan)
         if order.state == State.HALTED:
             return Cell(day, WEEK * 2, "bar warn", href, f"⚠ {attempt.name} halted", order.reason)
         detail = "asked · approve?" if self.seat.is_referee else "asked for"

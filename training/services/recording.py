@@ -126,5 +126,5 @@ def _set_state(order: Order, state: State, reason: str) -> None:
 
 def _save_standings(orders: Sequence[Order]) -> None:
     # Several times quicker than `bulk_update`, which builds a CASE for every cell.
-    fields = ["state", "reason", "attempts", "days_done", "paid"]
+    fields = ["state", "reason", "attempts", "days_done", "paid", "spent", "choice_values"]
     Order.objects.bulk_create(orders, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields)

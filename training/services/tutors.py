@@ -5,10 +5,13 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
+from campaigns.models import Campaign
 from campaigns.services.locking import lock_campaign, next_version
+from characters.services.recorder import BATCH
 from rules.basics.errors import RuleError
 from rules.downtime.goals import ACTIVITY, Goal
-from training.models import Tutor
+from training.models import Order, Tutor
+from training.models.orders import State
 from training.queries.plans import queued_orders
 
 
@@ -25,7 +28,17 @@ def save_tutor(*, seat: Seat, tutor_id: int | None = None, version: int | None =
     if tutor_id:
         _check_pupils(seat, tutor, changed_kind=kind != tutor.kind)
     tutor.save()
+    _tell_best_plans(campaign)
     return tutor
+
+
+def _tell_best_plans(campaign: Campaign) -> None:
+    """Also those that have ended, which an undo may bring back."""
+    orders = Order.objects.filter(character__campaign=campaign).exclude(aim_names=[]).exclude(state=State.CANCELLED)
+    tutors = campaign.tutors.order_by("pk")
+    for order in orders:
+        order.offer_lessons(tutors)
+    Order.objects.bulk_update(orders, ["lesson_values"], BATCH)
 
 
 def _still_helps(tutor: Tutor, goal: Goal) -> bool:

@@ -9,12 +9,11 @@ from characters.models import Character
 from characters.queries.sheets import sheet_of
 from rules.character.facts import Kind
 from rules.downtime.inventions import foreseeing
-from rules.downtime.plans import Plan
 from training.queries.activities import projects_under_way
 from training.queries.companies import companies
 from training.queries.history import since_last_look
 from training.queries.orders import describe_order
-from training.queries.plans import Schedule, absences_from, queued_orders
+from training.queries.plans import Schedule, absences_from, make_plan, queued_orders
 
 register = template.Library()
 
@@ -24,8 +23,9 @@ SHOWN = 3
 @register.inclusion_tag("training/card.html")
 def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, Any]:
     orders = list(queued_orders(seat).filter(character=character))
+    absences = list(absences_from([character.pk], seat.campaign.day))
     sheet = foreseeing(sheet_of(seat.campaign, character), (order.as_planned() for order in orders))
-    plan = Plan(character.pk, character.name, sheet)
+    plan = make_plan(character, sheet, (), absences, (), (), ())
     schedule = Schedule(character, plan, orders)
     return {
         "campaign": seat.campaign,
@@ -36,7 +36,7 @@ def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, An
         "queue": [describe_order(seat, schedule, order) for order in schedule.queue[:SHOWN]],
         "days_lost": plan.sheet.tally.get(Kind.DAYS_LOST),
         "projects": projects_under_way(seat, schedule),
-        "absences": absences_from([character.pk], seat.campaign.day)[:1],
+        "absences": absences[:1],
     }
 
 

@@ -22,6 +22,7 @@ from rules.downtime.booking import check_book_skills, has_book_skills, has_long_
 from rules.downtime.care import DAILY_COINS, help_for, needs_care
 from rules.downtime.investments import next_return
 from rules.downtime.upkeep import study_limit
+from training.forms.advice import AdviceForm
 from training.forms.character import BookForm, CareForm, FieldTrainingForm, InvestmentForm
 from training.models import Care
 from training.queries.activities import projects_under_way
@@ -54,6 +55,7 @@ def training(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
         "sheet": sheet,
         "plays": may_play(seat, character),
         "queue": [describe_order(seat, schedule, order) for order in schedule.queue],
+        "question": AdviceForm(seat, schedule, auto_id="ask_%s") if may_play(seat, character) else None,
         "absences": plan.absences,
         "days_lost": sheet.tally.get(Kind.DAYS_LOST),
         "projects": projects_under_way(seat, schedule),

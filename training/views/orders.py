@@ -25,6 +25,7 @@ from training.queries.offers import offers
 from training.queries.orders import describe_order, in_full
 from training.queries.plans import Schedule, in_play, load_schedule, load_schedules
 from training.services import orders
+from training.views.advice import advise
 
 
 def pick_goal(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
@@ -123,6 +124,8 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
 def edit_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     schedule, order = _load(seat, order_id, to_change=True)
+    if order.aims:
+        return advise(request, seat, schedule, order)
     if _wants_fields(request):
         return _fields(request, OrderForm(seat, schedule.plan, order=order, initial={"goal": request.POST.get("goal")}))
     form = OrderForm(seat, schedule.plan, posted(request), order=order)

@@ -120,8 +120,9 @@ def _featured(seat: Seat, schedules: list[Schedule], ahead: list[JournalEntry]) 
 def _suspense(pair: tuple[Schedule, Order]) -> tuple[bool, bool, bool, float]:
     plan = pair[0].plan
     order = plan.orders[0]
-    chance = attempt_at(plan.sheet, order).chance
-    return order.stops.level is not None, order.stops.on_success, not pair[1].is_activity, chance * (1 - chance)
+    chance, stops = attempt_at(plan.sheet, order, plan).chance, order.stops
+    has_level = stops.level is not None or bool(stops.aims)
+    return has_level, stops.on_success, not pair[1].is_activity, chance * (1 - chance)
 
 
 def _latest(seat: Seat) -> dict[str, Any]:

@@ -64,7 +64,7 @@ def list_tutors(request: HttpRequest, campaign_id: int) -> list[TutorOut]:
 def list_orders(request: HttpRequest, campaign_id: int) -> list[OrderOut]:
     """Every queue, by character and then in the order in which it runs."""
     seat = seat_from(request)
-    return [_order(seat, order) for order in queued_orders(seat).order_by("character", "position", "pk")]
+    return [order_out(seat, order) for order in queued_orders(seat).order_by("character", "position", "pk")]
 
 
 @router.post(CHARACTER + "/orders", response={201: OrderOut, **REFUSALS}, auth=AS_ITS_PLAYER)
@@ -72,7 +72,7 @@ def book_order(request: HttpRequest, campaign_id: int, character_id: int, body: 
     """A player's order is a request, which waits for a referee unless the campaign lets requests through."""
     seat = seat_from(request)
     [order] = orders.book_orders(seat=seat, character_ids=[character_id], terms=_terms(seat, body))
-    return Status(201, _order(seat, order))
+    return Status(201, order_out(seat, order))
 
 
 @router.delete(CAMPAIGN + "/orders/{int:order_id}", response={204: None, **REFUSALS})
@@ -139,7 +139,8 @@ def _teacher(seat: Seat, tutor_id: int | None) -> Tutor | None:
     return teacher
 
 
-def _order(seat: Seat, order: Order) -> OrderOut:
+def order_out(seat: Seat, order: Order) -> OrderOut:
     planned = order.as_planned()
     description = order_in_words(rulebook_of(seat.campaign), planned, seat.campaign.calendar)
-    return OrderOut.model_validate(vars(order) | {"description": description, "particulars": order.particular_values})
+    described = {"description": description, "particulars": order.particular_values, "aims": order.aim_names}
+    return OrderOut.model_validate(vars(order) | described)

@@ -178,6 +178,9 @@ class OrderOut(BaseModel):
     secrecy: int
     attempts: int
     days_done: int
+    aims: list[str] = Field(description="Of a best plan, such as skill:stealth:5.")
+    budget: int
+    spent: int
 
 
 class ForecastOut(BaseModel):

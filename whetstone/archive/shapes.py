@@ -15,12 +15,13 @@ from rules.basics.dice import MAX_SIDES
 from rules.basics.money import MAX_SUM
 from rules.book.entries import MAX_SPELL_LEVEL, Modifiers
 from rules.downtime.particulars import MAX_NAME, MAX_STEPS
-from rules.downtime.plans import MAX_TURN_DAYS
+from rules.downtime.plans import MAX_AIMS, MAX_TURN_DAYS
 from rules.monsters.listing import Monster
-from training.models import HeldThrow, Order, Pace, Tutor
+from training.models import HeldThrow, Order, OrderBefore, Pace, Tutor
 
 _Faces = list[Annotated[int, Field(ge=1, le=MAX_SIDES)]]
 _Count = Annotated[int, Field(ge=1)]
+_Copper = Annotated[int, Field(ge=0, le=MAX_SUM)]
 
 
 @with_config(ConfigDict(extra="forbid"))
@@ -34,6 +35,32 @@ class _Particulars:
     steps: Annotated[int, Field(ge=0, le=MAX_STEPS)] = 0
     cost: Annotated[int, Field(ge=0, le=MAX_SUM)] = 0
 
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass
+class _Aid:
+    name: str
+    bonus: Annotated[int, Field(ge=-(2**15), lt=2**15)]
+    fee: _Copper
+    kind: str
+    worth: _Copper
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass
+class _Lesson:
+    aid: _Aid
+    teaches: list[str]
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass
+class _Choice:
+    goal: str
+    aids: list[_Aid]
+
+
+_Chosen = _Choice | Annotated[dict[str, None], Field(max_length=0)]
 
 _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     # The settings forms check what is inside these two, and `soundness` what is inside an act.
@@ -49,6 +76,11 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (HeldThrow, "faces"): _Faces,
     (Tutor, "teaches"): list[str],
     (Order, "particular_values"): _Particulars,
+    (Order, "aim_names"): Annotated[list[str], Field(max_length=MAX_AIMS)],
+    (Order, "lesson_values"): list[_Lesson],
+    (Order, "budget"): _Copper,
+    **{(model, "spent"): _Copper for model in (Order, OrderBefore)},
+    **{(model, "choice_values"): _Chosen for model in (Order, OrderBefore)},
     (Pace, "real_days"): _Count,
     (Listing, "figures"): Monster,
     (Band, "source"): Monster,

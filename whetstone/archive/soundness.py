@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet
 from django.forms import BaseForm
 
 from bestiary.models import Act, Band, Combatant
@@ -30,11 +30,12 @@ from rules.character.advancement import award_hit_die
 from rules.character.facts import MAX_LEVEL, Kind
 from rules.character.gear import armour_figures, load_of
 from rules.character.spells import slots_of
+from rules.downtime.booking import check_aims
 from rules.downtime.goals import parse_goal
 from rules.downtime.particulars import MAX_STEPS, NO_PARTICULARS
-from rules.downtime.plans import MAX_TURN_DAYS
+from rules.downtime.plans import MAX_TURN_DAYS, parse_aim
 from rules.downtime.summary import sheet_summary
-from training.models import Order
+from training.models import Order, OrderBefore
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
 from whetstone.archive.columns import read_rows
@@ -108,10 +109,19 @@ def check_play(seat: Seat) -> None:
                 _check_attribute(book, attribute)
         for values in orders.exclude(particular_values={}).values_list("particular_values", flat=True).iterator():
             _check_particulars(values)
+        _check_best_plans(book, orders)
         preview(load_schedules(seat, in_play(seat), whole=True), WEEK)
     with reading("the encounters"):
         _check_combatants(seat.campaign)
         _check_acts(seat.campaign)
+
+
+def _check_best_plans(book: Rulebook, orders: QuerySet[Order]) -> None:
+    for order in orders.exclude(aim_names=[]):
+        check_aims(book, [parse_aim(book, name) for name in order.aim_names])
+    for rows in (orders, OrderBefore.objects.filter(order__in=orders)):
+        for choice in rows.exclude(choice_values={}).values_list("choice_values", flat=True):
+            check_aims(book, [parse_aim(book, choice["goal"])])
 
 
 def _check_attribute(book: Rulebook, attribute: str) -> None:

@@ -11,6 +11,7 @@ from rules.character.facts import Kind
 from rules.downtime.goals import ACTIVITY
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import Care, HeldThrow, Notice, Order, OrderBefore
+from training.models.orders import QUEUED
 
 # Every success in training gives one of these, and in a turn only an attempt does.
 _GAINS = (Kind.LEVEL, Kind.SKILL, Kind.SPELL)
@@ -18,7 +19,7 @@ _OF_AN_ACTIVITY = Q(subject__startswith=f"{ACTIVITY}:")
 
 
 def turn_faults(campaign: Campaign) -> Iterator[str]:
-    for check in (_clock, _revision, _leftovers, _dates, _verdicts, _gains, _attempts):
+    for check in (_clock, _revision, _leftovers, _dates, _verdicts, _gains, _attempts, _best_plans):
         yield from check(campaign)
 
 
@@ -111,6 +112,18 @@ def _attempts(campaign: Campaign) -> Iterator[str]:
     for pk, name in campaign.characters.order_by("pk").values_list("pk", "name"):
         if (made := counted.get(pk, 0)) != (rolled := logged.get(pk, 0)):
             yield f"{name} (character {pk}): the orders count {made:,} attempts, but the log has {rolled:,}."
+
+
+def _best_plans(campaign: Campaign) -> Iterator[str]:
+    orders = Order.objects.filter(character__campaign=campaign, state__in=QUEUED).exclude(aim_names=[])
+    tutors = campaign.tutors.order_by("pk")
+    for order in orders.order_by("pk"):
+        if order.paid != bool(order.choice_values):
+            yield f"order {order.pk} is a best plan that has lost track of its attempt under way."
+        kept = order.lesson_values
+        order.offer_lessons(tutors)
+        if order.lesson_values != kept:
+            yield f"order {order.pk} is a best plan whose tutors are not the campaign's. Saving any tutor mends it."
 
 
 def _history(campaign: Campaign) -> dict[str, QuerySet[Fact] | QuerySet[Roll]]:
