@@ -71,12 +71,21 @@ def if_all_fail(plan: Plan, days: int) -> list[Event]:
 
 def _hoped_for(trainee: Trainee, order: Order) -> bool:
     later = trainee.plan.orders[trainee.position + 1 :]
-    if not later or not trainee.due or not trainee.due.chance:
+    if not trainee.due or not trainee.due.chance:
         return False
+    if not later:
+        return bool(order.stops.aims) and _would_give_up(trainee, order)
     if order.stops.waits_for_gain:
         return True
     # A booked number of attempts is drawn in full. Its last may open the way for another goal.
     return trainee.progress.attempts + 1 == order.stops.attempts and all(each.goal != order.goal for each in later)
+
+
+def _would_give_up(trainee: Trainee, order: Order) -> bool:
+    """After a failure. A best plan stops once its aims are out of reach, so failures alone would draw it too short."""
+    failing = trainee.branch()
+    failing.resolve(False)
+    return failing.order is None or failing.next_step(order).ending is not None
 
 
 def _draw(plan: Plan, events: list[Event], last: Forecast | None) -> Outlook:

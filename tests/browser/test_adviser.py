@@ -15,11 +15,9 @@ def test_a_question_is_asked_widened_and_booked(live_table, visit, who, width):
     page = visit(live_table.url("training", character), getattr(live_table, who), viewport=size)
     page.get_by_label("By", exact=True).fill(" 26 may")
     page.get_by_label("I want").select_option(label="Stealth 5")
-    page.screenshot(path=f"/tmp/adv-tab{width}.png")  # SHOT
     page.get_by_role("button", name="Find the best plan").click()
     dialog = page.locator("#dialog")
     expect(dialog.locator(".verdict")).to_contain_text("86.58%")
-    page.screenshot(path=f"/tmp/adv-a{width}.png")  # SHOT
     assert not serious_violations(page)
 
     dialog.locator("[name=aim]").nth(1).select_option(label="Climb 4")
@@ -32,20 +30,15 @@ def test_a_question_is_asked_widened_and_booked(live_table, visit, who, width):
     expect(dialog.locator(".verdict")).to_contain_text("at most 90 sp")
     assert dialog.evaluate("box => box.scrollWidth <= box.clientWidth")
     dialog.locator("button.main").scroll_into_view_if_needed()
-    page.screenshot(path=f"/tmp/adv-b{width}.png")  # SHOT
     dialog.locator("button.main").dblclick()
     booked = page.locator("#training").get_by_role("link", name="Best plan for Climb 4 and Stealth 5 by 26 May 1632")
     booked.click()
     assert [(each.budget, each.state) for each in Order.objects.all()] == [
         (900, "active" if who == "referee" else "requested")
     ]
-    page.wait_for_timeout(800)
-    page.screenshot(path=f"/tmp/adv-o{width}.png")  # SHOT
 
     dialog.get_by_role("link", name="Change or move").click()
     dialog.get_by_label("with at most").fill("120")
     expect(dialog.locator(".verdict")).to_contain_text("at most 120 sp")
     dialog.locator("button.main").click()
     expect(page.locator("#training")).to_contain_text("with at most 120 sp")
-    page.goto(live_table.url("planner"))
-    page.screenshot(path=f"/tmp/adv-p{width}.png")  # SHOT

@@ -15,6 +15,7 @@ from rules.downtime.booking import check_order
 from rules.downtime.events import Ended, Paid, Thrown, Worked
 from rules.downtime.forecast import chances_by, forecast
 from rules.downtime.goals import Aid, quote, succeed
+from rules.downtime.outlook import outlook
 from rules.downtime.plans import Aim, Order, Stops
 from rules.downtime.solver import TooLarge
 from rules.downtime.teachers import Lesson
@@ -70,6 +71,14 @@ def test_of_equal_chances_the_cheaper_wins():
     sure = osric(scores=dict.fromkeys(osric().rulebook.ruleset.attributes, 30))
     advice = asked(best(lessons=(lesson(2, 30),)), sure)
     assert (advice.chance, advice.mean_cost, advice.first.attempt.aids) == (1, 0, ())
+
+
+def test_the_planner_draws_it_for_as_long_as_it_is_likely_to_run():
+    question = best("skill:stealth:5", "skill:climb:4")
+    course, odds = outlook(plan(question, sheet=osric()), 56), forecast(plan(question, sheet=osric()))[question.id]
+    likely = [day for day in range(0, 56, 7) if odds.running_at(day) >= 0.25]
+    assert [stint.first_day for stint in course.stretches] == likely == list(range(0, 56, 7))
+    assert not course.halts
 
 
 def test_it_gives_up_rather_than_pay_for_what_cannot_be_finished():

@@ -28,9 +28,7 @@ class AdviceForm(forms.Form):
         self.fields["budget"] = MoneyField(money, label="with at most", required=False, help_text="")
         self.fields["budget"].widget.attrs["placeholder"] = f"all {money.show(max(0, self.sheet.purse))}"
         secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[:2]
-        self.fields["secrecy"] = forms.TypedChoiceField(
-            label="Who sees it", choices=secrecies, coerce=int, required=False, empty_value=Secrecy.PUBLIC
-        )
+        self.fields["secrecy"] = forms.ChoiceField(label="Who sees it", choices=secrecies, required=False)
         if order:
             self.fields["version"] = VersionField()
         elif schedule.plan.orders:
@@ -62,6 +60,9 @@ class AdviceForm(forms.Form):
         if not self.chosen:
             raise forms.ValidationError("Choose a level or a spell.")
         return validated(lambda: [parse_aim(self.sheet.rulebook, value) for value in self.chosen])
+
+    def clean_secrecy(self) -> int:
+        return int(self.cleaned_data["secrecy"] or Secrecy.PUBLIC)
 
     def terms(self) -> Terms:
         given = (self.cleaned_data[name] for name in ("aim", "last_day", "budget", "secrecy"))

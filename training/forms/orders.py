@@ -191,15 +191,15 @@ class OrderForm(forms.Form):
         self.fields["days_seen"] = forms.IntegerField(widget=forms.HiddenInput, required=False)
         if self.is_bound or self.chosen == order.goal:
             self.copy(order)
-        self.initial |= {"version": order.version, "days_seen": order.days_done}
+        self.initial.update(version=order.version, days_seen=order.days_done)
         if order.stops == Order(stop_attempts=1).stops and not self.runs_until_done:
             self.initial["stop_attempts"] = None
 
     def copy(self, order: Order, leaving: Container[str] = ()) -> None:
         named = order.particular_values
-        self.initial |= {
-            name: named.get(name, getattr(order, name, None)) for name in self.fields if name not in leaving
-        }
+        for name in self.fields:
+            if name not in leaving:
+                self.initial[name] = named.get(name, getattr(order, name, None))
 
 
 class PickForm(forms.Form):

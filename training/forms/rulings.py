@@ -16,6 +16,8 @@ class AnswerForm(forms.Form):
     def __init__(self, least_secrecy: int, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         choices = Secrecy.choices[least_secrecy:]
-        self.fields["secrecy"] = forms.TypedChoiceField(
-            label="Who is told", choices=choices, coerce=int, required=False, empty_value=least_secrecy
-        )
+        self.least_secrecy = least_secrecy
+        self.fields["secrecy"] = forms.ChoiceField(label="Who is told", choices=choices, required=False)
+
+    def clean_secrecy(self) -> int:
+        return int(self.cleaned_data["secrecy"] or self.least_secrecy)

@@ -86,7 +86,8 @@ class Grid:
         attempt, last_day = stint.attempt, stint.first_day + stint.days - 1
         title, odds = attempt.title, attempt.odds
         if stint.repeats and stint.order.stops.waits_for_gain:
-            title, detail = attempt.name, f"{percent(stint.still)} still at it"
+            title = "Best plan" if stint.order.stops.aims else attempt.name
+            detail = f"{percent(stint.still)} still at it"
         elif stint.repeats:
             of = f" of {stint.order.stops.attempts}" if (stint.order.stops.attempts or 0) > 1 else ""
             title = attempt.name

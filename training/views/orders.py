@@ -59,7 +59,7 @@ def new_order(request: HttpRequest, campaign_id: int, character_id: int) -> Http
     initial = {"goal": request.GET.get("goal"), "first_day": day if "day" in request.GET and not after else None}
     if _wants_fields(request):
         return _fields(request, OrderForm(seat, schedule.plan, initial={"goal": request.POST.get("goal")}))
-    model = schedule.character.orders.filter(seat.may_see(), pk=id_in(request.GET, "like_order")).first()
+    model = schedule.character.orders.filter(seat.may_see(), pk=id_in(request.GET, "like_order") or 0).first()
     form = OrderForm(seat, schedule.plan, posted(request), initial={"goal": model.goal} if model else initial)
     if model:
         form.copy(model, leaving={*STOPS, "first_day", "days_done"})

@@ -129,7 +129,8 @@ def _terms(seat: Seat, body: OrderIn) -> Terms:
     given = body.model_dump()
     for place in ("tutor", "tome", "laboratory"):
         given[place] = _teacher(seat, given.pop(f"{place}_id"))
-    return Terms(**given | {"particulars": Particulars(**given["particulars"])})
+    given["particulars"] = Particulars(**given["particulars"])
+    return Terms(**given)
 
 
 def _teacher(seat: Seat, tutor_id: int | None) -> Tutor | None:

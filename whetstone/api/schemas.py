@@ -155,7 +155,7 @@ class OrderIn(Schema):
     tutor_id: Id | None = None
     tome_id: Id | None = Field(None, description="A tome or a library.")
     laboratory_id: Id | None = None
-    particulars: ParticularsIn = Field(default_factory=ParticularsIn)
+    particulars: ParticularsIn = Field(default_factory=lambda: ParticularsIn.model_validate({}))
     secrecy: Secrecy = Field(Secrecy.PUBLIC, description="0: everyone; 1: player and referee; 2: referee only.")
     attribute: str = Field("", max_length=20, pattern=PRINTABLE)
     bonus: int = Field(0, ge=-99, le=99)

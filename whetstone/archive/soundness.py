@@ -130,7 +130,7 @@ def _check_attribute(book: Rulebook, attribute: str) -> None:
 
 
 def _check_particulars(values: dict[str, Any]) -> None:
-    blank = NO_PARTICULARS._asdict() | {"spells": []}
+    blank: dict[str, Any] = NO_PARTICULARS._asdict() | {"spells": []}
     for name, value in values.items():
         fits = name in blank and type(value) is type(blank[name])
         if not fits or (isinstance(value, int) and not 0 <= value <= _MOST.get(name, MAX_SUM)):
