@@ -36,7 +36,7 @@ class ListedOutcome:
     up_to: Signed | None = None  # the highest total of the activity's `roll`; the last outcome takes the rest
     when: Literal["", "success", "failure"] = ""  # of a check or save, which has no ranges
     one_in: Annotated[int, Field(ge=0, le=100)] = 0  # it comes this seldom, and otherwise the next outcome does
-    success: bool | None = None  # unless given: if it is a check's success, or gives a spell, an item or a step
+    success: bool | None = None  # unless given: if it is a check's success, or gives a spell, item, retainer or step
     money: Written = ""
     xp: Written = ""
     instead_of_xp: Line = ""  # a question for the referee, in a campaign where XP does not count
@@ -48,6 +48,7 @@ class ListedOutcome:
     quantity: Written = ""
     charges: Written = ""
     uses_up: bool = False  # the item that the activity needs
+    retainer: Annotated[str, Field(max_length=100)] = ""  # the name of an animal that will serve and fight
     spell: str = ""
     days_lost: Written = ""
     steps: Annotated[int, Field(ge=0, le=9)] = 0
@@ -59,7 +60,7 @@ class ListedOutcome:
     def succeeds(self) -> bool:
         if self.success is not None:
             return self.success
-        return self.when == "success" or (not self.when and bool(self.spell or self.item or self.steps))
+        return self.when == "success" or (not self.when and bool(self.spell or self.item or self.retainer or self.steps))
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ _NEVER_NEGATIVE = (
     Kind.PROJECT,
     Kind.DAYS_LOST,
     Kind.QUESTION,
+    Kind.OWED,
     *sorted(ITEM_KINDS),
 )
 _WORDS: dict[str, str] = {Kind.SKILL: "thirds of the skill", Kind.INVESTED: "copper in", Kind.XP: "XP"}

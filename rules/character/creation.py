@@ -181,13 +181,31 @@ def random_name(dice: Dice) -> str:
     return f"{pick(_GIVEN_NAMES, dice)} {pick(_SURNAMES, dice)}"
 
 
-def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> tuple[list[Change], list[Rolled]]:
+class Wanted(NamedTuple):
+    """What a random character is not to leave to chance."""
+
+    path: Path | None = None
+    skills: Sequence[str] = ()  # these get their points first
+    scores: Mapping[str, int] = {}
+
+
+ANYONE = Wanted()
+
+
+def random_character(
+    book: Rulebook, dice: Dice, level: int | None = None, wanted: Wanted = ANYONE
+) -> tuple[list[Change], list[Rolled]]:
     """A whole, legal character of the campaign's starting level, unless another is given. Also its rolls."""
     level = book.options.starting_level if level is None else level
-    scores, rolls = roll_scores(book, dice, {})
+    scores, rolls = roll_scores(book, dice, wanted.scores)
     hit_dice, coin_dice = _kept_dice(book, dice, in_tens=bool(level))
     mixes = starting_mixes(book)
-    if 1 < level <= min(path.top_level for path in book.paths.values()) and mixes and dice.roll(1, 3)[0] == 1:
+    favoured: Sequence[str]
+    if wanted.path and level:
+        check_levels(book, {wanted.path: level})
+        scores |= {key: max(scores[key], least) for key, least in wanted.path.of_class.least_scores.items()}
+        paths, favoured = [wanted.path] * level, ()
+    elif 1 < level <= min(path.top_level for path in book.paths.values()) and mixes and dice.roll(1, 3)[0] == 1:
         mix = pick(mixes, dice)
         paths, favoured = mix.paths(book, level), mix.skills
     else:
@@ -195,7 +213,7 @@ def random_character(book: Rulebook, dice: Dice, level: int | None = None) -> tu
         paths, favoured = [path for path in suited for _ in range(min(level, path.top_level))], ()
     changes = build(book, scores, paths, hit_dice)
     sheet = Sheet(book, Tally().plus(changes))
-    changes += _spend_at_random(sheet, favoured, dice)
+    changes += _spend_at_random(sheet, favoured, dice, first=wanted.skills)
     changes += starting_spells(sheet, (), dice)
     # A hireling without a level has a tenth of an adventurer's savings.
     changes.append(starting_purse(roll_purse(coin_dice, book.money) // (1 if level else COINS_PER_PIP), book.money))
@@ -224,8 +242,13 @@ def _suited_path(book: Rulebook, scores: Mapping[str, int], dice: Dice) -> Path:
     return pick([path for path in allowed if scores[path.attribute] == best], dice)
 
 
-def _spend_at_random(sheet: Sheet, favoured: Sequence[str], dice: Dice) -> list[Change]:
+def _spend_at_random(sheet: Sheet, favoured: Sequence[str], dice: Dice, first: Sequence[str] = ()) -> list[Change]:
     changes: list[Change] = []
+    for key in first:
+        while sheet.unspent_points and room_for(sheet, key):
+            spent = spend_on_skill(sheet, key)
+            sheet = sheet.after(spent)
+            changes += spent
     keys = [skill.key for skill in sheet.rulebook.offered_skills if not skill.hobby]
     # Points draw more points, which makes a specialist and not a dabbler.
     weights = Counter(keys) + Counter(dict.fromkeys(set(favoured) & set(keys), len(keys)))

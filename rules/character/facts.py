@@ -51,7 +51,7 @@ class Kind(StrEnum):
     DAYS_LOST = "days_lost"  # that are still to pass
     QUESTION = "question"  # left to the referee, whose answer is a -1; key: day:number
     OWED = "owed"  # copper, of wages that could not be paid; key: the retainer's
-    RETAINER = "retainer"  # won by an activity; key: the activity's goal:the retainer's name
+    RETAINER = "retainer"  # won by an activity; key: their name
     XP = "xp"
     COIN = "coin"  # copper
 

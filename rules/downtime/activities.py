@@ -16,6 +16,7 @@ from rules.book.activities import CHOSEN, MAX_DAYS, Activity, ListedOutcome
 from rules.character.checks import save_check, skill_check
 from rules.character.facts import MAX_SKILL, Change, Kind
 from rules.character.purse import payment
+from rules.character.retainers import LOYALTY, hiring_dice, hiring_modifier, loyalty_roll, set_loyalty
 from rules.character.sheet import Percentage, Sheet
 from rules.downtime.effects import AMOUNTS, Effects, project_name
 from rules.downtime.goals import ACTIVITY, Aid, Goal
@@ -359,6 +360,7 @@ class Undertaking:
         listed = next(lucky, usual)
         effects = self._effects(listed, sheet.after([payment(paid)]), self.fee + paid)
         changes = effects.changes(value)
+        rolls += self._loyalty_rolls(sheet, effects.retainer, roller)
         told, questions = [_told(change) for change in changes], effects.questions
         for number in range(listed.draws if listed.table else 0):
             if drawn := roller.draw(listed.table, f"{self.goal}/{number}"):
@@ -378,6 +380,14 @@ class Undertaking:
         )
         logged = [line, *([secret] if secret else []), *rolls]
         return Conclusion(listed.succeeds or not self.judged, changes, logged, self.name, paid)
+
+    def _loyalty_rolls(self, sheet: Sheet, name: str, roller: Roller) -> list[Rolled]:
+        """The activity's skill stands in for the one that usually counts in hiring."""
+        if not name or set_loyalty(sheet) is not None:
+            return []
+        modifier, subject = hiring_modifier(sheet, skill=self._skill), f"{self.goal}/loyalty"
+        throw = roller.throw(LOYALTY, subject, hiring_dice(sheet.rulebook, modifier), f"Loyalty of {name}")
+        return [loyalty_roll(sheet.rulebook, name, modifier, throw, subject)]
 
     def _throw(self, roller: Roller) -> tuple[Rolled, Rolled | None]:
         """The line that players see, and the secret roll if the dice are one."""

@@ -16,7 +16,7 @@ from rules.character.health import wound
 from rules.character.items import gain_item, holding, lose_item
 from rules.character.purse import receive
 from rules.character.sheet import Sheet
-from rules.downtime.particulars import Particulars, filled_in
+from rules.downtime.particulars import MAX_NAME, Particulars, filled_in
 
 AMOUNTS = {
     "money": "money",
@@ -55,6 +55,11 @@ class Effects(NamedTuple):
         return [self.text(question) for question in asked if question]
 
     @property
+    def retainer(self) -> str:
+        """The name of the one that it gives, if any."""
+        return (self.text(self.listed.retainer)[:MAX_NAME] or self.activity.name) if self.listed.retainer else ""
+
+    @property
     def learnt(self) -> Sequence[Spell]:
         """Those of the outcome's spells that are new to the character."""
         book, key = self.sheet.rulebook, self.listed.spell
@@ -81,6 +86,8 @@ class Effects(NamedTuple):
                 changes += change_for_a_time(sheet, listed.score, got["score_change"], got["score_days"])
         if days := max(0, min(MAX_DAYS, got.get("days_lost", 0))):
             changes.append(Change(Kind.DAYS_LOST, "", days, f"{counted(days, 'day')} lost"))
+        if name := self.retainer:
+            changes.append(Change(Kind.RETAINER, name, 1, f"{name} is now a retainer"))
         return changes + self.lasting(got.get("quantity", 1), got.get("charges", 0))
 
     def lasting(self, quantity: int, charges: int) -> list[Change]:
@@ -127,6 +134,8 @@ class Effects(NamedTuple):
             count = f" × {self.amount('quantity')}" if listed.quantity else ""
             charges = f" ({self.amount('charges')} charges)" if listed.charges else ""
             yield f"{self._named(listed.item)}{count}{charges}"
+        if listed.retainer:
+            yield f"{self._named(listed.retainer)} as a retainer"
         yield from (f"learns {spell.name}" for spell in self.learnt)
         if listed.steps:
             yield counted(listed.steps, "step")

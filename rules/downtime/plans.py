@@ -127,6 +127,30 @@ class Investment(NamedTuple):
     first_day: int
 
 
+class Wage(NamedTuple):
+    """So much copper for so many days. A month's is paid a day's worth at a time, and no odd copper is lost."""
+
+    retainer: int  # the id of their own plan
+    key: str
+    name: str
+    copper: int
+    days: int
+    first_day: int
+    last_day: int | None = None
+
+    def days_in(self, day: int, days: int) -> int:
+        return self._served(day + days) - self._served(day)
+
+    def due(self, day: int, days: int) -> int:
+        return self.copper * self._served(day + days) // self.days - self.copper * self._served(day) // self.days
+
+    def until(self, last_day: int) -> "Wage":
+        return self._replace(last_day=last_day if self.last_day is None else min(last_day, self.last_day))
+
+    def _served(self, clock: int) -> int:
+        return max(0, (clock if self.last_day is None else min(clock, self.last_day + 1)) - self.first_day)
+
+
 class Plan(NamedTuple):
     """One character on the sheet's day, with their queue of orders."""
 
@@ -140,6 +164,7 @@ class Plan(NamedTuple):
     investments: tuple[Investment, ...] = ()
     flat_hit_points: bool = False
     pays_keep: bool = True
+    wages: tuple[Wage, ...] = ()
 
     def free_from(self, day: int) -> int | None:
         """The first day from `day` on without an absence; None if one has no end."""

@@ -1,4 +1,4 @@
-"""What every day brings, whatever the orders: healing, long care, living costs, and book skills."""
+"""What every day brings, whatever the orders: healing, long care, wages, living costs, and book skills."""
 
 from rules.basics.dice import Expression, parse_expression
 from rules.basics.words import counted
@@ -7,6 +7,7 @@ from rules.character.purse import payment
 from rules.character.sheet import Sheet
 from rules.downtime.events import Changed, Event, News
 from rules.downtime.plans import ADVENTURE, AT_HOME, GONE, REST, Absence, Book, Plan
+from rules.downtime.wages import Payroll
 
 RUNNING = (Kind.COIN, Kind.WOUNDS, Kind.DAYS_LOST)
 
@@ -27,13 +28,26 @@ class Upkeep:
         self.care = plan.care
         self.book_levels = dict(plan.sheet.tally.of(Kind.BOOK))
         self.living_cost = plan.sheet.rulebook.options.living_cost if plan.pays_keep else 0
+        self.payroll = Payroll(plan, plan.wages)
         self.days = self.days_of_care = 0
 
     def pass_days(self, sheet: Sheet, day: int, days: int, absence: Absence | None, events: list[Event]) -> None:
         """Someone who is incapacitated must be given one day at a time."""
+        while days > 1 and self.payroll.wages:
+            other_costs = (self.living_cost + (self.care.daily_fee if self.care else 0)) * days
+            if self.payroll.is_steady(self.purse, other_costs, day, days):
+                break
+            self._pass(sheet, day, 1, absence, events)
+            day, days = day + 1, days - 1
+        self._pass(sheet, day, days, absence, events)
+
+    def _pass(self, sheet: Sheet, day: int, days: int, absence: Absence | None, events: list[Event]) -> None:
+        """Each day pays for care, then wages, then living costs."""
         adventuring = absence is not None and absence.kind == ADVENTURE
         if self.wounds or self.care:
             self._heal(sheet, day, days, adventuring, events)
+        if self.payroll.wages:
+            self.purse, self.payroll = self.payroll.pay(self.purse, day, days, events)
         self.days += days
         self.days_lost = max(0, self.days_lost - days)
         if 0 <= self.purse < self.living_cost * days:
@@ -109,6 +123,7 @@ class Upkeep:
         if self.plan.care and self.days_of_care:
             fee = payment(self.plan.care.daily_fee * self.days_of_care, money)
             lines.append((fee, f"Care, {counted(self.days_of_care, 'day')}"))
+        lines += self.payroll.account(self.days)
         if self.living_cost and self.days:
             lines.append((payment(self.living_cost * self.days, money), f"Living costs, {counted(self.days, 'day')}"))
         for topic, level in self.book_levels.items():
