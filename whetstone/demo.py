@@ -15,6 +15,7 @@ from characters.models import Character
 from characters.queries.rulebook import rulebook_of, site_lists
 from characters.services.creation import add_characters, check_room
 from characters.services.house_rules import save_house_rules
+from characters.services.tables import save_table
 from rules.basics.calendar import WEEK, Calendar, Date
 from rules.basics.dice import Dice, RandomDice
 from rules.basics.errors import RuleError
@@ -27,6 +28,7 @@ from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.particulars import Particulars
 from rules.downtime.plans import Aim
+from rules.tables.reader import read_table
 from training.models import Absence, Tutor
 from training.queries.advice import best_plan_terms
 from training.queries.drafts import Terms
@@ -41,6 +43,14 @@ from whetstone.demo_cast import MEMBERS, sample_characters
 
 CAST = len(MEMBERS)
 NEXT_LEVEL = "class:"  # in whichever class the character has
+RUMOURS = """
+The abbey's bell rings under water at the spring tide. // True. Something is pulling the rope.
+The wreckers buried 2d6 casks below the gibbet. // False, and they spread it themselves.
+The last abbot was laid to rest with his sword. // True.
+The excise men are paid to look inland.
+A light walks the causeway on moonless nights.
+The ferryman will not cross for any fee in Lent.
+"""
 
 
 @transaction.atomic
@@ -57,6 +67,7 @@ def create_sample_campaign(
     stored = add_characters(seat=seat, newcomers=newcomers, reason="Moved in")
     cast = {character.name.split()[0]: character for character in stored[:CAST]}
     tutors = _tutors(seat)
+    _spread_rumours(seat)
     _play_a_month(seat, cast, stored[CAST:], dice)
     _plan_ahead(seat, cast, tutors)
     keep_busy(seat, stored[CAST:], dice)
@@ -104,6 +115,12 @@ def _tutors(seat: Seat) -> dict[str, Tutor]:
     }
 
 
+def _spread_rumours(seat: Seat) -> None:
+    table = rulebook_of(seat.campaign).random_tables.get("rumours")
+    if table and not table.rows:
+        save_table(seat=seat, key=table.key, name=table.name, reading=read_table(RUMOURS), strikes=True)
+
+
 def _play_a_month(seat: Seat, cast: dict[str, Character], extras: list[Character], dice: Dice) -> None:
     if party := [Returner(cast[name].pk) for name in ("Maud", "Ysolde", "Wren") if name in cast]:
         treasure = 300 * rulebook_of(seat.campaign).money.coin.worth
@@ -116,7 +133,7 @@ def _play_a_month(seat: Seat, cast: dict[str, Character], extras: list[Character
     _book(seat, cast, "Ysolde", Terms("spell:levitate", stop_on_success=True), Terms("spell:web", stop_on_success=True))
     _book(seat, cast, "Wren", Terms("skill:search", first_day=3 * WEEK, stop_attempts=2))
     _book(seat, cast, "Hob", Terms("skill:first_aid", stop_attempts=4))
-    _book(seat, cast, "Piers", Terms("activity:work", stop_attempts=4))
+    _book(seat, cast, "Piers", Terms("activity:work", stop_attempts=3), Terms("activity:gather_rumours"))
     mapping = Particulars("A map of the abbey", steps=5, cost=5 * rulebook_of(seat.campaign).money.coin.worth)
     wits = list(rulebook_of(seat.campaign).ruleset.attributes)[-1]
     _book(seat, cast, "Maud", Terms("activity:project", stop_attempts=3, attribute=wits, particulars=mapping))

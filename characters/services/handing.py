@@ -19,7 +19,7 @@ class Lot(NamedTuple):
     """Some of one line of gear."""
 
     line: Item
-    count: int
+    quantity: int
 
 
 def gain(holder: Character, gear: Gear, true_nature: str = "", verb: str = "Gained") -> list[Change]:

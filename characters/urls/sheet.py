@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import dice_log, gear, rolling, sheet, sheet_edits, spells
+from characters.views import dice_log, gear, rolling, sheet, sheet_edits, spells, tables
 
 # The sheet's templates write these addresses from the sheet's own, as reversing each one is slow.
 under_a_sheet = [
@@ -31,4 +31,11 @@ urlpatterns = [
     path("print", sheet.print_pack, name="print_pack"),
     path("dice", dice_log.dice_log, name="dice_log"),
     path("dice/group", dice_log.group_check, name="group_check"),
+    path("tables", tables.tables, name="tables"),
+    path("new-table", tables.edit, name="new_table"),
+    path("tables/<slug:key>", tables.table, name="table"),
+    path("tables/<slug:key>/edit", tables.edit, name="edit_table"),
+    path("tables/<slug:key>/remove", tables.remove, name="remove_table"),
+    path("tables/<slug:key>/roll", tables.roll, name="roll_table"),
+    path("tables/<slug:key>/strike", tables.strike, name="strike_rows"),
 ]

@@ -18,6 +18,7 @@ from characters.forms.house_rules.kinds import Kind, kinds_of
 from characters.queries.house_rules import Proposal, propose, top_key_label
 from characters.queries.rulebook import house_rules_version, rulebook_of, rules_in_force
 from characters.services.house_rules import save_house_rules
+from characters.views.activity_odds import odds_for_field, show_odds
 from rules.basics.errors import RuleError
 from rules.basics.words import counted
 from rules.book.house import RulesInForce
@@ -80,7 +81,7 @@ def new_rule(request: HttpRequest, campaign_id: int, kind_key: str) -> HttpRespo
     if not kind.can_add:
         raise Http404("There is only one of these.")
     start, title = kind.blank(rulebook_of(seat.campaign)), f"New {kind.one}"
-    if kind.copied:
+    if kind.copied or request.GET.get("like"):
         model = _row(rules, kind, request.GET.get("like") or next(iter(kind.entries(rules)))).entry
         start, title = model | {"retired": False}, f"{title}, from {model['name']}"
     return _edit(request, seat, rules, kind, start | {"key": "", "name": ""}, title)
@@ -104,6 +105,10 @@ def _edit(
 ) -> HttpResponse:
     form = EntryForm(posted(request), rulebook_of(seat.campaign), kind, start, house_rules_version(seat.campaign))
     template, context = "house_rules/edit.html", page_context(seat, kind) | {"title": title, "row": row}
+    if kind.has_odds:
+        form.fields["odds_for"] = odds_for_field(seat)
+        if "preview" in request.POST:
+            return show_odds(request, seat, rules, form)
 
     def save(data: dict[str, Any]) -> HttpResponse:
         if form.is_reworked:

@@ -60,7 +60,9 @@ class ListedOutcome:
     def succeeds(self) -> bool:
         if self.success is not None:
             return self.success
-        return self.when == "success" or (not self.when and bool(self.spell or self.item or self.retainer or self.steps))
+        return self.when == "success" or (
+            not self.when and bool(self.spell or self.item or self.retainer or self.steps)
+        )
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 from rules.basics.errors import RuleError
 from rules.book.files import check_layer, write_house_rules, write_ruleset
-from rules.book.layers import KEYED, Entry, Layer, called, difference, differing
+from rules.book.layers import KEYED, Entry, Layer, called, difference, differing, spelling
 from rules.book.options import Options
 from rules.book.rulebook import build_rulebook, laid_ruleset, options_of, rules_beneath
 from rules.book.ruleset import Ruleset
@@ -21,9 +21,13 @@ Use = tuple[str, str]  # a list's name, and a key in it
 
 
 def without_secrets(layer: Layer) -> Layer:
-    """For a player: of each table, only what an activity needs in order to name it."""
-    tables = [{part: table[part] for part in ("key", "name") if part in table} for table in layer.get("tables", ())]
-    return layer | {"tables": tables} if tables else layer
+    """For a player: only the tables that an activity or a tradition draws on, and of those only the name."""
+    named = [outcome.get("table") for each in layer.get("activities", ()) for outcome in each.get("outcomes", ())]
+    named += [each.get("failure_table") for each in layer.get("traditions", ())]
+    spelt = set(map(spelling, named))
+    told = ({part: table[part] for part in ("key", "name") if part in table} for table in layer.get("tables", ()))
+    tables = [table for table in told if spelt & set(map(spelling, table.values()))]
+    return {name: value for name, value in layer.items() if name != "tables"} | ({"tables": tables} if tables else {})
 
 
 @dataclass(frozen=True)

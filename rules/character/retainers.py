@@ -138,7 +138,7 @@ class Bid:
     def ask(self, name: str, dice: Dice, typed: Throw | None = None) -> tuple[Answer, Sequence[Rolled]]:
         if not self._answers:
             raise RuleError(f"Every total of {self.dice} means another roll, so nobody would ever answer.")
-        rolls = []
+        rolls: list[Rolled] = []
         while True:
             throw = typed or self.dice.roll(dice)
             answer = row_for(self.hiring.answers, throw.total)

@@ -148,7 +148,7 @@ def label_of(text: str, *, single: bool = False) -> Label | None:
     for pattern in _LABELS[2:] if single else _LABELS:
         if (found := pattern.match(text)) and (span := _span(found.groupdict())):
             mark = "\t" if "\t" in found["mark"] else found["mark"].strip()
-            if re.fullmatch(rf"{_DASH} *(\t|$)", text[found.start("mark") :][:2]):
+            if re.fullmatch(rf"{_DASH} *(\t.*)?", text[found.start("mark") :]):
                 continue
             return Label(*span, "-" if re.match(_DASH, mark) else mark, text[found.end() :])
     if found := re.match(rf"({_NUMBER}) ?{_DASH}[:.]? *(\t|$|(?<=[:.] ))", text):

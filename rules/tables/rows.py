@@ -26,7 +26,7 @@ def numbered_rows(lines: Sequence[Line]) -> Found | None:
         return None
     labels = _without_strays(labels, lines)
     first, last = min(labels), max(labels)
-    above, rows, notes = list(lines[:first]), list[Label](), []
+    above, rows, notes = list(lines[:first]), list[Label](), list[str]()
     headers = {line.text for line in above}
     for index, line in enumerate(lines[first:], first):
         if index in labels:
@@ -126,12 +126,12 @@ def _labels(lines: Sequence[Line]) -> dict[int, Label]:
         return {}
     usual = Counter(label.mark for label in labels.values()).most_common(1)[0][0]
     first, *others = labels
-    if usual == "-":
+    if usual == "-" and (not others or any(labels[index].mark == "-" for index in others)):
         for index, label in labels.items():
             single = label_of(lines[index].text, single=True)
             labels[index] = single if single and single.mark == "-" and label.mark != "-" else label
     elif others and re.match(r"[0-9]+[-–−] ", lines[first].text):
-        labels[first] = labels[first]._replace(low=None, mark=usual)
+        labels[first] = labels[first]._replace(low=None, mark=labels[others[0]].mark)
     # A d10 shows its 10 as 0, and a table that begins at 00 counts from nothing.
     if others and labels[others[-1]][:2] == (0, 0) and labels[first].first == 1:
         labels[others[-1]] = labels[others[-1]]._replace(low=10, high=10)

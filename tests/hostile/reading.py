@@ -21,8 +21,9 @@ class Form:
 class Page(HTMLParser):
     """Its forms are filled in as a hurried user would: as they stand, with something in whatever is required."""
 
-    def __init__(self, text, address=""):
+    def __init__(self, text, address="", hurried=True):
         super().__init__()
+        self.hurried = hurried
         self.address, self.forms, self.injected = address, [], False
         self._select = self._textarea = None
         self.feed(text)
@@ -44,12 +45,14 @@ class Page(HTMLParser):
             self._select, self._required = name, "required" in given
         elif tag == "button" or kind == "submit":
             form.buttons.append((name, value))
+        elif kind == "checkbox" and value and not self.hurried:
+            form.values.setdefault(name, []).extend([value] if "checked" in given else [])
         elif kind in ("checkbox", "radio"):
             if "checked" in given or (value and name not in form.values):
                 form.values[name] = value or "on"
         elif tag in ("input", "textarea"):
             example = re.fullmatch(r"(?:like )?(\d.*)", given.get("placeholder") or "")
-            needed = "required" in given or name in GUESSES
+            needed = self.hurried and ("required" in given or name in GUESSES)
             form.values[name] = value or (GUESSES.get(name) or (example[1] if example else "1") if needed else "")
             self._textarea = name if tag == "textarea" else None
 

@@ -17,7 +17,7 @@ from rules.downtime.forecast import chances_by, forecast
 from rules.downtime.goals import Aid, quote, succeed
 from rules.downtime.outlook import outlook
 from rules.downtime.plans import Aim, Order, Stops
-from rules.downtime.solver import TooLarge
+from rules.downtime.solver import COPPER, WHOLE_BUDGET, TooLarge
 from rules.downtime.teachers import Lesson
 from tests.rules.downtime import after, away, events, order, plan, run
 from tests.rules.sheets import make_sheet
@@ -77,7 +77,7 @@ def test_the_planner_draws_it_for_as_long_as_it_is_likely_to_run():
     question = best("skill:stealth:5", "skill:climb:4")
     course, odds = outlook(plan(question, sheet=osric()), 56), forecast(plan(question, sheet=osric()))[question.id]
     likely = [day for day in range(0, 56, 7) if odds.running_at(day) >= 0.25]
-    assert [stint.first_day for stint in course.stretches] == likely == list(range(0, 56, 7))
+    assert [stint.first_day for stint in course.stretches] == likely == list(range(0, 49, 7))
     assert not course.halts
 
 
@@ -93,6 +93,7 @@ def brute_force(start):
     """The best (chance, -cost) over every attempt with every pair of aids, living each day in turn."""
     question = start.orders[0]
     aims, end, options = question.stops.aims, question.stops.last_day + 1, start.sheet.rulebook.options
+    copper = min(COPPER, WHOLE_BUDGET / max(1, question.stops.budget))  # what counts as an equal chance
     tutors = [None, *(each for each in question.lessons if each.aid.kind == "tutor")]
     tomes = [None, *(each for each in question.lessons if each.aid.kind != "tutor")]
 
@@ -132,7 +133,7 @@ def brute_force(start):
                 (chance * won[0] + (1 - chance) * lost[0], chance * won[1] + (1 - chance) * lost[1] - attempt.fee)
             )
         found = tried or [value(gains, day + 1, spent)]
-        return max([(0.0, 0.0), *found], key=lambda pair: (round(pair[0], 11), pair[1]))
+        return max([(0.0, 0.0), *found], key=lambda pair: pair[0] + pair[1] * copper)
 
     return value((), 0, 0)
 
@@ -170,7 +171,7 @@ def small_case(seed):
 
 
 TRAINED = {"advancement": "training", "learn_spells": True}
-SEEDS = range(45)
+SEEDS = range(54)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

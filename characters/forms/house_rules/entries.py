@@ -103,6 +103,11 @@ class EntryForm(ChangeForm):
         key, _, cause = refusal.removeprefix(place).removeprefix(f"{self.kind.key}: ").partition(": ")
         grid = self.fields.get(LEVELS)
         field = self.fields.get(key) or (grid.columns.get(key) if isinstance(grid, LevelsField) else None)
+        first, *row = key.split(", ")
+        if row and isinstance(grid := self.fields.get(first), GridField):
+            column = grid.columns.get(row[-1]) if len(row) > 1 else None
+            where = f"“{', '.join(row[:-1])}”, {column.label}" if column else f"“{', '.join(row)}”"
+            return f"{grid.label}, {where}: {cause}"
         return f"{field.label}: {cause}" if field else refusal if cause else key[:1].upper() + key[1:]
 
     def entry(self) -> Entry:

@@ -14,7 +14,25 @@ from rules.book.layers import spelling
 from rules.book.rulebook import Rulebook
 from rules.character.modifiers import read_modifiers, show_modifiers
 
+Sections = Mapping[str, Mapping[str, forms.Field | None]]
+
 DASHES = ("-", "–", "—", "−")
+
+
+def name_field(most: int = 80) -> forms.Field:
+    return forms.CharField(label="Name", max_length=most)
+
+
+def words(label: str, help_text: str = "", most: int = 100) -> forms.Field:
+    return forms.CharField(label=label, help_text=help_text, max_length=most, required=False)
+
+
+def hidden() -> Mapping[str, forms.Field]:
+    return {"retired": tick("Hidden", "It is no longer offered, and orders for it stop. Sheets that have it keep it.")}
+
+
+def only_if(meant: object, field: forms.Field) -> forms.Field | None:
+    return field if meant else None
 
 
 def number(label: str, least: int = 0, most: int = LARGEST, help_text: str = "", *, blank: bool = False) -> forms.Field:
@@ -29,6 +47,12 @@ def choice(label: str, choices: Mapping[str, str], help_text: str = "", *, blank
     """`blank` is the label of choosing none, where that may be."""
     offered = [("", blank)] if blank else []
     return forms.ChoiceField(label=label, choices=[*offered, *choices.items()], help_text=help_text, required=not blank)
+
+
+def several(label: str, choices: Mapping[str, str], help_text: str = "") -> forms.Field:
+    return forms.MultipleChoiceField(
+        label=label, choices=choices.items(), help_text=help_text, required=False, widget=forms.CheckboxSelectMultiple
+    )
 
 
 def table_choice(label: str, book: Rulebook) -> forms.Field:
@@ -54,7 +78,8 @@ def in_words(field: forms.Field, value: Any) -> str:
     if value in (None, "", [], {}):
         return ""
     if isinstance(field, forms.ChoiceField):
-        return str(dict(field.widget.choices).get(value, value))
+        labels = dict(field.widget.choices)
+        return ", ".join(str(labels.get(each, each)) for each in (value if isinstance(value, list) else [value]))
     return "; ".join(value) if isinstance(field, NamesField) else str(field.prepare_value(value))
 
 

@@ -3,26 +3,31 @@
 A field is named for its key in a rules file, and is left out where it means nothing in the campaign's game.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import MISSING, dataclass, fields
 from typing import Any
 
 from django import forms
 
 from campaigns.fields import MoneyField, NoteField
+from characters.forms.house_rules.activities import activity_fields
 from characters.forms.house_rules.fields import (
     DamageField,
     Figure,
     ModifiersField,
     NamesField,
     ScoresField,
+    Sections,
     SlotsField,
     SpellListField,
     Thac0,
     choice,
     choice_or_none,
+    hidden,
     list_label,
+    name_field,
     number,
+    only_if,
     table_choice,
     tick,
 )
@@ -30,13 +35,13 @@ from characters.forms.house_rules.grids import GridField, LevelsField
 from characters.models import Item
 from rules.basics.dice import MAX_SIDES
 from rules.book import entries
+from rules.book.activities import Activity
 from rules.book.entries import LARGEST, LARGEST_XP, MAX_LEVEL, MAX_SKILL, MAX_SPELL_LEVEL
 from rules.book.house import RulesInForce
 from rules.book.layers import Entry, Layer
 from rules.book.rulebook import Rulebook, options_of
 
 Fields = dict[str, forms.Field]
-Sections = Mapping[str, Mapping[str, forms.Field | None]]
 
 HEAVIEST = 1_000_000
 ROLES = {"warrior": "A warrior", "mage": "A spellcaster", "specialist": "A specialist", "other": "None of these"}
@@ -54,6 +59,7 @@ class Kind:
     copied: bool = False  # a new one starts as a copy of another
     offered: Callable[[Rulebook], object] = lambda book: True
     can_add = True
+    has_odds = False
 
     def fields(self, book: Rulebook) -> dict[str, Fields]:
         """By the heading that they stand under."""
@@ -78,6 +84,13 @@ class Kind:
         return rules.without(self.key, key)
 
 
+class Activities(Kind):
+    has_odds = True
+
+    def blank(self, book: Rulebook) -> Entry:
+        return super().blank(book) | {"outcomes": []}
+
+
 class TopKey(Kind):
     """A key of the file itself, edited as the only entry of its kind."""
 
@@ -97,18 +110,6 @@ class TopKey(Kind):
 
     def _only_entry(self, whole: Layer) -> dict[str, Entry]:
         return {self.key: {"key": self.key, "name": self.title, self.key: whole[self.key]}}
-
-
-def _name(most: int = 80) -> forms.Field:
-    return forms.CharField(label="Name", max_length=most)
-
-
-def _hidden() -> Mapping[str, forms.Field]:
-    return {"retired": tick("Hidden", "It is no longer offered, and orders for it stop. Sheets that have it keep it.")}
-
-
-def _only(meant: object, field: forms.Field) -> forms.Field | None:
-    return field if meant else None
 
 
 def _by_steps(book: Rulebook) -> bool:
@@ -147,7 +148,7 @@ def _class(book: Rulebook) -> Sections:
     attributes, late = ruleset.attributes, ruleset.numbers.late_hit_points_from
     by_items = book.load_rule.item_field == "bulk"
     ability = {
-        "name": _name(),
+        "name": name_field(),
         "level": number("From level", 0, MAX_LEVEL),
         "modifiers": ModifiersField(book),
         "text": NoteField(label="Text", rows=2),
@@ -156,19 +157,23 @@ def _class(book: Rulebook) -> Sections:
     whole_list = {True: "Every spell of the list", False: "Those that it has learnt"}
     return {
         "": {
-            "name": _name(),
+            "name": name_field(),
             "attribute": choice("Trains against", attributes),
-            "role": _only(by_steps or ruleset.save_roles, choice("Counts as", ROLES, "It decides what it can train.")),
+            "role": only_if(
+                by_steps or ruleset.save_roles, choice("Counts as", ROLES, "It decides what it can train.")
+            ),
             "least_scores": ScoresField("Needs scores of", attributes),
         },
         "Hit points": {
             "hit_die": number("Hit die", 2, MAX_SIDES, "Its sides: 8 for a d8."),
             "first_die": number("Hit die at level 1", 2, MAX_SIDES, "If it is another.", blank=True),
             "least_first_hit_points": number("Least at level 1"),
-            "late_hit_points": _only(
+            "late_hit_points": only_if(
                 late <= MAX_LEVEL, number(f"Fixed from level {late}", help_text="Blank to go on rolling.", blank=True)
             ),
-            "late_modifier": _only(late <= MAX_LEVEL, tick(f"{attributes[ruleset.hardiness]} adds to the fixed ones")),
+            "late_modifier": only_if(
+                late <= MAX_LEVEL, tick(f"{attributes[ruleset.hardiness]} adds to the fixed ones")
+            ),
         },
         "Levels": {"levels": _class_levels(book)},
         "Abilities": {"abilities": GridField("Abilities", ability, 100, "Write modifiers like +1 AC and saves.")},
@@ -176,16 +181,18 @@ def _class(book: Rulebook) -> Sections:
             "spell_list": _spell_list(book, "None"),
             "knows_all_spells": choice_or_none("Knows", whole_list, "As others with that list"),
             "casting_attribute": choice("Learns spells against", attributes, blank="What it trains against"),
-            "casting_load": _only(by_items, number("Casts up to encumbrance", help_text="Blank for any.", blank=True)),
-            "by_tradition": _only(
+            "casting_load": only_if(
+                by_items, number("Casts up to encumbrance", help_text="Blank for any.", blank=True)
+            ),
+            "by_tradition": only_if(
                 ruleset.traditions, tick("Each level belongs to a tradition, which gives the spells")
             ),
         },
         "Training": {
-            "combat_limit": _only(by_steps, number("Combat training ends at level", 0, MAX_LEVEL)),
-            "casting_limit": _only(by_steps, number("Casting training ends at level", 0, MAX_LEVEL)),
-            "first_points": _only(by_steps, number("Skill points at level 1", 0, MAX_LEVEL)),
-            "later_points": _only(by_steps, number("Skill points at later levels", 0, MAX_LEVEL)),
+            "combat_limit": only_if(by_steps, number("Combat training ends at level", 0, MAX_LEVEL)),
+            "casting_limit": only_if(by_steps, number("Casting training ends at level", 0, MAX_LEVEL)),
+            "first_points": only_if(by_steps, number("Skill points at level 1", 0, MAX_LEVEL)),
+            "later_points": only_if(by_steps, number("Skill points at later levels", 0, MAX_LEVEL)),
             "favoured_attribute": choice("Has a modifier 1 higher in", attributes, blank="Nothing"),
         },
         "XP bonus": {"xp_bonus": GridField("XP bonus", bonus, 20, "The first row that fits counts.")},
@@ -193,9 +200,9 @@ def _class(book: Rulebook) -> Sections:
             "kit": NamesField("Starts with", "One a line."),
             "forbidden": NamesField("May not use", "Weapons, armour and shields, one a line."),
             "only_weapons": NamesField("May use only these weapons", "One a line. Blank for any."),
-            "free_items": _only(by_items, number("Items carried free")),
+            "free_items": only_if(by_items, number("Items carried free")),
         },
-        "In use": _hidden(),
+        "In use": hidden(),
     }
 
 
@@ -204,10 +211,10 @@ def _tradition(book: Rulebook) -> Sections:
     hint = "Write spells a day like 2/1, from spell level 1 up."
     return {
         "": {
-            "name": _name(),
+            "name": name_field(),
             "attribute": choice("Trains against", book.ruleset.attributes),
             "spell_list": _spell_list(book),
-            "casting_limit": _only(_by_steps(book), number("Casting training ends at level", 0, MAX_LEVEL)),
+            "casting_limit": only_if(_by_steps(book), number("Casting training ends at level", 0, MAX_LEVEL)),
             "knows_all_spells": tick("Knows every spell of the list"),
         },
         "Drawbacks": {
@@ -226,7 +233,7 @@ def _tradition(book: Rulebook) -> Sections:
             "failure_table": table_choice("Table to roll on", book),
         },
         "Levels": {"levels": LevelsField({"slots": SlotsField()}, hint, needed=["slots"])},
-        "In use": _hidden(),
+        "In use": hidden(),
     }
 
 
@@ -235,20 +242,20 @@ def _skill(book: Rulebook) -> Sections:
     grows = choice_or_none("Rises every two levels as", ROLES, "It does not")
     return {
         "": {
-            "name": _name(),
+            "name": name_field(),
             "scale": choice("Rolled as", {"in_6": "A chance in 6", "percent": "A percentage"}),
             "base": number("Anyone has", help_text="At 0, only a class that gives it in its levels has it."),
             "modifier": choice("Adds the modifier of", attributes, blank="Nothing"),
-            "grows_with": _only(book.class_rule.per_character > 1, grows),
-            "hobby": _only("hobby" in book.skill_rule.fields, tick("A hobby", "A point buys two levels.")),
+            "grows_with": only_if(book.class_rule.per_character > 1, grows),
+            "hobby": only_if("hobby" in book.skill_rule.fields, tick("A hobby", "A point buys two levels.")),
         },
         "Training": {
-            "attribute": _only(trained, choice("Trained against", attributes)),
-            "days": _only(trained, number("Days for an attempt", 0, 365, "0 for the campaign's usual.")),
-            "bonus": _only(trained, number("Bonus to the roll", -99, 99, "Below 0 makes it harder.")),
-            "needs_tutor": _only(trained, tick("Needs a tutor")),
+            "attribute": only_if(trained, choice("Trained against", attributes)),
+            "days": only_if(trained, number("Days for an attempt", 0, 365, "0 for the campaign's usual.")),
+            "bonus": only_if(trained, number("Bonus to the roll", -99, 99, "Below 0 makes it harder.")),
+            "needs_tutor": only_if(trained, tick("Needs a tutor")),
         },
-        "In use": _hidden(),
+        "In use": hidden(),
     }
 
 
@@ -256,11 +263,11 @@ def _spell(book: Rulebook) -> Sections:
     lists = ", ".join(map(list_label, book.spell_lists))
     return {
         "": {
-            "name": _name(),
+            "name": name_field(),
             "spell_list": SpellListField(label="Spell list", max_length=80, help_text=f"{lists}, or a new one."),
             "level": number("Level", 1, MAX_SPELL_LEVEL),
             "text": NoteField(label="Text", help_text="Shown on the sheets of those who know it. Markdown works."),
-            **_hidden(),
+            **hidden(),
         }
     }
 
@@ -269,24 +276,24 @@ def _armour(book: Rulebook) -> Sections:
     loads = {"encumbrance": number("Encumbrance points"), "weight": _weight()}
     columns = {key: number(label) for key, label in book.armour_rule.armour_columns.items()}
     load = book.load_rule.armour_field
-    return {"": {"name": _name(), **columns, load: loads[load], **_hidden()}}
+    return {"": {"name": name_field(), **columns, load: loads[load], **hidden()}}
 
 
 def _shield(book: Rulebook) -> Sections:
     return {
         "": {
-            "name": _name(20),
+            "name": name_field(20),
             "bonus": number("AC bonus"),
             "against_missiles": number("Against missiles", help_text="If it is another.", blank=True),
-            "weight": _only("weight" in book.load_rule.shield_fields, _weight()),
-            **_hidden(),
+            "weight": only_if("weight" in book.load_rule.shield_fields, _weight()),
+            **hidden(),
         }
     }
 
 
 def _perk(book: Rulebook) -> Sections:
     text = NoteField(label="Text", rows=3)
-    return {"": {"name": _name(), "modifiers": ModifiersField(book), "text": text, **_hidden()}}
+    return {"": {"name": name_field(), "modifiers": ModifiersField(book), "text": text, **hidden()}}
 
 
 def _equipment(book: Rulebook) -> Sections:
@@ -295,15 +302,15 @@ def _equipment(book: Rulebook) -> Sections:
     rural = any(item.rural_price is not None for item in book.ruleset.equipment)
     return {
         "": {
-            "name": _name(),
+            "name": name_field(),
             "kind": choice("Kind", dict(Item.Kind.choices)),
             "damage": DamageField(label="Damage", required=False, max_length=100, help_text="Of a weapon, like 1d8."),
             "armour": choice("Worn as", suits, "For armour.", blank="Nothing"),
             book.load_rule.item_field: loads[book.load_rule.item_field],
             "price": MoneyField(book.money, label="Price", required=False),
-            "rural_price": _only(rural, MoneyField(book.money, label="Price in the country", required=False)),
+            "rural_price": only_if(rural, MoneyField(book.money, label="Price in the country", required=False)),
             "aliases": NamesField("Also called", "One a line. Rosters and Add gear know it by these too."),
-            **_hidden(),
+            **hidden(),
         }
     }
 
@@ -348,6 +355,7 @@ _KINDS = (
     ),
     Kind("shields", "shield", "Shields", entries.Shield, _shield, ("bonus", "against_missiles"), ("bonus",)),
     Kind("equipment", "item", "Equipment", entries.Equipment, _equipment, ("kind", "damage", "price"), ("kind",)),
+    Activities("activities", "activity", "Activities", Activity, activity_fields, ("days", "cost", "roll")),
 )
 
 

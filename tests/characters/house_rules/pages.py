@@ -12,7 +12,7 @@ class Editor:
         self.response, self.status = response, response.status_code
         if self.status != 302:
             self.text = response.text
-            self.values = next(form for form in Page(self.text).forms if "version" in form.values).values
+            self.values = next(form for form in Page(self.text, hurried=False).forms if "version" in form.values).values
         return self
 
     def press(self, changes=None, **more):
