@@ -35,6 +35,7 @@ urlpatterns = [
     path("bestiary/<int:listing_id>/edit", listings.edit_listing, name="edit_listing"),
     path("bestiary/<int:listing_id>/hit-points", listings.roll_hit_points, name="roll_monster_hit_points"),
     path("bestiary/<int:listing_id>/fight", encounters.fight_listing, name="fight_listing"),
+    path("bestiary/<int:listing_id>/hire", listings.hire_listing, name="hire_listing"),
     path("encounters/", encounters.encounters, name="encounters"),
     path("encounters/new", encounters.edit_encounter, name="new_encounter"),
     path("encounters/<int:encounter_id>/", include(within_an_encounter)),

@@ -42,6 +42,11 @@ def seat_of(user: User, campaign_id: int, *, as_player: bool = False, archived: 
     return Seat(member.campaign, user, member.is_referee and not pretending, pretending, member.seen_revision)
 
 
+def onlooker_of(campaign: Campaign) -> Seat:
+    """Sees what the whole table may be told."""
+    return Seat(campaign, User(pk=0), is_referee=False)
+
+
 def signed_in(request: HttpRequest) -> User:
     if not isinstance(request.user, User):
         raise PermissionDenied("Sign in first.")

@@ -182,10 +182,11 @@ class Webhook(models.Model):
 
 
 class Announcement(models.Model):
-    """Waits here until Discord has taken it. Without a turn, it is a greeting."""
+    """Waits here until Discord has taken it. Without a turn or an expedition, it is a greeting."""
 
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="waiting")
     turn = models.ForeignKey(Turn, models.CASCADE, null=True, blank=True, related_name="+")
+    expedition_id = models.BigIntegerField(null=True, blank=True)
     undone = models.BooleanField(default=False)
     corrected = models.BooleanField(default=False)
 

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
 from characters.models import Character
+from characters.queries.holders import PARTY, party_holder, visible_holders
 from characters.queries.sheets import visible_characters
 
 
@@ -22,3 +23,24 @@ def played_character(seat: Seat, character_id: int) -> Character:
     if not may_play(seat, character):
         raise PermissionDenied(f"{character} is not your character.")
     return character
+
+
+def visible_holder(seat: Seat, which: int | str) -> Character:
+    """A character, or anything else that has a purse and gear."""
+    if which == PARTY:
+        return party_holder(seat.campaign)
+    return visible_holders(seat).filter(pk=which).first() or visible_character(seat, int(which))
+
+
+def may_take_from(seat: Seat, holder: Character) -> bool:
+    if not holder.holder:
+        return may_play(seat, holder)
+    return seat.is_referee or (may_play(seat, holder.keeper) if holder.keeper else seat.campaign.options.open_fund)
+
+
+def own_holder(seat: Seat, which: int | str) -> Character:
+    """One that the seat may take from."""
+    holder = visible_holder(seat, which)
+    if not may_take_from(seat, holder):
+        raise PermissionDenied(f"What {holder} has is not yours to take.")
+    return holder

@@ -184,3 +184,24 @@ document.addEventListener("change", ({ target }) => {
   const { mostBytes, tooBig } = target.dataset;
   if (mostBytes) target.setCustomValidity(target.files[0]?.size > Number(mostBytes) ? tooBig : "");
 });
+
+// One more of something, in a list of things to buy, sell or give.
+document.addEventListener("click", ({ target }) => {
+  const field = target.dataset.adds && target.form.elements[target.dataset.adds];
+  if (!field) return;
+  field.value = Math.min(Number(field.value) + 1, Number(target.dataset.most ?? field.max));
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+});
+
+// "Torches" finds Torch. Enter in the search box must not buy the basket.
+document.addEventListener("input", ({ target }) => {
+  const list = document.getElementById(target.dataset.finds);
+  if (!list) return;
+  const words = target.value.toLowerCase().split(/\s+/).map((word) => word.replace(/(?<=...)e?s$/, ""));
+  const rows = [...list.querySelectorAll("[data-words]")];
+  for (const row of rows) row.hidden = !words.every((word) => row.dataset.words.toLowerCase().includes(word));
+  list.querySelector("[data-none]").hidden = rows.some((row) => !row.hidden);
+});
+document.addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && event.target.dataset.finds) event.preventDefault();
+});

@@ -80,6 +80,7 @@ addEventListener("click", (event) => {
     event.stopImmediatePropagation();
   } else {
     latestTap = { ...tap, opensDialog: Boolean(event.target.closest("a[hx-get]")) };
+    sessionStorage.removeItem("pressed");
   }
 }, { capture: true });
 

@@ -2,7 +2,7 @@ from django.apps import AppConfig
 from django.core import checks
 from django.db.models.signals import post_migrate
 
-from campaigns.signals import turn_changed
+from campaigns.signals import expedition_changed, turn_changed
 from whetstone.checks import check_settings
 
 
@@ -11,9 +11,10 @@ class WhetstoneConfig(AppConfig):
 
     def ready(self) -> None:
         # These need the models loaded.
-        from whetstone.discord.outbox import announce
+        from whetstone.discord.outbox import announce, announce_return
         from whetstone.rules_editors import grant_rule_lists
 
         checks.register(check_settings)
         turn_changed.connect(announce)
+        expedition_changed.connect(announce_return)
         post_migrate.connect(grant_rule_lists)

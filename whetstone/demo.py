@@ -25,7 +25,6 @@ from rules.book.rulesets import DEFAULT
 from rules.character.creation import pick
 from rules.downtime.attempts import activity_of
 from rules.downtime.goals import quotes
-from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.particulars import Particulars
 from rules.downtime.plans import Aim
 from rules.tables.reader import read_table
@@ -34,12 +33,12 @@ from training.queries.advice import best_plan_terms
 from training.queries.drafts import Terms
 from training.queries.plans import in_play, load_schedules
 from training.services.absences import book_absence
-from training.services.expeditions import come_home
 from training.services.journal import save_entry
 from training.services.orders import book_orders
 from training.services.turns import advance_clock
 from training.services.tutors import save_tutor
 from whetstone.demo_cast import MEMBERS, sample_characters
+from whetstone.demo_money import first_expedition, fit_out
 
 CAST = len(MEMBERS)
 NEXT_LEVEL = "class:"  # in whichever class the character has
@@ -70,6 +69,7 @@ def create_sample_campaign(
     _spread_rumours(seat)
     _play_a_month(seat, cast, stored[CAST:], dice)
     _plan_ahead(seat, cast, tutors)
+    fit_out(seat, cast, dice)
     keep_busy(seat, stored[CAST:], dice)
     prepare_sample_encounter(seat)
     return seat.campaign
@@ -122,10 +122,8 @@ def _spread_rumours(seat: Seat) -> None:
 
 
 def _play_a_month(seat: Seat, cast: dict[str, Character], extras: list[Character], dice: Dice) -> None:
-    if party := [Returner(cast[name].pk) for name in ("Maud", "Ysolde", "Wren") if name in cast]:
-        treasure = 300 * rulebook_of(seat.campaign).money.coin.worth
-        outing = Homecoming("The Wreckers' Cave", 0, WEEK, party, treasure=treasure, xp=900)
-        come_home(seat=seat, homecoming=outing, seen_day=0, move_clock=True, dice=dice)
+    if party := [cast[name] for name in ("Maud", "Ysolde", "Wren") if name in cast]:
+        first_expedition(seat, party, dice)
     text = "Three casks of brandy, a chest of wet silver, and a map of **the abbey**."
     save_entry(seat=seat, day=WEEK - 1, title="Back from the Wreckers' Cave", text=text, secret=False)
     _book(seat, cast, "Maud", Terms(NEXT_LEVEL, stop_attempts=1))

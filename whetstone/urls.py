@@ -29,6 +29,7 @@ urlpatterns = [
     path("c/<int:campaign_id>/", include("characters.urls.sheet")),
     path("c/<int:campaign_id>/", include("characters.urls.party")),
     path("c/<int:campaign_id>/", include("characters.urls.house_rules")),
+    path("c/<int:campaign_id>/", include("characters.urls.money")),
     path("", include("campaigns.urls")),
     path("admin/login/", site.admin_sign_in, name="admin_sign_in"),
     path("admin/", admin.site.urls),

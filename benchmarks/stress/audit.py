@@ -2,17 +2,20 @@
 
 import re
 from collections import Counter
+from itertools import accumulate
 
-from django.db.models import Count
+from django.db.models import Count, Sum
 
 from benchmarks.stress.table import Table
-from characters.models import Fact
+from characters.models import Character, Fact
 from rules.basics.calendar import WEEK
+from rules.character.facts import Kind, Tally
 
 
 def audit(table: Table) -> None:
     _turns(table)
     _payments(table)
+    _coins(table)
     _logs(table)
     verified = table.site.commands.run("verify")
     print(f"  whetstone verify: {(verified.stdout + verified.stderr).strip()[-1000:]}")
@@ -61,6 +64,20 @@ def _payments(table: Table) -> None:
         table.fault("An acknowledged payment is missing, or was made twice.")
     if any(balance.values()):
         table.fault("Money that was handed over left one purse and did not reach the other.")
+
+
+def _coins(table: Table) -> None:
+    """Every coin in a purse or the fund came from outside, and none was made or lost on the way."""
+    holders = Character.with_holders.filter(campaign=table.campaign)
+    purses = {each.ref: Tally(each.totals).get(Kind.COIN) for each in holders}
+    coins = Fact.objects.filter(character__in=holders, kind=Kind.COIN, voided=False)
+    from_outside = coins.exclude(deal=Fact.Deal.TRANSFER).aggregate(copper=Sum("amount"))["copper"]
+    fund = coins.filter(character__holder=Character.Holder.PARTY).order_by("pk").values_list("amount", flat=True)
+    if sum(purses.values()) != from_outside:
+        table.fault("The purses and the fund do not hold what came into them.")
+    if min(accumulate(fund), default=0) < 0:
+        table.fault("More was taken from the fund than it held.")
+    print(f"  Coins: {sum(purses.values()):,} copper held, {from_outside:,} due. The fund moved {len(fund):,} times.")
 
 
 def _logs(table: Table) -> None:

@@ -5,6 +5,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Container
+from dataclasses import replace
 from itertools import count
 from random import Random
 from typing import Any, NamedTuple
@@ -53,6 +54,8 @@ class Table:
         Membership.objects.bulk_create(
             Membership(campaign=self.campaign, user=user, is_referee=user in referees) for user in referees[1:] + users
         )
+        self.campaign.options = replace(self.campaign.options, open_fund=True)
+        self.campaign.save()
         self.campaign.characters.update(referee_notes="only-for-referees")
         for each in self.characters:
             reason = f"only-for-{each.owner}"
@@ -112,7 +115,9 @@ class Player(Member):
         if revision and int(revision) < self.seen:
             self.table.fault("The revision went backwards.")
         self.seen = int(revision or self.seen)
-        self.chance.choice([self.look, self.look, self.pry, self.write, self.pay, self.plan, self.roll])()
+        self.chance.choice(
+            [self.look, self.look, self.pry, self.write, self.pay, self.transfer, self.plan, self.roll]
+        )()
 
     def look(self) -> None:
         page = self.chance.choice([("party",), ("planner",), ("log",), ("sheet", self.id), ("ledger", self.id)])
@@ -137,6 +142,21 @@ class Player(Member):
             entry = {"way": "spend", "reason": f"only-for-{self.name} {receipt}", "secrecy": Secrecy.PRIVATE.value}
         self.ask("POST", self.table.url("change_purse", self.id), (302,), data=entry | {"amount": "1"})
         self.table.payments.add(receipt)
+
+    def transfer(self) -> None:
+        """Into or out of the fund, sent twice under one key. The fund is small, so players race for its last coin."""
+        receipt, out = f"receipt-{self.name}-{next(self.serial)}", self.chance.random() < 0.55
+        giver, taker = ("party", self.id) if out else (self.id, "party")
+        entry = {
+            "taker": taker,
+            "copper": "1",
+            "reason": receipt,
+            "secrecy": Secrecy.PUBLIC.value,
+            "press_key": receipt,
+        }
+        for _ in range(2):
+            if self.ask("POST", self.table.url("give", giver), (302, 422), data=entry).status_code == 302:
+                self.table.payments.add(receipt)
 
     def plan(self) -> None:
         # Refused, rightly, once the queue is full or the skill is mastered.

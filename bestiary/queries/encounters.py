@@ -8,7 +8,7 @@ from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
 from bestiary.models import Act, Combatant, Encounter, Line
 from bestiary.models.encounters import MAX_COMBATANTS
 from campaigns.access import Seat
-from characters.models import Character
+from characters.models import Character, Retainer
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters, with_sheets
 from rules.character.facts import Tally
@@ -51,8 +51,9 @@ def with_creatures(seat: Seat, encounters: list[Encounter]) -> list[tuple[Encoun
 
 
 def usual_party(seat: Seat) -> list[int]:
-    """The players' living, active characters, so far as they leave room for foes."""
-    active = visible_characters(seat).filter(status=Character.Status.ACTIVE, approved=True, hidden=False, npc=False)
+    """The players' living, active characters and retainers, so far as they leave room for foes."""
+    active = visible_characters(seat).filter(status=Character.Status.ACTIVE, approved=True, hidden=False)
+    active = active.filter(Q(npc=False) | Q(pk__in=Retainer.objects.filter(serving=True).values("character")))
     sheets = with_sheets(seat.campaign, active.only("totals")[: MAX_COMBATANTS // 2])
     return [character.pk for character, sheet in sheets if sheet.condition != "dead"]
 

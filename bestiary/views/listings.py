@@ -21,11 +21,12 @@ from campaigns.downloads import attachment
 from campaigns.pages import changed, form_page, go_to
 from campaigns.parameters import ids_in
 from characters.queries.rulebook import rulebook_of
+from characters.services.npcs import npc_from_creature
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.basics.words import counted
 from rules.monsters.averages import averages_of
-from rules.monsters.in_play import has_hit_class
+from rules.monsters.in_play import as_creature, has_hit_class
 from rules.monsters.listing import HIT_CLASS_BY_SIZE
 
 PER_PAGE = 50
@@ -183,3 +184,14 @@ def _chosen(request: HttpRequest, entries: QuerySet[AnyEntry]) -> QuerySet[AnyEn
 
 def _listings(count: int) -> str:
     return counted(count, "listing")
+
+
+@require_POST
+def hire_listing(request: HttpRequest, campaign_id: int, listing_id: int) -> HttpResponse:
+    """One of its kind gets a sheet, and the offer is made to them."""
+    seat = referee_seat(request, campaign_id)
+    monster, book = get_object_or_404(visible_listings(seat), pk=listing_id).monster, rulebook_of(seat.campaign)
+    hd = chosen_hd(request)
+    creature = monster.at(monster.hd_low if hd is None or not monster.generic else hd, averages_of(book))
+    npc = npc_from_creature(seat=seat, name=monster.name, creature=as_creature(creature, book))
+    return go_to(request, reverse("hire", args=[campaign_id], query={"candidate": npc.pk}))

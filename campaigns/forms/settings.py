@@ -83,9 +83,24 @@ class RulesForm(forms.Form):
     rest_healing = DiceField(label="And for a day of booked rest", required=False, help_text="Dice, like 1d3.")
     field_training_days = _days("Field training from", "Days of adventure that earn a free roll.")
 
+    one_level_at_once = _tick("Nobody gains more than one level at once", "An award of XP stops 1 short of a second.")
+    shop = forms.ChoiceField(
+        label="For players, the shop is",
+        choices=[
+            ("open", "Open, at city or country prices"),
+            ("city", "Open, at city prices"),
+            ("rural", "Open, at country prices"),
+            ("closed", "Closed"),
+        ],
+    )
+    price_percent = forms.IntegerField(
+        label="Prices, in percent of the list", min_value=1, max_value=10_000, help_text="The list is a house rule."
+    )
+    open_fund = _tick("Players may take from the party's fund, stash and beasts", "They can always give to them.")
+
     SECTIONS = {
         "The campaign": ("name", "starting_level", "descending_armour"),
-        "Advancement": ("advancement", "hit_dice", "saves", "steps_per_level"),
+        "Advancement": ("advancement", "hit_dice", "saves", "steps_per_level", "one_level_at_once"),
         "Paid training after experience": ("xp_level_days", "xp_level_fee", "xp_level_roll"),
         "Training": (
             "learn_spells",
@@ -98,6 +113,7 @@ class RulesForm(forms.Form):
         "Fee for one attempt, before any tutor's": tuple(f"{kind}_fee" for kind in ATTEMPTS),
         "Skills": ("d20_skills", "naturalism", "merged_name", "book_topics"),
         "Between adventures": ("living_cost", "daily_healing", "rest_healing", "field_training_days"),
+        "Money": ("shop", "price_percent", "open_fund"),
     }
 
     def __init__(self, data: Any, campaign: Campaign, ruleset: Ruleset) -> None:
@@ -118,8 +134,8 @@ class RulesForm(forms.Form):
         set_choices(self, "advancement", [(way, WAYS_TO_ADVANCE[way]) for way in ways_to_advance(ruleset)])
         for name in vars(options).keys() - options_of(ruleset):
             del self.fields[name]
-        # A page from an earlier release does not send it.
-        self.fields["xp_level_days"].required = not self.is_bound or "xp_level_days" in self.data
+        for name in ("xp_level_days", "shop", "price_percent"):  # a page from an earlier release sends none of these
+            self.fields[name].required = not self.is_bound or name in self.data
 
     def sections(self) -> dict[str, list[forms.BoundField]]:
         shown = {title: [self[name] for name in names if name in self.fields] for title, names in self.SECTIONS.items()}

@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 
-from campaigns.fields import DiceField, validated
+from campaigns.fields import DiceField, MoneyField, validated
 from characters.forms.rolls import Choices, Modifier, Pick
 from characters.forms.sheet import SuggestingInput, VersionedForm
 from characters.models import Item
@@ -16,6 +16,18 @@ from rules.character.modifiers import read_modifiers, show_modifiers
 
 BY_NAME = ("", "As its name says")
 MAX_WEIGHT = 1_000_000
+
+
+class TrueNatureField(forms.CharField):
+    def __init__(self, rulebook: Rulebook) -> None:
+        hint = "Secret until you identify it. Like Sword +1, or Ring of Warding (+1 AC and saves)."
+        super().__init__(label="What it truly is", max_length=400, required=False, help_text=hint)
+        self.rulebook = rulebook
+
+    def clean(self, value: Any) -> str:
+        if text := super().clean(value):
+            validated(lambda: read_item(text, Names(self.rulebook)))
+        return str(text)
 
 
 class ItemForm(VersionedForm):
@@ -51,8 +63,10 @@ class ItemForm(VersionedForm):
     carried = forms.BooleanField(label="Carried, not left behind", required=False, initial=True)
     in_use = forms.BooleanField(label="Worn or in hand", required=False, initial=True)
 
-    def __init__(self, data: Any, rulebook: Rulebook, item: Item | None = None) -> None:
+    def __init__(self, data: Any, rulebook: Rulebook, item: Item | None = None, *, secrets: bool = False) -> None:
         initial = forms.model_to_dict(item) | {"modifiers": show_modifiers(rulebook, item.modifiers)} if item else {}
+        if not secrets:
+            initial.pop("true_nature", None)
         if item and not item.charges:
             del initial["charges"]
         super().__init__(data, initial=initial, auto_id="item-%s")
@@ -72,6 +86,9 @@ class ItemForm(VersionedForm):
             unused.add("version")
         for name in unused:
             del self.fields[name]
+        if secrets:
+            self.fields["worth"] = MoneyField(rulebook.money, label="Worth of one", required=False, help_text="")
+            self.fields["true_nature"] = TrueNatureField(rulebook)
 
     def _suits(self) -> Choices:
         worn = self.initial.get("armour")
@@ -110,13 +127,15 @@ class ItemForm(VersionedForm):
             self.add_error("armour", "Say which kind of armour it is.")
         if self.errors:
             return values
+        for name in values.keys() & {"worth", "true_nature"} - self.data.keys():
+            del values[name]  # a page from an earlier release does not send them
         return self._of_its_kind(values) if values["kind"] else self._by_its_name(values)
 
     def _by_its_name(self, values: dict[str, Any]) -> dict[str, Any]:
         read = validated(lambda: read_item(values["name"], Names(self.rulebook)))._asdict()
         del read["id"]
         read["modifiers"] = {**read["modifiers"], **values["modifiers"]}
-        typed = ("quantity", "charges", "bulk", "weight", "carried", "in_use")
+        typed = ("quantity", "charges", "bulk", "weight", "carried", "in_use", "worth", "true_nature")
         return read | {name: values[name] for name in typed if name in self.changed_data}
 
     def _of_its_kind(self, values: dict[str, Any]) -> dict[str, Any]:

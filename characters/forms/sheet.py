@@ -12,6 +12,7 @@ from campaigns.fields import MoneyField, NoteField, VersionField
 from campaigns.models import Secrecy
 from characters.forms.rolls import Pick
 from characters.models import Character
+from characters.queries.holders import PARTY
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.services.writing import version_of
@@ -48,6 +49,7 @@ class PurseForm(forms.Form):
         )
         ways = [("spend", "Spent"), *([("award", "Received")] if seat.is_referee else [])]
         others = visible_characters(seat).exclude(pk=character.pk).values_list("pk", "name")
+        ways.append((PARTY, "Given to the party's fund"))
         self.fields["way"] = Pick("Was", [*ways, *((str(pk), f"Given to {name}") for pk, name in others)])
         self.fields["reason"] = forms.CharField(label="For", max_length=200, required=False)
         secrecies = Secrecy.choices if seat.is_referee else Secrecy.choices[: Secrecy.SECRET]

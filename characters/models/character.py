@@ -67,7 +67,15 @@ class Character(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("sheet", args=[self.campaign_id, self.pk])
+        holder = "" if "holder" in self.get_deferred_fields() else self.holder  # only people are loaded without it
+        if holder == self.Holder.PARTY:
+            return reverse("treasury", args=[self.campaign_id])
+        return reverse("holder" if holder else "sheet", args=[self.campaign_id, self.pk])
+
+    @property
+    def ref(self) -> str:
+        """What names it in a form."""
+        return self.holder if self.holder == self.Holder.PARTY else str(self.pk)
 
     @property
     def unseen(self) -> bool:

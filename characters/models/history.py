@@ -5,6 +5,7 @@ from django.db import models
 from campaigns.models import Campaign, Secrecy, Turn, User
 from characters.models.character import Character
 from rules.character.facts import Change, Kind
+from rules.downtime.homecoming import IN_THE_FIELD
 
 
 def kind_choices() -> list[tuple[str, str]]:
@@ -95,6 +96,10 @@ class Roll(Entry):
     @property
     def is_activity(self) -> bool:
         return self.subject.startswith("activity:")
+
+    @property
+    def in_the_field(self) -> bool:
+        return self.kind == "training" and self.turn_id is None and self.label.endswith(IN_THE_FIELD)
 
     @property
     def result(self) -> str:

@@ -9,10 +9,12 @@ from django.db.models import Min, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from campaigns.models import Campaign
-from characters.models import Fact
+from characters.models import Character, Fact
 from characters.queries.rulebook import rulebook_of
-from rules.character.facts import Change, Kind, Tally
+from rules.basics.errors import RuleError
+from rules.character.facts import ITEM_KINDS, Change, Kind, Tally
 from rules.character.health import refit_wounds, standing
+from rules.character.items import name_in
 from rules.character.sheet import Sheet
 
 # A fact that corrects a turn takes its place in history with that turn.
@@ -81,10 +83,25 @@ def fallout(
                 f"{character} would be dead at {summed.hit_points} hp, so wounds taken since go too. "
                 f"That leaves {_state(after)}."
             )
-        elif standing(before) != standing(after):
+        elif character.totals and standing(before) != standing(after):
             conditions.append(f"{character} goes from {_state(before)} to {_state(after)}.")
     return Fallout(Question(going, conditions), refitted)
 
 
 def _state(sheet: Sheet) -> str:
     return f"{sheet.hit_points} of {sheet.max_hit_points} hp ({standing(sheet)})"
+
+
+def debts_without(campaign: Campaign, going: Iterable[Fact]) -> list[str]:
+    """Coin that has been spent since stays spent. Only a turn can have used an item, as other later uses go too."""
+    undone, debts = defaultdict(list), []
+    for fact in going:
+        undone[fact.character_id].append(Change(fact.change.kind, fact.key, -fact.amount))
+    for holder in Character.with_holders.filter(pk__in=undone).order_by("pk"):
+        now = Tally(holder.totals)
+        left = now.plus(undone[holder.pk])
+        for key in (key for kind in ITEM_KINDS for key, amount in left.of(kind).items() if amount < 0):
+            raise RuleError(f"{name_in(key)} has since been used up in a turn. Undo that turn first.")
+        if (purse := left.get(Kind.COIN)) < min(0, now.get(Kind.COIN)):
+            debts.append(f"{holder} has spent some of it, and will owe {rulebook_of(campaign).money.show(-purse)}.")
+    return debts

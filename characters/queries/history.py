@@ -63,6 +63,8 @@ def _told(seat: Seat, character: Character, wanted: Q) -> QuerySet[Fact]:
 
 def can_take_back(fact: Fact) -> bool:
     """Putting a thing on or off leaves only modifiers, which follow the gear whatever is taken back."""
+    if fact.deal:
+        return not fact.voided
     kinds = (Kind.WOUNDS, Kind.SCORE, Kind.BOOST) if fact.reason == DRAWBACK else ITEM_KINDS
     return fact.reason in SHEET_ACTS and fact.kind in kinds and fact.turn_id is None and not fact.voided
 
@@ -71,9 +73,11 @@ def sheet_act(character: Character, fact_id: int) -> QuerySet[Fact]:
     """What still stands of the act that this fact belongs to."""
     fact = get_object_or_404(character.facts, pk=fact_id)
     if not fact.voided and not can_take_back(fact):
-        raise RuleError("Only a change of gear or a drawback can be taken back here.")
-    act = character.facts.filter(revision=fact.revision, reason=fact.reason, turn=None, voided=False).order_by("pk")
-    return act.none() if fact.voided else act
+        raise RuleError("Only a deal, a change of gear or a drawback can be taken back here.")
+    act = character.facts.filter(reason=fact.reason)
+    if fact.deal:
+        act = Fact.objects.filter(character__campaign=character.campaign_id).exclude(deal="")
+    return act.none() if fact.voided else act.filter(revision=fact.revision, turn=None, voided=False).order_by("pk")
 
 
 def hit_point_gains(seat: Seat, character: Character) -> list[Fact]:

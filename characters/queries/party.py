@@ -54,6 +54,25 @@ def by_group(members: Iterable[Member], first_of: int | None = None) -> dict[str
     return dict(sorted(groups.items(), key=lambda group: _PLACES.get(group_key(group[0]), 0)))
 
 
+def under_employers(groups: dict[str, list[Member]], employers: Mapping[int, int]) -> dict[str, list[Member]]:
+    """`employers` are ids by those of their retainers. A retainer whose employer is not listed stays where they are."""
+    listed = {member.character.pk for group in groups.values() for member in group}
+    following = defaultdict[int | None, list[Member]](list)
+    for member in (member for group in groups.values() for member in group):
+        if (employer := employers.get(member.character.pk)) in listed:
+            following[employer].append(member)
+    moved = {
+        heading: [
+            each
+            for member in group
+            if employers.get(member.character.pk) not in listed
+            for each in (member, *following[member.character.pk])
+        ]
+        for heading, group in groups.items()
+    }
+    return {heading: group for heading, group in moved.items() if group}
+
+
 def search(
     members: Sequence[Member], question: str, players: Mapping[int, str]
 ) -> tuple[dict[str, list[Member]], dict[str, Ability]]:

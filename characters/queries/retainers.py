@@ -1,14 +1,22 @@
 """Who serves whom, and on what terms."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.access import Seat
-from characters.models import Character, Retainer
+from campaigns.models import Campaign
+from characters.models import Offer, Retainer, Wage
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import sum_facts
 from rules.book.rulebook import Rulebook
-from rules.character.retainers import Shares, retainers_shares
+from rules.character.facts import Kind, Tally
+from rules.character.retainers import MONTH, Pay, Shares, retainers_shares
+from rules.character.sheet import Sheet
+from rules.downtime import plans
 
 
 def visible_retainers(seat: Seat) -> QuerySet[Retainer]:
@@ -19,14 +27,52 @@ def visible_retainers(seat: Seat) -> QuerySet[Retainer]:
     return retainers.filter(character__hidden=False, employer__hidden=False).defer("loyalty")
 
 
-def employers(seat: Seat) -> dict[int, int]:
-    """The id of each retainer's employer, by the id of the retainer's character."""
-    return dict(visible_retainers(seat).filter(serving=True).values_list("character", "employer"))
+def visible_offers(seat: Seat) -> QuerySet[Offer]:
+    offers = Offer.objects.filter(employer__campaign=seat.campaign).select_related("employer", "candidate")
+    if not seat.is_referee:
+        offers = offers.filter(employer__owner=seat.user, employer__hidden=False).exclude(candidate__hidden=True)
+    return offers.order_by("pk")
 
 
-def shares_of(rulebook: Rulebook, characters: Iterable[Character]) -> dict[int, Shares]:
-    """By id, for retainers and everyone else alike."""
-    shares = {character.pk: Fraction(character.share) for character in characters}
+class Service(NamedTuple):
+    retainer: Retainer
+    pay: Pay
+    owed: int
+
+
+def services(retainers: QuerySet[Retainer]) -> list[Service]:
+    """Those who serve, and those who have left and are still owed something."""
+    found = []
+    for retainer in retainers.select_related("character", "employer").prefetch_related("wages"):
+        wage = next((each for each in retainer.wages.all() if each.last_day is None), Wage(copper=0))
+        pay = Pay(wage.copper, wage.period, Fraction(retainer.character.share))
+        owed = Tally(retainer.employer.totals).get(Kind.OWED, retainer.key)
+        if retainer.serving or owed:
+            found.append(Service(retainer, pay, owed))
+    return found
+
+
+def wages_from(
+    campaign: Campaign, employer_ids: Iterable[int], day: int, before_revision: int | None = None
+) -> defaultdict[int, list[plans.Wage]]:
+    """By employer. The dead draw none: those who are dead now or, for living through a turn again, were then."""
+    book, by_employer = rulebook_of(campaign), defaultdict(list)
+    running = Wage.objects.filter(Q(last_day=None) | Q(last_day__gte=day), retainer__employer__in=employer_ids)
+    wages = list(running.select_related("retainer__character").order_by("pk"))
+    totals = {wage.retainer.character_id: wage.retainer.character.totals for wage in wages}
+    if before_revision is not None:
+        totals = sum_facts(totals, before_revision)
+    for wage in wages:
+        retainer, days = wage.retainer, book.ruleset.hiring.month_days if wage.period == MONTH else 1
+        if Sheet(book, Tally(totals[retainer.character_id]), day).condition != "dead":
+            name = "a retainer" if retainer.character.hidden else retainer.character.name
+            planned = plans.Wage(retainer.key, name, wage.copper, days, wage.first_day, wage.last_day)
+            by_employer[retainer.employer_id].append(planned)
+    return by_employer
+
+
+def shares_of(rulebook: Rulebook, shares: dict[int, Fraction]) -> dict[int, Shares]:
+    """From each character's share of treasure, by id, for retainers and everyone else alike."""
     serving = set(Retainer.objects.filter(character__in=shares, serving=True).values_list("character", flat=True))
     return {
         pk: retainers_shares(rulebook, share) if pk in serving else Shares(share, share) for pk, share in shares.items()

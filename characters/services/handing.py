@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 from campaigns.models import Secrecy
 from characters.models import Character, Fact, Item
+from characters.models.character import MAX_HOLDERS
 from characters.queries.gear import as_gear
+from characters.queries.holders import still_to_arrive
 from characters.services.recorder import Recorder
 from rules.basics.errors import RuleError
 from rules.character.facts import Change, Kind, Tally
@@ -82,10 +84,45 @@ def transfer(
         recorder.record(taker, taken, f"From {public_name(giver)}{why}", **entry)
 
     if copper:
+        _check_arrived(recorder, giver, copper)
         record([pay(recorder.sheet(giver), giver.name, copper)], [receive(copper, recorder.rulebook.money)])
     for lot in lots:
         gear, given = part_with(giver, lot, "Gave")
         record(given, gain(taker, gear, lot.line.true_nature, "Received"))
+
+
+def _check_arrived(recorder: Recorder, giver: Character, copper: int) -> None:
+    purse, money = recorder.sheet(giver).purse, recorder.rulebook.money
+    if copper <= purse and (ahead := still_to_arrive(giver, recorder.campaign.day)) > purse - copper:
+        raise RuleError(
+            f"Of the {money.show(purse)} that {public_name(giver)} has, {money.show(ahead)} is still on its way home. "
+            "It can change hands once the clock has reached the return."
+        )
+
+
+def everything_of(holder: Character) -> list[Lot]:
+    return [Lot(line, line.quantity) for line in holder.items.filter(quantity__gt=0).exclude(key="").order_by("pk")]
+
+
+def hand_over(recorder: Recorder, held: Character, keeper: Character, day: int | None = None) -> None:
+    """A mule or a house, with all that is in it. It goes on as a new row, so that this is history like the rest."""
+    if keeper.holder not in ("", Character.Holder.PARTY):
+        raise RuleError(f"{held} can go only to a character or to the party.")
+    lots, successor = everything_of(held), new_holder(recorder, held.name, held.holder, keeper)
+    entry: dict[str, Any] = {"day": day, "deal": Fact.Deal.TRANSFER}
+    giver = public_name(held.keeper or recorder.party)
+    recorder.record(successor, [Change(Kind.OWNED, held.holder, 1, f"Received {held}")], f"From {giver}", **entry)
+    transfer(recorder, held, successor, copper=max(0, recorder.sheet(held).purse), lots=lots, day=day)
+    recorder.record(held, [Change(Kind.OWNED, held.holder, -1, f"Gave {held}")], f"To {public_name(keeper)}", **entry)
+
+
+def new_holder(recorder: Recorder, name: str, kind: str, keeper: Character) -> Character:
+    if Character.with_holders.filter(campaign=recorder.campaign).exclude(holder="").count() > MAX_HOLDERS:
+        raise RuleError(f"A campaign has at most {MAX_HOLDERS} beasts, vehicles and houses, with those that are gone.")
+    holder = Character(campaign=recorder.campaign, holder=kind, keeper=None if keeper.holder else keeper)
+    holder.rename(name)
+    holder.save()
+    return holder
 
 
 def public_name(holder: Character) -> str:

@@ -13,6 +13,7 @@ from campaigns.services.locking import lock_campaign, next_version
 from campaigns.services.news import tell_players
 from characters.access import played_character, visible_character
 from characters.models import Character, Fact, Roll
+from characters.services.retainers import follow_employers
 from rules.basics.errors import Conflict, RuleError
 
 PLAYERS_FIELDS = ("name", "status", "flat_hit_points")
@@ -36,6 +37,8 @@ def edit_character(*, seat: Seat, character_id: int, values: Mapping[str, Any], 
         if claimant_id != character.owner_id:
             _tell(seat, character, claimant_id, f"Your claim to {character} is declined.", warns=True)
     character.save(update_fields=[*values, "search_name", "claimant", "version"])
+    if character.owner_id != owner_id:
+        follow_employers(seat.campaign)
     return character
 
 
@@ -66,6 +69,7 @@ def approve(*, seat: Seat, character_ids: Collection[int], word: str = "") -> in
     for character in characters.filter(approved=False):
         _tell(seat, character, character.owner_id, f"{character} is approved, and has joined the party.", word)
     granted = claims.update(owner=F("claimant"), claimant=None, version=F("version") + 1)
+    follow_employers(seat.campaign)
     count = granted + characters.filter(approved=False).update(approved=True)
     if not count:
         raise Conflict("That is no longer waiting for approval.")
@@ -107,6 +111,7 @@ def remove_characters(*, seat: Seat, character_ids: Collection[int], word: str =
     Fact.objects.filter(character__campaign=campaign, revision__in=deals).update(deal="")
     unseen_keepers = characters.filter(Q(hidden=True) | Q(approved=False))
     Character.with_holders.filter(keeper__in=unseen_keepers).update(hidden=True)
+    campaign.characters.filter(employments__employer__in=characters, employments__serving=True).update(owner=None)
     return characters.delete()[1].get(Character._meta.label, 0)
 
 

@@ -3,7 +3,6 @@
 from campaigns.access import Seat
 from campaigns.models import Secrecy
 from campaigns.services.locking import refuse_repeat
-from characters.access import visible_character
 from characters.models import Character
 from characters.services.handing import transfer
 from characters.services.recorder import Recorder, open_recorder
@@ -36,14 +35,14 @@ def hand_over_money(
     *,
     seat: Seat,
     character_id: int,
-    to_id: int,
+    to_id: int | str,
     copper: int,
     reason: str,
     secrecy: int = Secrecy.PUBLIC,
     seen: int | None = None,
 ) -> None:
     with open_recorder(seat) as recorder:
-        giver, taker = purse_holder(recorder, character_id, seen), visible_character(seat, to_id)
+        giver, taker = purse_holder(recorder, character_id, seen), recorder.holder(to_id)
         if not giver.approved:
             raise RuleError(f"{giver} can hand money over once the referee has approved the character.")
         transfer(recorder, giver, taker, copper=copper, reason=reason, secrecy=secrecy)

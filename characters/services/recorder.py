@@ -12,7 +12,7 @@ from campaigns.access import Seat
 from campaigns.bulk import insert_instances
 from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import lock_campaign
-from characters.access import played_character
+from characters.access import own_holder, played_character, visible_holder
 from characters.models import Character, Fact, Roll
 from characters.models.character import PARTY_NAME
 from characters.queries.fallout import Question, fallout, first_revision
@@ -51,6 +51,7 @@ class Recorder:
         self.campaign = lock_campaign(seat)
         self.rulebook = rulebook_of(self.campaign)
         self.turn: Turn | None = None
+        self.revision = self.campaign.revision  # a correction may put its rows with the act that it mends
         self._facts: list[Fact] = []
         self._rolls: list[Roll] = []
         self._touched: set[int] = set()
@@ -58,6 +59,8 @@ class Recorder:
         self._amended_from: int | None = None  # the earliest revision that this act changes, if it changes history
         self._dependents: list[Fact] = []
         self._agreed = 0
+        self._cautions: list[str] = []
+        self.asked = Question([], [])  # what the referee had to agree to
 
     @property
     def book(self) -> Rulebook:
@@ -73,6 +76,11 @@ class Recorder:
     def character(self, character_id: int) -> Character:
         """Read afresh under the lock, and only if the seat may act for it."""
         return played_character(self.seat, character_id)
+
+    def holder(self, which: int | str, *, taking: bool = False) -> Character:
+        """Likewise for anything with a purse. Anyone may give to one that they can see."""
+        holder = (own_holder if taking else visible_holder)(self.seat, which)
+        return self.party if holder.holder == Character.Holder.PARTY else holder
 
     def sheet(self, character: Character) -> Sheet:
         """With what has been recorded so far."""
@@ -136,6 +144,10 @@ class Recorder:
         self._agreed = agreed
         self._amend(self.turn.revision if self.turn else None)
 
+    def caution(self, text: str) -> None:
+        """Something more for the referee to agree to, in an act that asks first."""
+        self._cautions.append(text)
+
     def void(self, facts: QuerySet[Fact], dependents: Sequence[Fact] = ()) -> None:
         """`dependents` are later facts that must go too, which the referee is asked about."""
         self._dependents += dependents
@@ -146,6 +158,12 @@ class Recorder:
                 if kind in ITEM_KINDS:
                     self._restocked.add(character_id)
             going.update(voided=True)
+
+    def reinstate(self, facts: Sequence[Fact]) -> None:
+        """For what went with a gain that the same press has since brought back."""
+        Fact.objects.filter(pk__in=[fact.pk for fact in facts]).update(voided=False)
+        self._touched.update(fact.character_id for fact in facts)
+        self._restocked.update(fact.character_id for fact in facts if fact.kind in ITEM_KINDS)
 
     def flush(self) -> None:
         """Store the rows so far and let go of them, for an act too big to hold. These rolls get no ids."""
@@ -188,6 +206,7 @@ class Recorder:
         for pk, name, before in Character.with_holders.filter(pk__in=summed).values_list("pk", "name", "totals"):
             if (fault := next(broken_caps(summed[pk]), None)) and not any(broken_caps(before)):
                 raise RuleError(f"{name}'s sheet has changed since then, and with this {fault}")
+        question = self.asked = question._replace(conditions=[*self._cautions, *question.conditions])
         if question.answer and self._agreed not in (question.answer, ANYTHING):
             raise Unconfirmed(*question)
         self._amended_from, self._dependents = None, []
@@ -195,7 +214,7 @@ class Recorder:
     def _entry(self, day: int | None, secrecy: int) -> dict[str, int | None]:
         return {
             "day": self.campaign.day if day is None else day,
-            "revision": self.campaign.revision,
+            "revision": self.revision,
             "secrecy": secrecy,
             "turn_id": self.turn.pk if self.turn else None,
             "by_id": self.seat.user.pk,

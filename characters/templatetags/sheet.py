@@ -13,6 +13,8 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from characters.views.sheet_rows import GearLine, Line, WeaponLine
+from rules.basics.money import Coinage
+from rules.character.retainers import Pay
 
 register = template.Library()
 
@@ -108,3 +110,8 @@ def region(context: template.Context, name: str) -> str:
 def rows(context: template.Context, shape: str, lines: Iterable[Hashable]) -> SafeString:
     base, live = context["base"] if context.get("plays") else "", bool(context.get("live"))
     return SafeString("\n".join([_drawn(shape, line, base, live) for line in lines]))
+
+
+@register.filter
+def pay_in_words(pay: Pay, money: Coinage) -> str:
+    return pay.in_words(money)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import corrections, creation, levels, party, rosters, settings
+from characters.views import corrections, creation, levels, party, retainers, rosters, settings
 
 _one_character = [
     path("edit", party.edit, name="edit_character"),
@@ -30,6 +30,11 @@ urlpatterns = [
     path("characters/approve", party.approve, name="approve_characters"),
     path("characters/remove", party.remove, name="remove_characters"),
     path("characters/<int:character_id>/", include(_one_character)),
+    path("characters/quick-npc", retainers.quick_npc, name="quick_npc"),
+    path("hire", retainers.hire, name="hire"),
+    path("offers/<int:offer_id>/drop", retainers.drop_offer, name="drop_offer"),
+    path("retainers/<int:retainer_id>", retainers.retainer, name="retainer"),
+    path("retainers/<int:retainer_id>/loyalty", retainers.loyalty, name="retainer_loyalty"),
     path("roster/import", rosters.import_roster, name="import_roster"),
     path("roster/template.csv", rosters.template, name="roster_template"),
     path("roster.csv", rosters.export, name="export_roster"),

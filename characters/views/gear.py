@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import id_in
-from characters.access import played_character
+from characters.access import played_character, visible_holder
 from characters.forms.gear import ItemForm
 from characters.models import Item
 from characters.queries.gear import as_gear
@@ -41,7 +41,7 @@ def add_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
     added = character.items.filter(pk=added_id).first() if added_id else None
     return form_page(
         request,
-        ItemForm(posted(request), rulebook_of(seat.campaign)),
+        ItemForm(posted(request), rulebook_of(seat.campaign), secrets=seat.is_referee),
         save,
         title=f"Gear for {character}",
         submit="Add",
@@ -65,7 +65,7 @@ def edit_item(request: HttpRequest, campaign_id: int, character_id: int, item_id
         gear.change_item(seat=seat, character_id=character_id, item_id=item_id, version=version, values=values)
         return changed(request, character.get_absolute_url())
 
-    form = ItemForm(posted(request), rulebook_of(seat.campaign), item)
+    form = ItemForm(posted(request), rulebook_of(seat.campaign), item, secrets=seat.is_referee)
     return form_page(request, form, save, title=item.name, template="characters/sheet/item.html")
 
 
@@ -87,13 +87,13 @@ def use_item(request: HttpRequest, campaign_id: int, character_id: int) -> HttpR
 @require_POST
 def take_back(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    character = played_character(seat, character_id)
+    character = visible_holder(seat, character_id)
     fact_id = id_in(request.POST, "fact")
     if not fact_id:
         raise RuleError("Say what is to be taken back.")
 
     def act(agreed: int) -> HttpResponse:
         told = take_back_act(seat=seat, character_id=character_id, fact_id=fact_id, agreed=agreed)
-        return changed(request, f"{character.get_absolute_url()}timeline?gear", told)
+        return changed(request, character.get_absolute_url() + ("" if character.holder else "timeline?gear"), told)
 
     return confirming(request, act, title="Take it back?")

@@ -19,12 +19,13 @@ from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm, V
 from characters.models import Character
 from characters.queries import party as queries
 from characters.queries.gear import gear_by_character
+from characters.queries.retainers import visible_offers, visible_retainers
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.services import corrections
 from characters.services import party as services
 from characters.views.party_rows import party_row
-from characters.views.summary import shown_figures, summarise
+from characters.views.summary import as_retainer, openings, shown_figures, summarise
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.words import counted
 from rules.character.gear import armour_figures, gear_warnings, load_of
@@ -37,11 +38,14 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     book, members = rulebook_of(seat.campaign), queries.party_members(seat)
     question, standing = request.GET.get("q", "").strip(), request.GET.get("show", "active")
     players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
+    serving = {each.character_id: each for each in visible_retainers(seat).filter(serving=True)}
+    by_id = {member.character.pk: member for member in members}
     if question:
         groups, abilities = queries.search(members, question, players)
     else:
         listed = (member for member in members if member.standing == standing)
         groups, abilities = queries.by_group(listed, first_of=None if seat.is_referee else seat.user.pk), {}
+        groups = queries.under_employers(groups, {pk: each.employer_id for pk, each in serving.items()})
 
     shows_xp = book.options.by_experience or any(member.sheet.xp for member in members)
     token_field = str(csrf_input(request))
@@ -52,6 +56,10 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
             summary = summarise(seat, member, worn[member.character.pk], players)
             if ability and ability.least is not None:
                 summary.badges.insert(0, (ability.shown_for(member.sheet), ""))
+            if retainer := serving.get(member.character.pk):
+                summary = as_retainer(seat, summary, retainer, by_id[retainer.employer_id])
+            elif question and member.character.npc:
+                summary.waiting.extend(openings(seat, member.character, question if ability else ""))
             drawn.append(party_row(summary, token_field=token_field, shows_xp=shows_xp))
         return SafeString("".join(drawn))
 
@@ -71,6 +79,8 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "attack_heading": "THAC0" if book.descends else "Attack",
         "saves": book.ruleset.saves.values(),
         "shows_xp": shows_xp,
+        "offers": visible_offers(seat),
+        "paths": book.offered_paths,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
         "newcomers": _newcomers(members, players) if seat.is_referee else [],
         "claims": [(each, players[each.claimant_id]) for each in characters if each.claimant_id in players],

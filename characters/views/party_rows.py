@@ -11,7 +11,8 @@ from characters.views.summary import Summary
 def party_row(row: Summary, *, token_field: str, shows_xp: bool) -> str:
     name = escape(row.name)
     marks = [f'<span class="badge {style}">{escape(text)}</span>' for text, style in row.badges]
-    marks += [f'<a class="badge warning" href="{to}" hx-get="{to}">{text}</a>' for text, to in row.waiting]
+    links = ((escape(text), escape(to)) for text, to in row.waiting)
+    marks += [f'<a class="badge warning" href="{to}" hx-get="{to}">{text}</a>' for text, to in links]
     if row.claimable:
         marks.append(
             f'<form class="claim" method="post" action="{row.address}claim" hx-post="{row.address}claim">'
@@ -19,8 +20,9 @@ def party_row(row: Summary, *, token_field: str, shows_xp: bool) -> str:
         )
     figures = "".join(f'<td class="figure wide-only">{figure}</td>' for figure in row.figures)
     xp = f'<td class="number wide-only">{row.xp:,}</td>' if shows_xp else ""
+    follows = ' class="follows"' if row.follows else ""
     return (
-        f'<tr id="c{row.id}" data-live><td class="pick no-print">'
+        f'<tr id="c{row.id}"{follows} data-live><td class="pick no-print">'
         f'<input type="checkbox" form="chosen" name="character" value="{row.id}" aria-label="Choose {name}"></td>'
         f'<th scope="row"><a class="name" href="{row.address}">{name}</a> {" ".join(marks)}'
         f"<small>{escape(row.line)}</small></th>"

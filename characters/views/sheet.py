@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import get_template
@@ -17,6 +18,7 @@ from characters.forms.procedures import PROCEDURES, ROLLS
 from characters.models import Character
 from characters.queries import history
 from characters.queries.gear import gear_by_character, gear_of
+from characters.queries.retainers import services, visible_retainers
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from characters.services.writing import version_of
 from characters.views.sheet_rows import sheet_rows
@@ -41,6 +43,8 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     shown = _frame(seat, character, "sheet") | sheet_rows(
         character, derived, gear_of(character), seat.campaign.calendar
     )
+    shown["services"] = services(visible_retainers(seat).filter(Q(employer=character) | Q(character=character)))
+    shown["serves"] = any(each.retainer.serving and each.retainer.character == character for each in shown["services"])
     if shown["plays"]:
         offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}
         shown["procedures"] = [(slug, form.title) for slug, form in offered.items() if form.offered(derived.rulebook)]

@@ -48,7 +48,7 @@ def change_purse(request: HttpRequest, campaign_id: int, character_id: int) -> H
         elif way == "award":
             purse.award_money(reason=reason or "Received", **entry)
         else:
-            purse.hand_over_money(to_id=int(way), reason=reason, **entry)
+            purse.hand_over_money(to_id=way, reason=reason, **entry)
         return changed(request, character.get_absolute_url(), "That is in the ledger.")
 
     held = rulebook_of(seat.campaign).money.show(sheet_of(seat.campaign, character).purse)

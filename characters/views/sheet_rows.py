@@ -250,6 +250,8 @@ def gear_line(rulebook: Rulebook, item: Gear) -> GearLine:
         details.append(f"{item.bonus:+}")
     if item.modifiers:
         details.append(show_modifiers(rulebook, item.modifiers))
+    if item.worth is not None:
+        details.append(f"worth {rulebook.money.show(item.worth)}{' each' if item.quantity > 1 else ''}")
     if not item.carried:
         details.append("left behind")
     elif item.kind in ("armour", "shield") or item.modifiers:

@@ -8,9 +8,11 @@ from django.urls import reverse
 
 from campaigns.access import Seat
 from characters.access import may_play
+from characters.models import Character, Retainer
 from characters.queries.party import DEAD, Member
 from rules.basics.figures import Figure
 from rules.basics.words import counted
+from rules.character.facts import Kind
 from rules.character.gear import Gear, armour_figures
 from rules.character.sheet import ON_THEIR_FEET, Sheet
 
@@ -33,6 +35,7 @@ class Summary(NamedTuple):
     skills: str
     xp: int
     purse: str
+    follows: bool = False  # a retainer
 
 
 def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> Summary:
@@ -58,6 +61,22 @@ def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping
         xp=sheet.xp,
         purse=book.money.show(sheet.purse),
     )
+
+
+def as_retainer(seat: Seat, row: Summary, retainer: Retainer, employer: Member) -> Summary:
+    sheet, address = employer.sheet, reverse("retainer", args=[seat.campaign.pk, retainer.pk])
+    if (owed := sheet.tally.get(Kind.OWED, retainer.key)) and may_play(seat, employer.character):
+        row.waiting.append((f"{sheet.rulebook.money.show(owed)} owed", address))
+    if seat.is_referee:
+        row.waiting.append((f"loyalty {retainer.loyalty}", f"{address}/loyalty"))
+    return row._replace(line=f"{retainer.job} of {employer.character} · {row.line}", follows=True)
+
+
+def openings(seat: Seat, npc: Character, ability: str) -> Iterator[tuple[str, str]]:
+    """What can be done with an NPC whom a search has found."""
+    yield "hire", reverse("hire", args=[seat.campaign.pk], query={"candidate": npc.pk})
+    if ability and seat.is_referee:
+        yield "make a tutor", reverse("new_tutor", args=[seat.campaign.pk], query={"npc": npc.pk, "of": ability})
 
 
 @lru_cache(maxsize=4096)

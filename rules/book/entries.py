@@ -172,6 +172,7 @@ class Equipment:
     weight: Weight | None = None  # without one, it is small gear
     price: Price | None = None  # in copper, in a city
     rural_price: Price | None = None
+    pack: Annotated[int, Field(ge=1, le=1000)] = 1  # so many come for the price, and go by the first alias
     retired: bool = False
 
 

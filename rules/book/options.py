@@ -59,6 +59,11 @@ class Options:
 
     descending_armour: bool = False
 
+    shop: Literal["open", "city", "rural", "closed"] = "open"  # for players
+    price_percent: Annotated[int, Field(ge=1, le=10_000)] = 100
+    open_fund: bool = False  # players may take what is the party's
+    one_level_at_once: bool = False
+
     @property
     def by_experience(self) -> bool:
         """Whether a level needs its XP."""

@@ -10,6 +10,7 @@ from rules.basics.money import Coinage
 from rules.book.activities import Activity
 from rules.book.entries import (
     LARGEST,
+    LARGEST_XP,
     Armour,
     CharacterClass,
     CombatFigure,
@@ -75,6 +76,7 @@ class Numbers:
     weapon_weight: Count = 0  # of one that is not in the list of equipment
     surprised: _NotAbove0 = 0  # to AC
     descending_from: Count = 0  # what an ascending and a descending AC add up to
+    special_hit_dice: Count = 0  # that any special abilities count as, in a monster's XP
 
 
 @dataclass(frozen=True)
@@ -127,6 +129,15 @@ class MonsterRow:
     saves: dict[str, Count]
 
 
+@dataclass(frozen=True)
+class MonsterXP:
+    """Holds from its Hit Dice up. Extra hit points count as half a die, so 2.5 is a book's 2+."""
+
+    from_hd: Annotated[float, Field(ge=-LARGEST, le=LARGEST)]
+    xp: Annotated[int, Field(ge=0, le=LARGEST_XP)]
+    bonus: Annotated[int, Field(ge=0, le=LARGEST_XP)] = 0  # for each special ability
+
+
 @with_config(ConfigDict(extra="forbid"))
 @dataclass(frozen=True, eq=False)
 class Ruleset:
@@ -164,6 +175,7 @@ class Ruleset:
     equipment: tuple[Equipment, ...] = ()
     item_loads: tuple[ItemLoad, ...] = ()
     monsters: tuple[MonsterRow, ...] = ()
+    monster_xp: Annotated[tuple[MonsterXP, ...], Field(max_length=200)] = ()
     investments: dict[str, str] = field(default_factory=dict)  # a year's return in percent, as dice
     activities: tuple[Activity, ...] = ()
     hiring: Hiring = field(default_factory=Hiring)

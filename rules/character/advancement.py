@@ -186,7 +186,16 @@ def clear_marks(sheet: Sheet, save: str) -> list[Change]:
 
 
 def xp_gained(sheet: Sheet, xp: int) -> int:
-    """With the percentage for prime requisites. What is taken back is taken as it stands."""
+    """With the percentage for prime requisites, up to any limit. What is taken back is taken as it stands."""
+    if xp <= 0:
+        return xp
+    too_far = max(1, sheet.level + sheet.levels_paid_for) + 2
+    if sheet.rulebook.options.one_level_at_once and too_far <= sheet.top_level:
+        return max(0, min(_with_bonus(sheet, xp), sheet.xp_needed(too_far) - 1 - sheet.xp))
+    return _with_bonus(sheet, xp)
+
+
+def _with_bonus(sheet: Sheet, xp: int) -> int:
     return xp * (100 + sheet.xp_bonus_percent) // 100 if xp > 0 else xp
 
 
@@ -196,7 +205,10 @@ def award_xp(sheet: Sheet, xp: int) -> list[Change]:
         raise RuleError(
             f"That would make {sheet.xp + gained:,} XP, outside the limits of {sheet.least_xp:,} to {MAX_XP:,}."
         )
-    working = f" ({xp:,} {sheet.xp_bonus_percent:+}% for prime requisites)" if gained != xp else ""
+    whole = _with_bonus(sheet, xp)
+    parts = [f"{xp:,} {sheet.xp_bonus_percent:+}% for prime requisites"] if whole != xp else []
+    parts += [f"{whole - gained:,} lost, as only one level is gained at once"] if gained != whole else []
+    working = f" ({'; '.join(parts)})" if parts else ""
     changes = [Change(Kind.XP, "", gained, f"{gained:+,} XP{working}")]
     if owed := sheet.xp - sheet.tally.get(Kind.XP):
         changes.insert(0, Change(Kind.XP, "", owed, f"XP raised to that of level {sheet.level}"))

@@ -14,6 +14,7 @@ from rules.character.sheet import Sheet
 from rules.character.trials import Trial, TrialRolls, check_trial
 
 DISCOUNT = Expression((Pool(4, 20),))  # percent
+DISCOUNT_LABEL = "Discount"
 FIRST_AID_ROUNDS = Expression((Pool(1, 6),))
 LOYALTY = Expression((Pool(2, 6),))
 
@@ -108,7 +109,7 @@ def bargain_trial(
         outcome = f"{throw.total}% off"
         if price:
             outcome += f": {money.show(price - price * throw.total // 100)} instead of {money.show(price)}"
-        return TrialRolls([rolled, Rolled("skill", "Discount", str(DISCOUNT), throw, outcome=outcome)])
+        return TrialRolls([rolled, Rolled("skill", DISCOUNT_LABEL, str(DISCOUNT), throw, outcome=outcome)])
 
     rule = f"A success takes {DISCOUNT} percent off, {DISCOUNT.mean:.0f}% on average."
     notes = [check.working, f"{rule} After a failure there is no bargain in that market that day."]

@@ -115,6 +115,10 @@ class Bid:
         return sum(chance for answer, chance in self._answers.items() if answer.answer == "yes")
 
     @property
+    def terms(self) -> str:
+        return self.pay.in_words(self.rulebook.money)
+
+    @property
     def needs(self) -> str:
         """What the totals mean, such as `to 10, declines; 11 or more, accepts`."""
         rows, parts = self.hiring.answers, []

@@ -11,7 +11,7 @@ from rules.book.rulebook import Rulebook
 from rules.character.facts import Change, Kind, Tally
 from rules.character.sheet import Sheet
 from rules.downtime.goals import TUTOR, Quote, quote, succeed
-from rules.downtime.plans import Absence, Aim, Choice
+from rules.downtime.plans import Absence, Aim, Choice, Wage
 from rules.downtime.solver import Move, TooLarge, worth_trying
 from rules.downtime.teachers import Lesson
 
@@ -31,8 +31,9 @@ class Question(NamedTuple):
     last_day: int
     budget: int
     absences: tuple[Absence, ...]
-    means: int  # the purse on day 0, had it paid no fees of this plan and living costs ever since
+    means: int  # the purse on day 0, had it paid no fees of this plan, and living costs and wages ever since
     living_cost: int
+    wages: tuple[Wage, ...]
 
 
 class Rung(NamedTuple):
@@ -41,6 +42,11 @@ class Rung(NamedTuple):
     gain: Stage
     days: int
     ways: dict[Choice, Quote]
+
+
+def outgoings(living_cost: int, wages: Iterable[Wage], day: int) -> int:
+    """From day 0 until that day begins."""
+    return living_cost * day + sum(wage.due(0, day) for wage in wages)
 
 
 def stage_of(sheet: Sheet) -> Stage:
@@ -98,7 +104,7 @@ class Terrain:
         return self._rungs_on(stage, 0) is None
 
     def allowance(self, day: int) -> int:
-        return min(self.budget, self.question.means - self.question.living_cost * day)
+        return min(self.budget, self.question.means - outgoings(self.question.living_cost, self.question.wages, day))
 
     def least_days(self, stage: Stage) -> float:
         """If every roll succeeds. It is infinite where something bars the way."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rules.basics.words import counted
 from rules.character.sheet import Sheet
-from rules.downtime.aims import Question, Stage, Terrain, climb, sheet_reaching, stage_of, unmet, ways_to_try
+from rules.downtime.aims import Question, Stage, Terrain, climb, outgoings, sheet_reaching, stage_of, unmet, ways_to_try
 from rules.downtime.goals import Quote, quote
 from rules.downtime.plans import Ending, Order, Plan, Progress
 from rules.downtime.solver import MAX_WORK, Solution, TooLarge
@@ -29,6 +29,7 @@ class Counsel:
     def __init__(self, plan: Plan) -> None:
         self.absences = sorted(plan.absences, key=lambda absence: absence.first_day)
         self.living_cost = plan.sheet.rulebook.options.living_cost if plan.pays_keep else 0
+        self.wages = plan.wages
         self.work = 0
         self.refused = False  # something was too large
         self._solved: dict[Question, list[tuple[Terrain, Solution]]] = {}
@@ -60,11 +61,12 @@ class Counsel:
     def _question(self, sheet: Sheet, order: Order, spent: int, day: int, purse: int) -> Question:
         last_day, budget = order.stops.last_day or 0, order.stops.budget
         absences = tuple(each for each in self.absences if each.first_day <= last_day)
-        means, living_cost = purse + spent + self.living_cost * day, self.living_cost
-        if means - living_cost * last_day >= budget:
+        costs = self.living_cost, self.wages
+        means = purse + spent + outgoings(*costs, day)
+        if means - outgoings(*costs, last_day) >= budget:
             # All purses that outlast the budget have the same answer.
-            means, living_cost = budget, 0
-        return Question(sheet.rulebook, order.stops.aims, order.lessons, last_day, budget, absences, means, living_cost)
+            means, costs = budget, (0, ())
+        return Question(sheet.rulebook, order.stops.aims, order.lessons, last_day, budget, absences, means, *costs)
 
     def _solve(self, question: Question, stage: Stage, day: int, spent: int) -> tuple[Terrain, Solution]:
         known = self._solved.setdefault(question, [])

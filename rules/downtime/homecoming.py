@@ -16,6 +16,8 @@ from rules.character.purse import receive
 from rules.character.sheet import Sheet
 from rules.downtime.goals import Goal, Quote, attempt_rolled, quote, quotes, succeed
 
+IN_THE_FIELD = ", in the field"  # ends the label of a field roll
+
 
 class Returner(NamedTuple):
     character_id: int
@@ -25,6 +27,10 @@ class Returner(NamedTuple):
     field_goal: str = ""
     saves_made: Sequence[str] = ()
     saves_failed: Sequence[str] = ()
+    field_dice: str = ""  # as they were rolled at the table
+    heir: str = ""  # who gets their things, if they died
+    xp_share: Fraction | None = None  # unless it is the same as of treasure
+    xp_kept: Fraction = Fraction(1)
 
     def judged_by(self, sheet: Sheet) -> "Returner":
         """Also counts as dead whoever fell earlier, or comes back with too few hit points to live."""
@@ -40,6 +46,7 @@ class Homecoming(NamedTuple):
     returners: Sequence[Returner]
     treasure: int = 0
     xp: int = 0
+    fund_percent: int = 0
 
     @property
     def back_on(self) -> int:
@@ -50,9 +57,23 @@ class Homecoming(NamedTuple):
 
     def shares(self) -> list[tuple[int, int]]:
         """Each returner's copper and XP. The dead take none."""
-        shares = [Fraction(0) if each.died else each.share for each in self.returners]
-        copper, xp = (divide(amount, shares) if amount else [0] * len(shares) for amount in (self.treasure, self.xp))
-        return list(zip(copper, xp, strict=True))
+        living = [each._replace(share=Fraction(0), xp_share=None) if each.died else each for each in self.returners]
+        shares = [each.share for each in living]
+        of_xp = [each.share if each.xp_share is None else each.xp_share for each in living]
+        copper, xp = (
+            divide(amount, by) if amount and not self.all_lost else [0] * len(by)
+            for amount, by in ((self.treasure - self.for_the_fund, shares), (self.xp, of_xp))
+        )
+        return [(coin, int(part * each.xp_kept)) for coin, part, each in zip(copper, xp, living, strict=True)]
+
+    @property
+    def all_lost(self) -> bool:
+        """Then nothing is brought to safety."""
+        return all(each.died for each in self.returners)
+
+    @property
+    def for_the_fund(self) -> int:
+        return 0 if self.all_lost else self.treasure * self.fund_percent // 100
 
 
 def aftermath(sheet: Sheet, returner: Returner, copper: int, xp: int, title: str) -> Iterator[tuple[list[Change], str]]:
@@ -114,4 +135,4 @@ def roll_in_the_field(
     throw = read_table_throw(table_dice, attempt.expression) if table_dice else attempt.expression.roll(dice)
     gains = succeed(sheet, goal, hit_dice) if attempt.met_by(throw) else []
     rolled = attempt_rolled(attempt, throw, gains)
-    return rolled._replace(label=f"{rolled.label}, in the field"), gains
+    return rolled._replace(label=rolled.label + IN_THE_FIELD), gains

@@ -130,7 +130,6 @@ class Investment(NamedTuple):
 class Wage(NamedTuple):
     """So much copper for so many days. A month's is paid a day's worth at a time, and no odd copper is lost."""
 
-    retainer: int  # the id of their own plan
     key: str
     name: str
     copper: int
@@ -143,9 +142,6 @@ class Wage(NamedTuple):
 
     def due(self, day: int, days: int) -> int:
         return self.copper * self._served(day + days) // self.days - self.copper * self._served(day) // self.days
-
-    def until(self, last_day: int) -> "Wage":
-        return self._replace(last_day=last_day if self.last_day is None else min(last_day, self.last_day))
 
     def _served(self, clock: int) -> int:
         return max(0, (clock if self.last_day is None else min(clock, self.last_day + 1)) - self.first_day)

@@ -43,3 +43,11 @@ class Lesson(NamedTuple):
     @property
     def teacher(self) -> Teacher:
         return Teacher(self.aid.name, self.aid.kind, self.teaches)
+
+
+def could_teach(sheet: Sheet) -> dict[str, set[str]]:
+    """The goals that someone has come some way in, each with the names that it goes by."""
+    classes = {f"class:{path.key}": {path.name, path.class_name, path.tradition} for path in sheet.levels}
+    skills = (held.skill for held in sheet.notable_skills)
+    spells = {f"spell:{spell.key}": {spell.name} for spell in sheet.known_spells}
+    return classes | {f"skill:{skill.key}": {skill.name} for skill in skills} | spells

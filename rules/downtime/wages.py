@@ -40,10 +40,6 @@ class Payroll(NamedTuple):
             unpaid = {**unpaid, wage.key: unpaid.get(wage.key, 0) + due}
         return purse, self if unpaid is self.unpaid else self._replace(unpaid=unpaid)
 
-    def without(self, retainer: int, last_day: int) -> "Payroll":
-        """For a retainer who died on that day."""
-        return self._replace(wages=tuple(w.until(last_day) if w.retainer == retainer else w for w in self.wages))
-
     def account(self, days: int) -> Iterator[tuple[Change, str]]:
         """A line for what each retainer was paid in the plan's first `days`, and one for what is newly owed."""
         start, money = self.plan.sheet.day, self.plan.sheet.rulebook.money

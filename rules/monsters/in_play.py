@@ -6,8 +6,9 @@ from rules.basics.combat import Defence
 from rules.book.rulebook import Rulebook
 from rules.book.ruleset import MonsterRow
 from rules.character.facts import Change, Kind, Tally
+from rules.character.npcs import Creature, natural_weapon
 from rules.character.sheet import Sheet
-from rules.monsters.listing import SAVE_LABELS, Monster
+from rules.monsters.listing import MAX_NAME, SAVE_LABELS, Monster
 
 ORDINARY_SCORE = 10
 
@@ -105,3 +106,17 @@ def stat_rows(monster: Monster, book: Rulebook) -> list[list[Stat]]:
     if monster.reach:
         fighting.append(Stat("Reach", monster.reach))
     return [body, armour, fighting, save_stats(monster, book)]
+
+
+def as_creature(monster: Monster, book: Rulebook) -> Creature:
+    """For a sheet of its own. Each attack that has dice becomes a weapon."""
+    defence, attack = defence_of(monster, book), attack_of(monster, book)
+    weapons = [
+        natural_weapon(each.bare_name[:MAX_NAME].capitalize() or "Attack", str(each.dice), missile=bool(each.range))
+        for each in monster.attacks
+        if each.dice
+    ]
+    figures = saves_of(monster, book) | {"attack": attack, "power": monster.power, "initiative": monster.initiative}
+    if has_hit_class(book):
+        figures |= {"hit_class": defence.hit_class, "protection": defence.protection}
+    return Creature(monster.hp or 1, weapons, figures | {"armour_class": defence.armour_class})

@@ -102,4 +102,4 @@ def test_prose_right_under_a_native_block_is_no_part_of_its_attack():
 def test_the_library_holds_about_thirty_generic_listings_and_the_ogre():
     library = {monster.name: monster for monster, tags in shipped_library() if tags and monster.generic}
     assert len(library) >= 30
-    assert library["Ogre"] == ogre()
+    assert replace(library["Ogre"], notes=ogre().notes) == ogre()

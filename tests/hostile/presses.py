@@ -9,9 +9,11 @@ from django.urls import resolve
 from campaigns.models import Campaign, Membership
 from characters.services.gear import add_item
 from characters.services.spells import prepare_spells
+from rules.character.facts import Change, Kind
 from rules.character.spells import slots_of
 from tests.access.world import address, all_routes
 from tests.hostile.reading import Page, body_of
+from tests.training.steps import change
 from training.queries.drafts import Terms
 from training.services.orders import book_orders
 from whetstone.api.root import api
@@ -65,6 +67,7 @@ def thought_out_presses(world):
     patient.rename("Hob")
     patient.save()
     table.client().post(url("take_damage", patient), {"amount": 6, "way": "hurt"})
+    change(table, patient, lambda sheet: [Change(Kind.DAYS_LOST, "", 3)])
     add_item(seat=table.seat(), character_id=patient.pk, values={"name": "Rope"})
     table.client().post(url("death", corpse), {"reason": "A fall"})
     slot = slots_of(table.sheet(osric), [])[0].key
@@ -99,6 +102,16 @@ def thought_out_presses(world):
         at("book_many"): {"goal": "skill:climb"},
         url("scale_band", world.values["secret encounter_id"][0], 1): {"hd": 5},
         at("take_back_homecoming"): {},
+        at("new_table"): {"name": "Weather", "rows": "Rain\nSun", "dice": ""},
+        at("edit_table"): {"dice": ""},
+        url("forgive_days", patient): {},
+        url("correct_roll", table.spy.rolls.filter(turn__isnull=False).first()): {"throw": 12, "reason": "Cocked"},
+        at("shop"): {"buy.torch": 1},
+        at("give"): {"copper": 1},
+        at("sell"): {f"item-{world.values['identify_item.item_id']}": 1, "copper": 5},
+        at("enter_for_holder"): {"copper": 1},
+        at("hire"): {"employer": unowned.pk, "job": "Linkboy", "period": "day"},
+        at("add_foes"): {"hit_dice": 2},
         at("new_absence"): {"first_day": "1 April 1633"},
         at("fight_wounds"): {"wound-1": 1},
         at("approve_requests"): {"requests": f"{asked.pk}:{asked.version}"},
@@ -131,6 +144,9 @@ def thought_out_presses(world):
 
 def api_presses(world):
     bodies = {"book_order": {"goal": "skill:climb"}, "roll_turn": {"from_day": world.table.seat().campaign.day}}
+    bodies["make_transfer"] = {"from": world.table.osric.pk, "to": "party", "copper": 1}
+    bodies["make_purchase"] = {"item": "Torch"}
+    bodies["book_best_plan"] = {"aims": ["skill:climb:2"], "last_day": 90, "now": True}
     arguments = dict(all_routes())
 
     def sending(method, body):

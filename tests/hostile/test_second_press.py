@@ -17,6 +17,7 @@ LEFT_OUT = {
     "add_sample": "It is for an account without a campaign.",
     "admin_sign_in": "It only redirects.",
     "skip_ahead": "It only leads to the preview.",
+    "api:quote_order": "It only tells the odds.",
     "setup": "It is for a site without an admin.",
     "retry_discord": "It writes nothing, and starts a sender that takes a lease.",
     "change_password": "It ends the session that sent it, so its repeat is asked to sign in.",

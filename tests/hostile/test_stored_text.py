@@ -17,7 +17,7 @@ APPS = ("campaigns", "characters", "training", "bestiary")
 NOT_FREE_TEXT = {
     *("key", "kind", "goal", "subject", "dice", "damage", "attribute", "casting_attribute", "risk"),
     *("username", "password", "digest", "token", "setup_token", "share_token", "secret_key"),
-    "Table.rows",
+    *("Table.rows", "HouseRules.layer"),
 }
 
 

@@ -11,11 +11,14 @@ from characters.services.lists import add_house_skill
 from characters.services.recorder import open_recorder
 from rules.basics.dice import RandomDice
 from rules.character.facts import Change, Kind
+from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.summary import sheet_summary
+from rules.monsters.experience import Strength
 from training.models import HeldThrow
 from training.queries.drafts import Terms
-from training.services import pursuits, setting
+from training.services import loot, pursuits, setting
 from training.services.absences import book_absence
+from training.services.expeditions import come_home
 from training.services.orders import book_orders
 from training.services.turns import advance_clock, undo_turn
 
@@ -41,6 +44,12 @@ def play(table):
     book_orders(seat=seat, character_ids=[osric.pk], terms=Terms("skill:stealth", stop_level=6, tutor=agnes))
     book_orders(seat=seat, character_ids=[maud.pk], terms=Terms("class:warrior", secrecy=Secrecy.PRIVATE))
     book_absence(seat=seat, character_ids=[ysolde.pk], kind="duty", title="Vigil", first_day=0, last_day=9)
+    [away] = book_absence(seat=seat, character_ids=[maud.pk], kind="adventure", title="Cave", first_day=0, last_day=1)
+    found = {"seat": seat, "expedition_id": away.expedition_id}
+    loot.save_loot(**found, name="Old sword", true_nature=f"Sword of {SECRET}")
+    loot.add_foes(**found, name="Wrecker", beaten=2, strength=Strength(1))
+    home = Homecoming("Cave", 0, 2, [Returner(maud.pk, hit_points=9)], treasure=500, fund_percent=10)
+    come_home(seat=seat, homecoming=home, seen_day=0, move_clock=False, dice=dice)
     for from_day in (0, 7, 14):
         advance_clock(seat=seat, from_day=from_day, days=7, dice=dice)
     undo_turn(seat=seat)

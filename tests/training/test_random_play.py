@@ -22,7 +22,7 @@ from rules.downtime.particulars import Particulars, spells_to_choose
 from tests.bestiary.cast import listed
 from tests.training.steps import DOCK_WORK, book, send_away, standing
 from training.queries.activities import open_questions
-from training.queries.expeditions import latest_settlement
+from training.queries.expeditions import settlement_of
 from training.queries.turns import latest_turn
 from training.services.corrections import correct_roll
 from training.services.expeditions import come_home, take_back_homecoming
@@ -116,7 +116,7 @@ class Play:
         return None
 
     def take_back_return(self, seat, who):
-        revision = latest_settlement(seat).revision
+        revision = settlement_of(seat.campaign).revision
         return lambda agreed: take_back_homecoming(seat=seat, revision=revision, agreed=agreed)
 
     def correct_die(self, seat, who):

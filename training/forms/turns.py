@@ -105,6 +105,13 @@ class UndoForm(forms.Form):
 
 class TakeBackForm(UndoForm):
     revision = VersionField()  # names the homecoming that the referee was asked about
+    undo_days = forms.BooleanField(label="Also undo the days that were rolled with it", required=False, initial=True)
+    roll_again = forms.BooleanField(
+        label="Roll the days since again without it",
+        required=False,
+        initial=True,
+        help_text="Everyone keeps their dice where those still fit.",
+    )
 
 
 def _digest(value: object) -> str:

@@ -5,11 +5,10 @@ from django.db import models
 from campaigns.models import Turn
 from characters.models import Character
 from rules.downtime import plans
+from training.models.expeditions import Expedition
 
 
 class Absence(models.Model):
-    """Those with the same title and first day, of kind `adventure`, are one expedition."""
-
     class Kind(models.TextChoices):
         ADVENTURE = plans.ADVENTURE
         DUTY = plans.DUTY
@@ -22,6 +21,10 @@ class Absence(models.Model):
     first_day = models.IntegerField()
     last_day = models.IntegerField(null=True, blank=True)
     revision = models.BigIntegerField(null=True, blank=True)  # of the act that entered its treasure, XP and wounds
+    # Adventures with the same title and first day are put on one expedition as they are booked.
+    expedition = models.ForeignKey(Expedition, models.SET_NULL, null=True, blank=True, related_name="members")
+    outcome = models.JSONField(default=dict, blank=True)  # their row of its homecoming form
+    heir = models.ForeignKey(Character, models.SET_NULL, null=True, blank=True, related_name="+")
     version = models.IntegerField(default=0)
 
     class Meta:

@@ -89,3 +89,9 @@ def _giveaway(character: Character, order: Order, attempt: Attempt, money: Coina
             f"{character}'s player will not see this order, but the sheet will show its gains, and the purse its fees."
         )
     return f"{character}'s player will not see this order, but the sheet will show its gain ({attempt.title}){fee}."
+
+
+def fund_would_pay(fund: int, purse: int, order: Order, attempt: Attempt) -> int:
+    """The next fee, or all that the fund has if the purse can make up the rest."""
+    copper = min(fund, attempt.dearest + max(0, -purse)) if attempt.dearest and not order.paid else 0
+    return copper if copper > 0 and purse + copper >= attempt.purse_needed else 0

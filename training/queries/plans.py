@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns.access import Seat
 from characters.models import Character
+from characters.queries.retainers import wages_from
 from characters.queries.sheets import visible_characters, with_sheets
 from rules.character.sheet import Sheet
 from rules.downtime import plans
@@ -69,12 +70,12 @@ def load_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool =
     care = _by_character(Care.objects.filter(character__in=ids, ended=False))
     books = _by_character(Book.objects.filter(character__in=ids).order_by("pk")) if whole else {}
     investments = _by_character(Investment.objects.filter(character__in=ids).order_by("pk")) if whole else {}
-    schedules = []
+    schedules, wages = [], wages_from(seat.campaign, ids, seat.campaign.day)
     for character, sheet in sheets:
         key = character.pk
         running = [order for order in orders[key] if order.state == State.ACTIVE]
         holdings = books.get(key, ()), investments.get(key, ())
-        plan = make_plan(character, sheet, running, absences[key], care[key], *holdings)
+        plan = make_plan(character, sheet, running, absences[key], care[key], *holdings, wages[key])
         schedules.append(Schedule(character, plan, orders[key]))
     return schedules
 
@@ -91,6 +92,7 @@ def make_plan(
     care: Iterable[Care],
     books: Iterable[Book],
     investments: Iterable[Investment],
+    wages: Iterable[plans.Wage],
 ) -> plans.Plan:
     planned = tuple(order.as_planned() for order in orders)
     return plans.Plan(
@@ -104,6 +106,7 @@ def make_plan(
         tuple(investment.as_planned() for investment in investments),
         character.flat_hit_points,
         pays_keep=not character.npc,
+        wages=tuple(wages),
     )
 
 

@@ -78,6 +78,7 @@ class Preview(NamedTuple):
     idle: list[Character]
     requests: int
     resting: list[Character]  # those whose rest takes dice
+    wages: int
 
     @property
     def rolls(self) -> int:
@@ -118,4 +119,6 @@ def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
         if not character.npc and plan.sheet.condition != "dead":
             idle += [] if any(isinstance(event, Worked | Away) for event in events) else [character]
     requests = sum(order.state == State.REQUESTED for each in schedules for order in each.orders)
-    return Preview(list(due.values()), sorted(warnings), fees, idle, requests, resting)
+    alive = (plan for _, plan, _ in schedules if plan.wages and plan.sheet.condition != "dead")
+    wages = sum(wage.due(plan.sheet.day, days) for plan in alive for wage in plan.wages)
+    return Preview(list(due.values()), sorted(warnings), fees, idle, requests, resting, wages)

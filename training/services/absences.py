@@ -12,6 +12,7 @@ from rules.downtime.booking import check_absence
 from training.models import Absence
 from training.queries.expeditions import company_of
 from training.queries.plans import load_schedules
+from training.services.companies import drop_if_empty, follow_change, gather_expeditions
 
 
 def book_absence(
@@ -32,7 +33,9 @@ def book_absence(
             for key in dict.fromkeys(character_ids)
         ]
         check_clashes(recorder, absences)
-        return Absence.objects.bulk_create(absences)
+        booked = Absence.objects.filter(pk__in=[each.pk for each in Absence.objects.bulk_create(absences)])
+        gather_expeditions(booked)
+        return list(booked.order_by("pk"))
 
 
 def change_absence(
@@ -61,6 +64,7 @@ def change_absence(
             absence.version += 1
         check_clashes(recorder, absences)
         Absence.objects.bulk_update(absences, ["title", "first_day", "last_day", "version"])
+        follow_change(absences)
 
 
 def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
@@ -70,6 +74,7 @@ def end_absence(*, seat: Seat, absence_id: int, together: bool = False) -> None:
         for absence in _company(recorder, _load(recorder, absence_id), together):
             if absence.first_day >= today:
                 absence.delete()
+                drop_if_empty(absence.expedition_id)
             elif absence.last_day is None or absence.last_day >= today:
                 absence.last_day = today - 1
                 next_version(absence, None)

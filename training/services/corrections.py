@@ -12,6 +12,7 @@ from campaigns.models import Secrecy, Turn
 from campaigns.signals import turn_changed
 from characters.models import Character, Fact, Roll
 from characters.queries.dependents import dependents
+from characters.queries.retainers import wages_from
 from characters.queries.sheets import sum_facts
 from characters.queries.tables import struck_before
 from characters.services.recorder import Recorder, open_recorder
@@ -52,13 +53,13 @@ def correct_roll(
         rolls = Roll.objects.filter(turn=turn, character=character)
         facts = Fact.objects.filter(turn=turn, character=character, voided=False)
         # Voided dice count too, so that correcting to and fro never rolls a die twice.
-        known = {_key(roll): _throw(roll) for roll in rolls.order_by("-voided", "pk")}
+        known = {key_of(roll): throw_of(roll) for roll in rolls.order_by("-voided", "pk")}
         year_days = recorder.campaign.calendar.year_days
         struck = struck_before(recorder.campaign, turn, character)
 
         old = pass_time([plan], turn.days, answer_from(None, known), year_days, struck=struck)
         stored = _rows_behind(character, old, [*facts.order_by("pk"), *rolls.filter(voided=False).order_by("pk")])
-        answer = answer_from(dice, known | {_key(wrong): throw})
+        answer = answer_from(dice, known | {key_of(wrong): throw})
         new = pass_time([plan], turn.days, answer, year_days, struck=struck.reopened(wrong.day, wrong.subject))
         _check_fees(recorder, character, _fees_in(new) - _fees_in(old))
         outdated, news = _compare({row: item for row, item in stored.items() if row != wrong}, new)
@@ -115,6 +116,7 @@ def _plan_before(recorder: Recorder, turn: Turn, character: Character) -> tuple[
         Care.objects.filter(Q(ended=False) | Q(ended_in=turn), character=character, revision__lt=turn.revision),
         character.books.order_by("pk"),
         character.investments.order_by("pk"),
+        wages_from(recorder.campaign, [character.pk], turn.from_day, turn.revision)[character.pk],
     )
     earlier = tuple(order._replace(progress=kept.get(order.id, order.progress)) for order in plan.orders)
     return plan._replace(orders=earlier), {order.pk: order for order in orders}
@@ -144,7 +146,7 @@ def _rows_behind(character: Character, passage: Passage, rows: list[Fact | Roll]
             items[event.day, rolled.kind, rolled.subject, rolled.throw, rolled.target].append((event.day, rolled))
     found = {}
     for row in rows:
-        figures = (row.key, row.amount) if isinstance(row, Fact) else (row.subject, _throw(row), row.target)
+        figures = (row.key, row.amount) if isinstance(row, Fact) else (row.subject, throw_of(row), row.target)
         if alike := items[row.day, row.kind, *figures]:
             found[row] = alike.pop(0)
     if passage.asks or len(found) < len(rows) or any(items.values()):
@@ -172,15 +174,15 @@ def _compare(stored: dict[Fact | Roll, Item], passage: Passage) -> tuple[list[Fa
 
 
 def _with_reason(event: Event, wrong: Roll, reason: str) -> Event:
-    if isinstance(event, Thrown) and (event.day, event.rolled.kind, event.rolled.subject) == _key(wrong)[1:4]:
+    if isinstance(event, Thrown) and (event.day, event.rolled.kind, event.rolled.subject) == key_of(wrong)[1:4]:
         working = "; ".join(filter(None, (event.rolled.working, f"corrected: {reason}")))
         return event._replace(rolled=event.rolled._replace(working=working))
     return event
 
 
-def _key(roll: Roll) -> RollKey:
+def key_of(roll: Roll) -> RollKey:
     return RollKey(roll.character_id or 0, roll.day, roll.kind, roll.subject, roll.dice)
 
 
-def _throw(roll: Roll) -> Throw:
+def throw_of(roll: Roll) -> Throw:
     return Throw(tuple(roll.faces), roll.total, roll.typed)

@@ -10,6 +10,8 @@ from campaigns.access import Seat
 from campaigns.models import Secrecy, Turn
 from campaigns.services.locking import next_version
 from characters.models import Character
+from characters.queries.holders import PARTY
+from characters.services.handing import transfer
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.errors import Conflict, RuleError
 from rules.downtime.attempts import Attempt
@@ -19,7 +21,7 @@ from rules.downtime.trainee import check_fee, check_joining, fee_paid
 from training.models import Order, OrderBefore, Tutor
 from training.models.orders import State
 from training.queries.drafts import Terms, draft_order, next_attempt, terms_of
-from training.queries.orders import in_full
+from training.queries.orders import fund_would_pay, in_full
 from training.queries.plans import Schedule, load_schedule, queued_orders
 from training.services.recording import notice
 
@@ -95,6 +97,22 @@ def resume_order(*, seat: Seat, order_id: int) -> None:
         order.revision = recorder.campaign.revision
         _set_state(order, State.ACTIVE)
         _tell_player(recorder, schedule.character, order, "resumed")
+
+
+@transaction.atomic
+def pay_fee_from_fund(*, seat: Seat, order_id: int) -> int:
+    """The next attempt's fee goes into the purse, or as much of it as the fund has. A halted order resumes."""
+    with open_recorder(seat) as recorder:
+        schedule, order = _queued(recorder, order_id)
+        fund, attempt = recorder.holder(PARTY, taking=True), next_attempt(seat, schedule, order)
+        copper = fund_would_pay(recorder.sheet(fund).purse, schedule.plan.sheet.purse, order, attempt)
+        if not copper:
+            raise Conflict("The fund cannot cover that fee, or there is none to pay.")
+        reason, payee = f"the fee for {attempt.name}", recorder.character(order.character_id)
+        transfer(recorder, fund, payee, copper=copper, reason=reason, secrecy=order.secrecy)
+    if order.state == State.HALTED:
+        resume_order(seat=seat, order_id=order_id)
+    return copper
 
 
 def move_order(*, seat: Seat, order_id: int, where: str) -> None:

@@ -10,6 +10,7 @@ from campaigns.models import Secrecy, Turn
 from characters.models import Character
 from characters.services.recorder import BATCH, Recorder
 from rules.character.facts import Kind
+from rules.character.retainers import LOYALTY
 from rules.downtime.activities import DAYS_NEEDED
 from rules.downtime.booking import order_in_words
 from rules.downtime.events import Changed, Ended, Event, News, Thrown
@@ -18,6 +19,7 @@ from rules.downtime.plans import Progress
 from rules.downtime.turn import Passage
 from training.models import Care, Notice, Order, OrderBefore
 from training.models.orders import State
+from training.services.animals import keep_animals_in_step
 from training.services.inventions import add_inventions
 
 
@@ -28,7 +30,7 @@ def record_history(
     events: Iterable[tuple[int, Event]],
 ) -> None:
     """Facts, rolls and notices. Each is as secret as the order that it came of, or is for referees alone."""
-    notices, invented = [], []
+    notices, invented, animals = [], [], False
     for character_id, event in events:
         if not isinstance(event, Changed | Thrown | Ended | News):
             continue
@@ -38,10 +40,12 @@ def record_history(
             for asks, changes in groupby(event.changes, lambda change: change.kind is Kind.QUESTION):
                 kept = Secrecy.SECRET if asks else secrecy
                 recorder.record(character, changes, event.reason, day=event.day, secrecy=kept)
+            animals |= any(change.kind is Kind.RETAINER for change in event.changes)
             if event.order:
                 invented += invented_by(recorder.rulebook, event.order, event.changes)
         elif isinstance(event, Thrown):
-            kept = Secrecy.SECRET if event.rolled.kind == DAYS_NEEDED else secrecy
+            kept = Secrecy.SECRET if event.rolled.kind in (DAYS_NEEDED, LOYALTY) else secrecy
+            animals |= event.rolled.kind == LOYALTY
             recorder.log(character, event.rolled, day=event.day, secrecy=kept)
         elif isinstance(event, News):
             notices.append(notice(recorder, character, event.kind, event.text, day=event.day, secrecy=secrecy))
@@ -53,6 +57,8 @@ def record_history(
     Notice.objects.bulk_create(notices, BATCH)
     add_inventions(recorder, invented)
     recorder.flush()
+    if animals:
+        keep_animals_in_step(recorder)
 
 
 def notice(

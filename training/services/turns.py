@@ -1,6 +1,6 @@
 """Moving the clock, and moving it back."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from django.db import transaction
@@ -12,13 +12,13 @@ from campaigns.services.news import tell_players
 from campaigns.signals import turn_changed
 from characters.models import Fact, Roll
 from characters.queries.tables import struck_rows
-from characters.services.recorder import open_recorder
+from characters.services.recorder import Recorder, open_recorder
 from rules.basics.dice import Dice, Throw
 from rules.basics.errors import Conflict, RuleError
-from rules.downtime.asking import RollKey, answer_from
+from rules.downtime.asking import Answer, RollKey, answer_from
 from rules.downtime.turn import check_days, days_until, pass_time
 from training.models import Care, HeldThrow, Notice, OrderBefore
-from training.queries.plans import in_play, load_schedules
+from training.queries.plans import Schedule, in_play, load_schedules
 from training.queries.turns import dice_needed, held_throws, latest_turn, turn_marker
 from training.queries.undo import dependents_of
 from training.services.recording import record_care, record_history, record_orders, restore_orders
@@ -34,25 +34,30 @@ def advance_clock(
         campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
         schedules = load_schedules(seat, in_play(seat), whole=True)
-        party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
-        held, struck = held_throws(campaign), struck_rows(campaign)
+        held = held_throws(campaign)
         answer = answer_from(dice, held, again=bool(until))
         if until:
-            days = days_until(party, until, days, answer, year_days, struck) or days
-        check_days(days)
-
-        turn = recorder.turn = Turn.objects.create(
-            campaign=campaign, from_day=from_day, days=days, revision=campaign.revision, by=seat.user
-        )
-        orders = {order.pk: order for each in schedules for order in each.orders}
-        characters = {each.character.pk: each.character for each in schedules}
-        tell = partial(record_history, recorder, characters, orders)
-        passage = pass_time(party, days, answer, year_days, tell, struck)
-        record_orders(turn, orders, passage)
-        record_care(turn, (plan.id for plan in party if plan.care), passage)
+            party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
+            days = days_until(party, until, days, answer, year_days, struck_rows(campaign)) or days
+        turn = make_turn(recorder, schedules, days, answer)
         if held:
             HeldThrow.objects.filter(character__campaign=campaign, day__lt=turn.to_day).delete()
-        _set_clock(campaign, turn)
+    return turn
+
+
+def make_turn(recorder: Recorder, schedules: Sequence[Schedule], days: int, answer: Answer) -> Turn:
+    check_days(days)
+    campaign, party = recorder.campaign, [each.plan for each in schedules]
+    turn = recorder.turn = Turn.objects.create(
+        campaign=campaign, from_day=campaign.day, days=days, revision=campaign.revision, by=recorder.seat.user
+    )
+    orders = {order.pk: order for each in schedules for order in each.orders}
+    characters = {each.character.pk: each.character for each in schedules}
+    tell = partial(record_history, recorder, characters, orders)
+    passage = pass_time(party, days, answer, campaign.calendar.year_days, tell, struck_rows(campaign))
+    record_orders(turn, orders, passage)
+    record_care(turn, (plan.id for plan in party if plan.care), passage)
+    _set_clock(campaign, turn)
     return turn
 
 
@@ -97,17 +102,21 @@ def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool =
             raise Conflict("That is no longer the latest turn, so nothing was undone.")
         if turn is None:
             raise RuleError("No turn has been rolled, so there is nothing to undo.")
-        facts = Fact.objects.filter(turn=turn, voided=False)
-        void_with_dependents(recorder, facts, dependents_of(turn), void_dependents)
-        Roll.objects.filter(turn=turn).update(voided=True)
-        Notice.objects.filter(turn=turn).delete()
-        Care.objects.filter(ended_in=turn).update(ended=False, ended_in=None)
-        restore_orders(OrderBefore.objects.filter(turn=turn))
-        turn.voided = True
-        turn.save(update_fields=["voided"])
-        _set_clock(recorder.campaign, turn)
-        _tell_of_undo(recorder.campaign, turn)
+        unmake_turn(recorder, turn, void_dependents)
+        tell_of_undo(recorder.campaign, turn)
     return turn
+
+
+def unmake_turn(recorder: Recorder, turn: Turn, allowed: bool) -> None:
+    """It is the latest. `allowed` is a yes to whatever the recorder would ask."""
+    void_with_dependents(recorder, Fact.objects.filter(turn=turn, voided=False), dependents_of(turn), allowed)
+    Roll.objects.filter(turn=turn).update(voided=True)
+    Notice.objects.filter(turn=turn).delete()
+    Care.objects.filter(ended_in=turn).update(ended=False, ended_in=None)
+    restore_orders(OrderBefore.objects.filter(turn=turn))
+    turn.voided = True
+    turn.save(update_fields=["voided"])
+    _set_clock(recorder.campaign, turn)
 
 
 def check_clock(campaign: Campaign, seen_day: int, marker: int | None = None) -> None:
@@ -116,7 +125,7 @@ def check_clock(campaign: Campaign, seen_day: int, marker: int | None = None) ->
         raise Conflict(f"The clock has moved since you opened this page, so nothing more was rolled. It is {today}.")
 
 
-def _tell_of_undo(campaign: Campaign, turn: Turn) -> None:
+def tell_of_undo(campaign: Campaign, turn: Turn) -> None:
     first, last = campaign.calendar.full(turn.from_day), campaign.calendar.full(turn.to_day - 1)
     days = first if turn.days == 1 else f"{first} to {last}"
     tell_players(campaign, f"The turn of {days} was undone. Its rolls, gains and fees no longer count.", warns=True)

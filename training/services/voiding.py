@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from characters.models import Fact, Roll
 from characters.services.recorder import ANYTHING, Recorder, Unconfirmed
 from rules.character.facts import Kind
+from training.services.animals import release_animals
 from training.services.inventions import retire_unknown
 
 HasDependents = Unconfirmed  # its released name
@@ -20,3 +21,4 @@ def void_with_dependents(recorder: Recorder, facts: QuerySet[Fact], later: list[
     spells = [*facts.filter(kind=Kind.SPELL), *later]
     recorder.void(facts, later)
     retire_unknown(recorder, spells)
+    release_animals(recorder)

@@ -25,7 +25,7 @@ def training_card(seat: Seat, character: Character, plays: bool) -> dict[str, An
     orders = list(queued_orders(seat).filter(character=character))
     absences = list(absences_from([character.pk], seat.campaign.day))
     sheet = foreseeing(sheet_of(seat.campaign, character), (order.as_planned() for order in orders))
-    plan = make_plan(character, sheet, (), absences, (), (), ())
+    plan = make_plan(character, sheet, (), absences, (), (), (), ())
     schedule = Schedule(character, plan, orders)
     return {
         "campaign": seat.campaign,

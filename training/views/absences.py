@@ -18,13 +18,14 @@ from training.services import absences
 
 def new_absence(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat, asked = member_seat(request, campaign_id), request.GET
-    initial = {"first_day": day_in(asked, seat.campaign), "days": WEEK, "characters": asked.getlist("character")}
+    initial: dict[str, Any] = {"first_day": day_in(asked, seat.campaign), "characters": asked.getlist("character")}
+    initial["days"] = asked.get("days", WEEK)
     form = AbsenceForm(
         seat, posted(request), initial=initial | {"kind": asked.get("kind"), "title": asked.get("title")}
     )
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        absences.book_absence(seat=seat, character_ids=given["characters"], kind=given["kind"], **form.span())
+        absences.book_absence(seat=seat, character_ids=form.who(), kind=given["kind"], **form.span())
         return changed(request, reverse("planner", args=[campaign_id]), "Booked.")
 
     title = "Time away from training"

@@ -1,83 +1,134 @@
+"""An expedition's page, and what the referee notes on it."""
+
 from typing import Any
 
+from django import forms
+from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.http import urlencode
+from django.views.decorators.http import require_POST
 
-from campaigns.access import Seat, referee_seat
-from campaigns.pages import form_page, go_to, posted
+from bestiary.queries.encounters import visible_encounters, with_creatures
+from campaigns.access import Seat, member_seat, onlooker_of, referee_seat
+from campaigns.pages import changed, form_page, go_to, posted
 from campaigns.parameters import id_in
-from characters.queries.fallout import question_before_voiding
+from characters.forms.sheet import NotesForm
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import with_sheets
-from characters.views.confirming import confirming
-from rules.basics.dice import RandomDice
-from rules.basics.errors import RuleError
-from training.forms.absences import HomecomingForm, ReturnerForm
-from training.forms.choices import living
-from training.forms.turns import TakeBackForm
-from training.models import Absence
-from training.queries.expeditions import company_of, expeditions, latest_settlement
-from training.services.expeditions import come_home, take_back_homecoming
+from characters.services.writing import version_of
+from training.forms.expeditions import FoeForm, LootForm
+from training.models import Expedition
+from training.queries import expeditions as queries
+from training.queries.reports import fate_in_words, report_as_markdown, report_of
+from training.services import loot as services
+
+PAGE = 50
 
 
-def homecoming(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    """For the expedition that `?absence=` is part of or, without it, for one that sets out today."""
+def expeditions(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    page = Paginator(queries.with_heads(seat, queries.visible_expeditions(seat)), PAGE).get_page(
+        request.GET.get("page")
+    )
+    return render(request, "expeditions/list.html", {"title": "Expeditions", "section": "planner", "page": page})
+
+
+def expedition(request: HttpRequest, campaign_id: int, expedition_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    found, campaign, book = _load(seat, expedition_id), seat.campaign, rulebook_of(seat.campaign)
+    members, loot = queries.members_of(seat, found), queries.loot_of(seat, found)
+    fights = queries.fights_of(campaign, found)
+    ends = [each.last_day for each in members]
+    last_day = None if None in ends else max((day or 0 for day in ends), default=None)
+    days = "" if last_day is None else last_day - found.first_day + 1
+    context: dict[str, Any] = {
+        "title": found.title,
+        "section": "planner",
+        "expedition": found,
+        "members": with_sheets(campaign, [each.character for each in members]),
+        "one_absence": next(iter(members), None),
+        "last_day": last_day,
+        "joining": urlencode({"title": found.title, "day": found.first_day, "days": days}),
+        "loot": [(each, queries.loot_name(book, each), fate_in_words(seat, each)) for each in loot],
+        "fights": with_creatures(seat, list(visible_encounters(seat).filter(pk__in=fights).order_by("pk"))),
+    }
+    if found.settled:
+        context["report"] = report_of(seat, found)
+        public = onlooker_of(campaign)
+        if queries.visible_expeditions(public).filter(pk=found.pk).exists():
+            context["markdown"] = report_as_markdown(public, found)
+    elif seat.is_referee:
+        foes = queries.foes_of(campaign, found)
+        haul = queries.haul_of(book, found, loot, foes)
+        context |= {"foes": list(zip(foes, haul.beaten, strict=True)), "haul": haul, "xp": haul.xp(book.money)}
+    return render(request, "expeditions/page.html", context)
+
+
+def edit_loot(request: HttpRequest, campaign_id: int, expedition_id: int, loot_id: int | None = None) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    today, data = seat.campaign.day, posted(request)
-    initial: dict[str, Any] = {"seen_day": today, "first_day": today, "move_clock": True}
-    members, went = living(seat), set[int]()
-    if key := id_in(request.GET, "absence"):
-        booked = get_object_or_404(Absence, pk=key, character__campaign=seat.campaign)
-        last_day = max(today - 1, booked.first_day) if booked.last_day is None else booked.last_day
-        initial |= {"title": booked.title, "first_day": booked.first_day, "days": last_day - booked.first_day + 1}
-        away = [each.character for each in company_of(booked).filter(revision=None).order_by("character__search_name")]
-        went = {character.pk for character in away}
-        stayed = [pair for pair in members if pair[0].pk not in went] if booked.first_day >= today else []
-        members = [*with_sheets(seat.campaign, away), *stayed]
-    rows = [ReturnerForm(character, sheet, character.pk in went, data) for character, sheet in members]
-    form = HomecomingForm(rows, rulebook_of(seat.campaign).money, data, initial=initial)
+    found, book = _load(seat, expedition_id), rulebook_of(seat.campaign)
+    loot = None if loot_id is None else get_object_or_404(found.loot, pk=loot_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        seen_day, move_clock = given["seen_day"], given["move_clock"]
-        turn, lines = come_home(
-            seat=seat, homecoming=form.homecoming(), seen_day=seen_day, move_clock=move_clock, dice=RandomDice()
-        )
-        address = reverse("report", args=[campaign_id, turn.pk]) if turn else reverse("planner", args=[campaign_id])
-        return go_to(request, address, " ".join([f"Back from {given['title']}.", *(f"{line}." for line in lines[:12])]))
+        saved = services.save_loot(seat=seat, expedition_id=expedition_id, loot_id=loot_id, **given)
+        if "another" in request.POST:
+            return redirect(f"{request.path}?added={saved.pk}")
+        return changed(request, found.get_absolute_url(), f"Noted: {queries.loot_name(book, saved)}.")
 
-    if "preview" in request.POST:
-        return render(request, "training/homecoming_preview.html", _shares(seat, form))
-    context = {"section": "planner", "first_day": initial["first_day"], "others": [] if key else expeditions(seat)}
-    title = "Back from the expedition"
-    return form_page(request, form, save, title=title, template="training/homecoming.html", context=context)
+    added = found.loot.filter(pk=id_in(request.GET, "added") or 0).first() if request.method == "GET" else None
+    context = {"adding": loot is None, "added": added and queries.loot_name(book, added)}
+    form, title = LootForm(posted(request), book, loot), f"Found in {found}"
+    return form_page(request, form, save, title=title, template="expeditions/loot.html", context=context)
 
 
-def take_back(request: HttpRequest, campaign_id: int) -> HttpResponse:
+def add_foes(request: HttpRequest, campaign_id: int, expedition_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    latest = latest_settlement(seat)
-    question = question_before_voiding(seat.campaign, latest.facts, latest.dependents)
-    form = TakeBackForm(posted(request), initial={"revision": latest.revision, "agreed": question.answer})
-    title = f"Take back what {latest.absence} brought?"
-
-    def act(agreed: int) -> HttpResponse:
-        absence = take_back_homecoming(seat=seat, revision=form.cleaned_data["revision"], agreed=agreed)
-        again = f"{reverse('homecoming', args=[campaign_id])}?absence={absence.pk}"
-        return go_to(request, again, f"What {absence} brought is taken back. Enter it again, now or later.")
+    found = _load(seat, expedition_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        return confirming(request, act, title=title)
+        services.add_foes(seat=seat, expedition_id=expedition_id, **given)
+        return changed(request, found.get_absolute_url())
 
-    context = {"question": question}
-    return form_page(request, form, save, title=title, template="training/take_back.html", context=context)
+    context = {"intro": "For a fight that was played on paper. Those under Encounters count by themselves."}
+    form = FoeForm(posted(request), seat)
+    return form_page(request, form, save, title="Monsters beaten", submit="Add them", context=context)
 
 
-def _shares(seat: Seat, form: HomecomingForm) -> dict[str, Any]:
-    if not form.is_valid() or not form.went:
-        return {}
-    home = form.homecoming()
-    try:
-        shares = [(member, *share) for member, share in zip(form.went, home.shares(), strict=True)]
-    except RuleError as error:
-        return {"refusal": str(error)}
-    return {"shares": shares, "back_on": home.back_on, "offers": home.earns_field_training(seat.campaign.options)}
+@require_POST
+def strike_off(request: HttpRequest, campaign_id: int, expedition_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    ids = {f"{name}_id": id_in(request.POST, name) for name in ("loot", "foe")}
+    services.strike_off(seat=seat, expedition_id=expedition_id, **ids)
+    return changed(request, reverse("expedition", args=[campaign_id, expedition_id]))
+
+
+def recap(request: HttpRequest, campaign_id: int, expedition_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    found = _load(seat, expedition_id)
+    form = NotesForm(posted(request), initial={"text": found.recap, "version": version_of(found.recap)})
+    form.fields["text"].label, form.fields["text"].help_text = "Recap", "Players can read it. Markdown works here."
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        services.save_recap(seat=seat, expedition_id=expedition_id, **given)
+        return changed(request, found.get_absolute_url(), "The recap is saved.")
+
+    return form_page(request, form, save, title=found.title, template="characters/sheet/versioned_form.html")
+
+
+def call_off(request: HttpRequest, campaign_id: int, expedition_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    found = _load(seat, expedition_id)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        services.call_off(seat=seat, expedition_id=expedition_id)
+        return go_to(request, reverse("planner", args=[campaign_id]), f"{found} is called off.")
+
+    context = {"intro": "Everyone stays at home, and its loot and recap are deleted."}
+    form = forms.Form(posted(request))
+    return form_page(request, form, save, title=f"Call off {found}?", submit="Call it off", context=context)
+
+
+def _load(seat: Seat, expedition_id: int) -> Expedition:
+    return get_object_or_404(queries.visible_expeditions(seat), pk=expedition_id)

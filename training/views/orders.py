@@ -10,7 +10,10 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import id_in
-from characters.access import may_play, played_character, visible_character
+from characters.access import may_play, may_take_from, played_character, visible_character
+from characters.queries.holders import party_holder
+from characters.queries.rulebook import rulebook_of
+from characters.queries.sheets import sheet_of
 from rules.basics.errors import RuleError
 from rules.downtime.activities import Undertaking
 from rules.downtime.attempts import activity_of
@@ -22,7 +25,7 @@ from training.queries.charts import ForecastChart, StayBar, forecast_chart, stay
 from training.queries.drafts import Terms, draft_order, uncertain_order_before
 from training.queries.forecasts import compare, deadlines, tutors_at_hand
 from training.queries.offers import offers
-from training.queries.orders import describe_order, in_full
+from training.queries.orders import describe_order, fund_would_pay, in_full
 from training.queries.plans import Schedule, in_play, load_schedule, load_schedules
 from training.services import orders
 from training.views.advice import advise
@@ -118,6 +121,9 @@ def show_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpRes
             "before": queue[:place],
             "after": queue[place + 1 :],
         }
+        if line.attempt.dearest and may_take_from(seat, fund := party_holder(seat.campaign)):
+            purses = sheet_of(seat.campaign, fund).purse, schedule.plan.sheet.purse
+            context["from_fund"] = fund_would_pay(*purses, order, line.attempt)
     return render(request, "training/order.html", context)
 
 
@@ -148,6 +154,9 @@ def act_on_order(request: HttpRequest, campaign_id: int, order_id: int) -> HttpR
         orders.cancel_order(seat=seat, order_id=order_id)
     elif action == "resume":
         orders.resume_order(seat=seat, order_id=order_id)
+    elif action == "fund":
+        paid = rulebook_of(seat.campaign).money.show(orders.pay_fee_from_fund(seat=seat, order_id=order_id))
+        return changed(request, _planner(seat), f"The fund has put {paid} into the purse, for the fee.")
     elif action in ("now", "earlier", "later"):
         orders.move_order(seat=seat, order_id=order_id, where=action)
     else:

@@ -21,6 +21,7 @@ from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
 from training.queries.activities import MOST_QUESTIONS, open_questions
 from training.queries.charts import forecast_chart
+from training.queries.expeditions import unsettled
 from training.queries.forecasts import compare, deadline_chances, deadlines, tutors_at_hand
 from training.queries.history import turn_notices, turn_rolls
 from training.queries.orders import describe_order
@@ -73,6 +74,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "unlikely": [each for each in in_time if each.stand_ins is not None],
         "on_course": sum(each.stand_ins is None for each in in_time),
         "days_due": _days_due(seat),
+        "expeditions": unsettled(seat),
     }
     questions = list(open_questions(seat)[: MOST_QUESTIONS + 1])
     context |= {"questions": questions[:MOST_QUESTIONS], "more_questions": len(questions) > MOST_QUESTIONS}

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.crypto import salted_hmac
@@ -37,6 +37,7 @@ from training.queries.turns import (
 from training.queries.undo import question_before_undoing
 from training.services import turns
 from training.services.corrections import check_has_dice, correct_roll
+from training.services.field_rolls import correct_field_roll
 
 REPORT_ROLLS = 200
 
@@ -153,23 +154,28 @@ def undo(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
 
 def correct(request: HttpRequest, campaign_id: int, roll_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
-    wrong = get_object_or_404(Roll, pk=roll_id, campaign=seat.campaign, turn__isnull=False)
+    wrong = get_object_or_404(Roll, pk=roll_id, campaign=seat.campaign)
+    if wrong.turn_id is None and not wrong.in_the_field:
+        raise Http404("Only the rolls of a turn and field rolls can be corrected.")
     check_has_dice(wrong)
     form, title = CorrectionForm(parse_expression(wrong.dice), posted(request)), f"Correct {wrong.who}'s roll"
 
     def act(agreed: int) -> HttpResponse:
         # Seeded, so that any further dice fall the same way when the referee has been asked and presses again.
         dice = RandomDice(seed=int(salted_hmac("correction", str(roll_id)).hexdigest(), 16))
+        if wrong.in_the_field:
+            correct_field_roll(seat=seat, roll_id=roll_id, dice=dice, agreed=agreed, **form.cleaned_data)
+            return changed(request, reverse("log", args=[campaign_id]), "The field roll is corrected.")
         correct_roll(seat=seat, roll_id=roll_id, dice=dice, agreed=agreed, **form.cleaned_data)
         return redirect("report", campaign_id, wrong.turn_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
         return confirming(request, act, title=title)
 
-    intro = (
-        f"{wrong.label}: {wrong.dice} came to {wrong.total}. {wrong.who} lives through the turn again, "
-        "keeping their other dice where those still fit. Nobody else is touched."
-    )
+    intro = f"{wrong.label}: {wrong.dice} came to {wrong.total}."
+    if not wrong.in_the_field:
+        intro += f" {wrong.who} lives through the turn again, keeping their other dice where those still fit."
+        intro += " Nobody else is touched."
     return form_page(request, form, save, title=title, submit="Correct it", context={"intro": intro})
 
 

@@ -21,6 +21,8 @@ from characters.models import Character, Item
 from characters.services.house_rules import absorb_released_rows
 from characters.services.stock import bring_forward
 from rules.basics.errors import RuleError
+from training.models import Absence
+from training.services.companies import gather_expeditions
 from whetstone.archive.columns import read_rows, to_json
 from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress
@@ -68,6 +70,7 @@ def restore_backup(file: IO[bytes], *, replace: bool = False, progress: Progress
         for statement in connection.ops.sequence_reset_sql(no_style(), list(_kept_models().values())):
             cursor.execute(statement)
     absorb_released_rows()
+    gather_expeditions(Absence.objects.all())
     if not items_have_facts:
         bring_forward(Character.objects.all())
     # An older release's backup lacks the permissions of models that came later.

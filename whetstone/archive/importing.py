@@ -24,6 +24,8 @@ from rules.book.rulebook import laid_ruleset, rules_beneath
 from rules.book.site import with_rows
 from rules.character.facts import Kind
 from rules.data import Lists
+from training.models import Absence
+from training.services.companies import gather_expeditions
 from whetstone.archive import soundness
 from whetstone.archive.database import reserve_ids
 from whetstone.archive.document import Document
@@ -59,6 +61,7 @@ def import_campaign(*, user: User, file: IO[bytes], progress: Progress = no_prog
         # They hold in this campaign alone, as anyone may import and only an admin may change the site's lists.
         store_layer(campaign, layer)
         _settle(campaign, _store(campaign, tables, progress), document)
+        gather_expeditions(Absence.objects.filter(character__campaign=campaign))
         soundness.check_play(Seat(campaign, user, is_referee=True))
     return campaign
 

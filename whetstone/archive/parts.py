@@ -34,9 +34,12 @@ from training.models import (
     Absence,
     Book,
     Care,
+    Expedition,
+    Foe,
     HeldThrow,
     Investment,
     JournalEntry,
+    Loot,
     Notice,
     Order,
     OrderBefore,
@@ -83,6 +86,8 @@ CAMPAIGN_PARTS = (
     Part("tutors", Tutor, "campaign"),
     Part("orders", Order, "character__campaign"),
     Part("orders_before", OrderBefore, "turn__campaign"),
+    Part("expeditions", Expedition, "campaign"),
+    Part("loot", Loot, "expedition__campaign"),
     Part("absences", Absence, "character__campaign"),
     Part("care", Care, "character__campaign"),
     Part("notices", Notice, "character__campaign"),
@@ -95,6 +100,7 @@ CAMPAIGN_PARTS = (
     Part("combatants", Combatant, "encounter__campaign"),
     Part("acts", Act, "encounter__campaign"),
     Part("lines", Line, "act__encounter__campaign"),
+    Part("foes", Foe, "expedition__campaign"),
 )
 RELEASED_HOUSE_SKILLS = Part("house_skills", HouseSkill, "campaign")  # read, and no longer written
 CHARACTER_PARTS = tuple(part for part in CAMPAIGN_PARTS if part.character)

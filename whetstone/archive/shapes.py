@@ -10,14 +10,14 @@ from pydantic import ValidationError as Misshapen
 
 from bestiary.models import Act, Band, Combatant, Listing
 from campaigns.models import Campaign
-from characters.models import Character, Item, Roll
+from characters.models import Character, Item, Offer, Roll, Wage
 from rules.basics.dice import MAX_SIDES
 from rules.basics.money import MAX_SUM
 from rules.book.entries import MAX_SPELL_LEVEL, Modifiers
 from rules.downtime.particulars import MAX_NAME, MAX_STEPS
 from rules.downtime.plans import MAX_AIMS, MAX_TURN_DAYS
 from rules.monsters.listing import Monster
-from training.models import HeldThrow, Order, OrderBefore, Pace, Tutor
+from training.models import Absence, Expedition, Foe, HeldThrow, Loot, Order, OrderBefore, Pace, Tutor
 
 _Faces = list[Annotated[int, Field(ge=1, le=MAX_SIDES)]]
 _Count = Annotated[int, Field(ge=1)]
@@ -60,6 +60,18 @@ class _Choice:
     aids: list[_Aid]
 
 
+@with_config(ConfigDict(extra="forbid"))
+@dataclass
+class _Outcome:
+    share: Annotated[str, Field(pattern=r"^[0-9]{1,2}(\.[0-9]{1,2})?$")] = "0"
+    hit_points: int | None = None
+    died: bool = False
+    field_goal: str = ""
+    field_dice: str = ""
+    saves_made: tuple[str, ...] = ()
+    saves_failed: tuple[str, ...] = ()
+
+
 _Chosen = _Choice | Annotated[dict[str, None], Field(max_length=0)]
 
 _SHAPES: dict[tuple[type[models.Model], str], Any] = {
@@ -81,6 +93,10 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (Order, "budget"): _Copper,
     **{(model, "spent"): _Copper for model in (Order, OrderBefore)},
     **{(model, "choice_values"): _Chosen for model in (Order, OrderBefore)},
+    (Absence, "outcome"): _Outcome,
+    (Expedition, "fund_percent"): Annotated[int, Field(le=100)],
+    **dict.fromkeys([(Expedition, "other_coin"), (Loot, "worth"), (Wage, "copper"), (Offer, "copper")], _Copper),
+    (Foe, "hit_dice"): Annotated[float, Field(ge=0, le=1000)],
     (Pace, "real_days"): _Count,
     (Listing, "figures"): Monster,
     (Band, "source"): Monster,

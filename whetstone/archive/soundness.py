@@ -35,7 +35,8 @@ from rules.downtime.goals import parse_goal
 from rules.downtime.particulars import MAX_STEPS, NO_PARTICULARS
 from rules.downtime.plans import MAX_TURN_DAYS, parse_aim
 from rules.downtime.summary import sheet_summary
-from training.models import Order, OrderBefore
+from training.models import Loot, Order, OrderBefore
+from training.queries.expeditions import loot_name
 from training.queries.plans import in_play, load_schedules
 from training.queries.turns import preview
 from whetstone.archive.columns import read_rows
@@ -111,6 +112,9 @@ def check_play(seat: Seat) -> None:
             _check_particulars(values)
         _check_best_plans(book, orders)
         preview(load_schedules(seat, in_play(seat), whole=True), WEEK)
+    with reading("the loot"):
+        for loot in Loot.objects.filter(expedition__campaign=seat.campaign).iterator():
+            loot_name(book, loot)
     with reading("the encounters"):
         _check_combatants(seat.campaign)
         _check_acts(seat.campaign)

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from campaigns.access import Seat
-from campaigns.models import Announcement, Campaign, Turn, User
+from campaigns.access import onlooker_of
+from campaigns.models import Announcement, Campaign, Turn
 from campaigns.text import escape_markdown
 from characters.models import Roll
+from training.queries.expeditions import visible_expeditions
 from training.queries.history import dice_in_words, turn_notices, turn_rolls
 from training.queries.plans import in_play, load_schedules
+from training.queries.reports import report_lines
 from training.queries.turns import preview
 
 # Discord's limits for an embed. With a title of 256, they stay under its total of 6,000.
@@ -21,8 +23,10 @@ def message_for(announcement: Announcement) -> dict[str, Any]:
     """Always one message, so that a retry can never repeat part of a digest."""
     campaign, turn = announcement.webhook.campaign, announcement.turn
     calendar = campaign.calendar
-    embeds = []
-    if turn is None:
+    embeds: list[dict[str, Any]] = []
+    if announcement.expedition_id:
+        content, embeds = _homecoming(campaign, announcement)
+    elif turn is None:
         content = "Each turn's public results will appear here."
     elif announcement.undone:
         days, today = turn.span(calendar), calendar.long(turn.from_day)
@@ -35,8 +39,23 @@ def message_for(announcement: Announcement) -> dict[str, Any]:
     return {"content": headline, "embeds": embeds, "allowed_mentions": {"parse": []}}
 
 
+def _homecoming(campaign: Campaign, announcement: Announcement) -> tuple[str, list[dict[str, Any]]]:
+    onlooker = onlooker_of(campaign)
+    expedition = visible_expeditions(onlooker).filter(pk=announcement.expedition_id or 0).first()
+    if announcement.undone or not (expedition and expedition.settled):
+        return f"The return from {expedition or 'an expedition'} was taken back, and what it brought is void.", []
+    recap = map(escape_markdown, filter(str.strip, expedition.recap.splitlines()))
+    embed = {
+        "title": _fit([escape_markdown(expedition.title)], "", MAX_TITLE),
+        "description": _fit([*report_lines(onlooker, expedition), *recap], "\n", MAX_DESCRIPTION),
+        "color": RED,
+    }
+    corrected = "A field roll was corrected. This report replaces the earlier one."
+    return corrected if announcement.corrected else f"{expedition} is over.", [embed]
+
+
 def _digest(campaign: Campaign, turn: Turn) -> dict[str, Any]:
-    onlooker = Seat(campaign, User(pk=0), is_referee=False)
+    onlooker = onlooker_of(campaign)
     rolls = turn_rolls(onlooker, turn).filter(kind="training", voided=turn.voided)
     news = turn_notices(onlooker, turn)
     # If the digest has to be cut, it is the failures that go.

@@ -9,10 +9,12 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from campaigns.access import Seat
+from campaigns.access import Seat, onlooker_of
 from campaigns.models import Announcement, Campaign, Turn, Webhook
 from campaigns.services.locking import lock_campaign
 from rules.basics.errors import RuleError
+from training.models import Expedition
+from training.queries.expeditions import visible_expeditions
 from whetstone.discord.client import NotSent, parse_address, post
 from whetstone.discord.messages import message_for
 
@@ -52,8 +54,17 @@ def retry(*, seat: Seat) -> None:
 
 
 def announce(turn: Turn, corrected: bool = False, **signal: Any) -> None:
-    for webhook in Webhook.objects.filter(campaign=turn.campaign_id):
-        webhook.waiting.create(turn=turn, undone=turn.voided, corrected=corrected)
+    _queue(turn.campaign_id, turn=turn, undone=turn.voided, corrected=corrected)
+
+
+def announce_return(expedition: Expedition, corrected: bool = False, **signal: Any) -> None:
+    if visible_expeditions(onlooker_of(expedition.campaign)).filter(pk=expedition.pk).exists():
+        _queue(expedition.campaign_id, expedition_id=expedition.pk, undone=not expedition.settled, corrected=corrected)
+
+
+def _queue(campaign_id: int, **news: Any) -> None:
+    for webhook in Webhook.objects.filter(campaign=campaign_id):
+        webhook.waiting.create(**news)
         # After a long outage, the channel gets the latest news and not a flood.
         stale = list(webhook.waiting.order_by("-pk").values_list("pk", flat=True)[MAX_WAITING:])
         webhook.waiting.filter(pk__in=stale).delete()

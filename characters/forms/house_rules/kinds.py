@@ -309,6 +309,7 @@ def _equipment(book: Rulebook) -> Sections:
             book.load_rule.item_field: loads[book.load_rule.item_field],
             "price": MoneyField(book.money, label="Price", required=False),
             "rural_price": only_if(rural, MoneyField(book.money, label="Price in the country", required=False)),
+            "pack": number("How many for that price", 1, 1000, "Several go on the sheet by the first other name."),
             "aliases": NamesField("Also called", "One a line. Rosters and Add gear know it by these too."),
             **hidden(),
         }
