@@ -15,8 +15,12 @@ THOROUGH = bool(os.environ.get("THOROUGH"))
 PHONE, DESK = {"width": 375, "height": 740}, {"width": 1280, "height": 800}
 # The pages that each person opens by default, and the screen that they use.
 VISITS = {
-    "referee": (DESK, "light", ["party", "planner", "homecoming", "new_character", "encounter", "campaign_settings"]),
-    "player": (PHONE, "dark", ["party", "planner", "sheet", "training", "dice_log"]),
+    "referee": (
+        DESK,
+        "light",
+        ["party", "planner", "homecoming", "expedition", "new_character", "encounter", "campaign_settings"],
+    ),
+    "player": (PHONE, "dark", ["party", "planner", "sheet", "training", "dice_log", "shop", "treasury"]),
     "visitor": (PHONE, "light", ["sign_in"]),
 }
 

@@ -111,6 +111,7 @@ def thought_out_presses(world):
         at("sell"): {f"item-{world.values['identify_item.item_id']}": 1, "copper": 5},
         at("enter_for_holder"): {"copper": 1},
         at("hire"): {"employer": unowned.pk, "job": "Linkboy", "period": "day"},
+        at("add_loot"): {"name": "Rope"},
         at("add_foes"): {"hit_dice": 2},
         at("new_absence"): {"first_day": "1 April 1633"},
         at("fight_wounds"): {"wound-1": 1},

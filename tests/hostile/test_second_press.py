@@ -44,6 +44,7 @@ def test_every_write_sent_twice_has_one_effect_and_the_same_answer(world):
     takes_writes, done = set(), set()
     for target, who, send in every_press(world):
         client = world.clients[who]
+        connection.queries_log.clear()  # once it is full, it shows no new query
         with transaction.atomic():
             with CaptureQueriesContext(connection) as queries:
                 first = send(twin_of(client), target)

@@ -219,6 +219,16 @@ def test_the_referee_is_asked_if_a_replay_would_change_someone_else(table):
     outing.settle({maud: {"hit_points": 1}}, agreed=asked.context["question"].answer)
 
 
+def test_days_that_are_given_back_do_not_heal_what_was_healed_since(table):
+    maud, stayed = osric(table, "Maud"), osric(table, "Stayed")
+    change(table, stayed, wound, 4)
+    outing = Outing(table, [maud, stayed], days=7)
+    roll(table)
+    change(table, stayed, wound, -3)
+    outing.settle({stayed: {"went": []}})
+    assert table.sheet(stayed).tally.get(Kind.WOUNDS) == 0
+
+
 def test_late_with_nothing_to_mend_rolls_nothing_again(table):
     outing = Outing(table, [osric(table)], days=3)
     turn = roll(table)

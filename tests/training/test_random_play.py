@@ -6,15 +6,20 @@ from random import Random
 import pytest
 
 from bestiary.services import acts, fighting, preparing, rounds
-from characters.models import Roll
-from characters.services import corrections, levels
+from characters.models import Item, Roll
+from characters.queries.holders import party_holder
+from characters.services import corrections, levels, trade
 from characters.services.danger import take_damage
+from characters.services.hiring import Proposal, hire
 from characters.services.house_rules import save_house_rules
-from characters.services.recorder import Unconfirmed
+from characters.services.recorder import ANYTHING, Unconfirmed
+from characters.services.retainers import dismiss
+from characters.services.taking_back import take_back_act
 from rules.basics.dice import RandomDice, parse_expression
 from rules.basics.errors import RuleError
 from rules.character import health
 from rules.character.caps import broken_caps
+from rules.character.retainers import Pay
 from rules.downtime.activities import undertakings
 from rules.downtime.goals import quotes
 from rules.downtime.homecoming import Homecoming, Returner
@@ -23,9 +28,11 @@ from tests.bestiary.cast import listed
 from tests.training.steps import DOCK_WORK, book, send_away, standing
 from training.queries.activities import open_questions
 from training.queries.expeditions import settlement_of
+from training.queries.homecomings import Spoils
 from training.queries.turns import latest_turn
 from training.services.corrections import correct_roll
-from training.services.expeditions import come_home, take_back_homecoming
+from training.services.expeditions import bring_home, come_home, take_back_homecoming
+from training.services.loot import save_loot
 from training.services.rulings import answer_question, forgive_days
 from training.services.turns import advance_clock, undo_turn
 from whetstone.verification import faults_in
@@ -99,6 +106,45 @@ class Play:
         homecoming = Homecoming("The Abbey", seat.campaign.day, 3, [Returner(who.pk, hit_points=left)], 500, 2500)
         come_home(seat=seat, homecoming=homecoming, seen_day=seat.campaign.day, move_clock=True, dice=self.dice)
 
+    def come_home_late(self, seat, who):
+        """With loot, to a return that may lie before today, and perhaps without the one who was booked."""
+        if not (out := self.table.campaign.expeditions.filter(revision=None).first()):
+            [absence] = send_away(
+                self.table, [who], seat.campaign.day, self.random.choice([None, seat.campaign.day + 4])
+            )
+            save_loot(seat=seat, expedition_id=absence.expedition_id, name="Ring (+1 saves)", worth=50)
+            return
+        returner = Returner(
+            who.pk, hit_points=self.random.choice([None, 1]), died=self.random.random() < 0.15, heir="party"
+        )
+        home = Homecoming(out.title, out.first_day, self.random.randint(1, 12), [returner], 500, 0, 20)
+        clock = {"seen_day": seat.campaign.day, "move_clock": self.random.random() < 0.7}
+        bring_home(
+            seat=seat, expedition_id=out.pk, homecoming=home, spoils=Spoils(), dice=self.dice, agreed=ANYTHING, **clock
+        )
+
+    def deal(self, seat, who):
+        giver, taker = self.random.sample([*self.party, party_holder(seat.campaign)], 2)
+        items = {line.pk: 1 for line in Item.objects.filter(character=giver.pk, quantity__gt=0)[:1]}
+        if self.random.random() < 0.4:
+            trade.buy(seat=seat, character_id=who.pk, basket={"dagger": 2})
+        elif self.random.random() < 0.7:
+            trade.give(seat=seat, giver=giver.ref, taker=taker.ref, copper=30, items=items)
+        else:
+            trade.sell(seat=seat, seller=giver.ref, items=items, copper=10)
+
+    def take_back_deal(self, seat, who):
+        if facts := list(who.facts.filter(voided=False).exclude(deal="").order_by("pk")):
+            which = {"character_id": who.pk, "fact_id": self.random.choice(facts).pk}
+            return lambda agreed: take_back_act(seat=seat, agreed=agreed, **which)
+        return None
+
+    def hire_or_dismiss(self, seat, who):
+        if serving := who.retainers.filter(serving=True).first():
+            dismiss(seat=seat, retainer_id=serving.pk)
+        else:
+            hire(seat=seat, proposal=Proposal(who.pk, "Linkboy", Pay(100, "month")), dice=self.dice, certain=True)
+
     def correct_maximum(self, seat, who):
         figures = {"hit_points": self.table.sheet(who).max_hit_points}, {"hit_points": self.random.randint(1, 14)}
         return lambda agreed: corrections.correct_figures(
@@ -117,7 +163,7 @@ class Play:
 
     def take_back_return(self, seat, who):
         revision = settlement_of(seat.campaign).revision
-        return lambda agreed: take_back_homecoming(seat=seat, revision=revision, agreed=agreed)
+        return lambda agreed: take_back_homecoming(seat=seat, revision=revision, agreed=agreed, undo_days=True)
 
     def correct_die(self, seat, who):
         turn = latest_turn(seat.campaign)
@@ -145,8 +191,9 @@ class Play:
 
     def press(self):
         usual = [self.hurt, self.strike, self.revive, self.train, self.take_up, self.roll, self.undo]
-        usual += [self.correct_die, self.answer]
+        usual += [self.correct_die, self.answer, self.deal, self.come_home_late]
         rare = [self.rest, self.gain_xp, self.lose_level, self.come_home, self.correct_maximum, self.forgive]
+        rare += [self.take_back_deal, self.hire_or_dismiss]
         press = self.random.choice([*usual, *usual, *rare, self.take_back_blow, self.take_back_return])
         with suppress(RuleError):
             if act := press(self.table.seat(), self.random.choice(self.party)):

@@ -71,6 +71,7 @@ class Replay:
             self.roll_until(self.turns[-1].to_day, concerned)
             with open_recorder(self.seat) as recorder:
                 self._reinstate(recorder)
+                self._trim_healing(recorder)
                 span = self.campaign.calendar.full(self.turns[0].from_day)
                 tell_players(self.campaign, f"The days from {span} were rolled again on the same dice, {why}.")
             now = self._standing()
@@ -134,6 +135,14 @@ class Replay:
         revisions = {fact.revision for fact in back}
         Roll.objects.filter(pk__in=self._rolls_standing, revision__in=revisions).update(voided=False)
 
+    def _trim_healing(self, recorder: Recorder) -> None:
+        """The new days may have healed what has since been healed by hand."""
+        recorder.turn = self._made[0]
+        recorder.ask_first(ANYTHING)
+        for character in self.campaign.characters.only("name", "totals"):
+            if Tally(character.totals).get(Kind.WOUNDS) < 0:
+                recorder.record(character, [], "")
+
     def _standing(self) -> dict[int, object]:
         queues = defaultdict(list)
         orders = Order.objects.filter(character__campaign=self.campaign).order_by("pk")
@@ -144,7 +153,8 @@ class Replay:
 
 def _gains_in(turns: Iterable[Turn]) -> defaultdict[int, set[tuple[str, str, int]]]:
     """By character, without what runs from day to day."""
-    facts = Fact.objects.filter(turn__in=turns, voided=False).exclude(kind__in=RUNNING)
+    facts = Fact.objects.filter(turn__in=turns, voided=False)
+    facts = facts.filter(~Q(kind__in=RUNNING) | Q(kind=Kind.DAYS_LOST, amount__gt=0))
     gains = defaultdict(set)
     for character_id, kind, key, amount in facts.values_list("character", "kind", "key").annotate(Sum("amount")):
         gains[character_id].add((kind, key, amount))
