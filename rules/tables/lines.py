@@ -8,7 +8,11 @@ from typing import NamedTuple
 
 from rules.basics.errors import RuleError
 
-_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff]")
+# Joiners are part of the spelling in Persian and in emoji, and so go only where they touch plain letters or digits.
+_INVISIBLE = re.compile(
+    r"\x1b\[[0-9;]{0,20}m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u2060\ufeff]"
+    r"|(?<![^\x00-\x7f])[\u200c\u200d]+|[\u200c\u200d](?![^\x00-\x7f])"
+)
 _SPACES = re.compile(r"[^\S\t\n]")
 _RULE = re.compile(r"[\s|:+=_*─-╿-]*[=_*─-╿-][\s|:+=_*─-╿-]*|`{3}\w*")
 _BULLET = re.compile(r"\s*(?:[-*+–—]\s+|[•◦▪●‣·]\s*)")
@@ -123,6 +127,9 @@ def _delimiter(lines: list[str]) -> str:
         cell = re.compile(rf'{mark}*"?[^"{mark}]{{0,14}}?[0-9+]"? *{mark}(?![0-9]{{3}} )|"[^"]*"{mark}')
         fitting = [line for line in lines if cell.match(line) and not re.match(r"[0-9]+(, ?[0-9]+)+[.:)]? \w", line)]
         if len(fitting) >= 2 and len(fitting) * 3 >= len(lines):
+            return mark
+        dice_last = re.compile(rf'[^{mark}]+{mark}"?(?:roll|[0-9]?d[0-9%]{{1,4}})"?', re.IGNORECASE)
+        if any(map(dice_last.fullmatch, lines[:3])) and re.search(rf'{mark}"?[0-9][^{mark}]*$', lines[-1]):
             return mark
     return ""
 

@@ -20,7 +20,7 @@ from rules.book.tables import (
 )
 from rules.tables.draws import ASIDE
 from rules.tables.lines import Label, Line, label_of, lines_in
-from rules.tables.rows import COLUMN_WORDS, DICE, bare_rows, numbered_rows
+from rules.tables.rows import COLUMN_WORDS, DICE, bare_rows, numbered_rows, with_dice_first
 
 MAX_LENGTH = 500_000
 TOO_LONG = f"A table is at most {MAX_LENGTH:,} characters long."
@@ -54,7 +54,7 @@ def read_table(text: str, dice: str = "", *, titled: bool = True) -> Reading:
         raise RuleError("There is no table here. Give a line for each row.")
     if long := next((line for line in lines if len(line.text) > 10 * MAX_TEXT), None):
         raise RuleError(f"Line {long.number} is too long: a row has at most {MAX_TEXT:,} characters.")
-    numbered = numbered_rows(lines)
+    numbered = numbered_rows(with_dice_first(lines))
     above, labels, notes = numbered or bare_rows(lines, titled)
     if len(labels) > MAX_ROWS:
         raise RuleError(TOO_MANY)

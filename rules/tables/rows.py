@@ -18,6 +18,20 @@ class Found(NamedTuple):
     notes: list[str]
 
 
+def with_dice_first(lines: Sequence[Line]) -> Sequence[Line]:
+    """Only a header can tell a last column of dice from one of prices."""
+    header = next((index for index, line in enumerate(lines[:5]) if len(line.cells) > 1), None)
+    if header is None:
+        return lines
+    (first, *_, last), rows = lines[header].cells, lines[header + 1 :]
+    if DICE.search(first) or label_of(f"{first}\t") or not (DICE.fullmatch(last) or last.casefold() == "roll"):
+        return lines
+    if not all(label_of(f"{row.cells[-1]}\t") and not label_of(f"{row.cells[0]}\t") for row in rows[:1]):
+        return lines
+    turned = (line._replace(text="\t".join([line.cells[-1], *line.cells[:-1]])) for line in lines[header:])
+    return [*lines[:header], *turned]
+
+
 def numbered_rows(lines: Sequence[Line]) -> Found | None:
     """None if it is a bare list."""
     lines = _unpacked(lines)

@@ -36,6 +36,10 @@ PLAIN = "1d6: 1–2 Rain / 3–5 Fog / 6 Sun"
         "d6\nResult\n1-2\nRain\n3-5\nFog\n6\nSun",
         '"Roll","Result"\n"1-2","Rain"\n"3-5","Fog"\n"6","Sun"',
         "1\t2\tRain\n3\t5\tFog\n6\t6\tSun",
+        "Result\td6\nRain\t1-2\nFog\t3-5\nSun\t6",
+        "Result,Roll\nRain,1-2\nFog,3-5\nSun,6",
+        "| Result | d6 |\n|---|---|\n| Rain | 1-2 |\n| Fog | 3-5 |\n| Sun | 6 |",
+        "\x1b[1;32m1-2\x1b[0m Rain\n\u200d3-5\u200c Fog\n6 Sun",
         "6 Sun\n3-5 Fog\n1-2 Rain",
         "d6\n2 or less Rain\n3-5 Fog\n6+ Sun",
         "1d6: 1-2 Rain, 3-5 Fog, 6 Sun",
@@ -190,3 +194,12 @@ def test_any_text_is_refused_or_read_and_then_survives_the_editor(text):
         assert sum(reading.chances) == pytest.approx(1)
         written = write_rows(RandomTable("key", "Name", str(reading.dice), reading.rows))
         assert read_table(written, str(reading.dice)).rows == reading.rows
+
+
+def test_joiners_that_are_part_of_a_word_are_kept():
+    words = ["\U0001f9d9\u200d\u2642\ufe0f", "\u0645\u06cc\u200c\u0631\u0648\u062f"]
+    assert [row.text for row in read_table(f"1. {words[0]}\n2. {words[1]}").rows] == words
+
+
+def test_a_last_column_of_prices_is_not_taken_for_the_dice():
+    assert [row.text[:4] for row in read_table("Item\tPrice\nRope\t2\nLamp\t1").rows][-2:] == ["Rope", "Lamp"]
