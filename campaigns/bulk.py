@@ -38,3 +38,18 @@ def insert_rows(
             with cursor.copy(f"COPY {into} FROM STDIN") as copy:
                 for values in prepared():
                     copy.write_row(values)
+
+
+def update_instances(model: type[models.Model], instances: Iterable[models.Model], names: Sequence[str]) -> None:
+    """Several times faster than `bulk_update`, which builds a CASE for every cell."""
+    database = connections[DEFAULT_DB_ALIAS]
+    quote, by_name = database.ops.quote_name, {field.name: field for field in model._meta.concrete_fields}
+    fields = [by_name[name] for name in names]
+    rows = [
+        [*(field.get_db_prep_save(getattr(each, field.attname), database) for field in fields), each.pk]
+        for each in instances
+    ]
+    if rows:
+        columns = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
+        with database.cursor() as cursor:
+            cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {columns} WHERE id = %s", rows)

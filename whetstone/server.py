@@ -1,5 +1,6 @@
 """The web server. Workers may import this module before Django is set up."""
 
+import gc
 import multiprocessing
 import os
 import socket
@@ -13,6 +14,7 @@ import ifaddr
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
@@ -46,6 +48,10 @@ def _application(found_at_start: Mapping[str, Any]) -> Callable[..., Any]:
     application: Callable[..., Any] = get_wsgi_application()
     if settings.TRUSTED_PROXIES:
         application = wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
+    # Modules live as long as the worker, so searching them for garbage only slows every large page.
+    get_resolver().url_patterns  # noqa: B018
+    gc.freeze()
+    gc.set_threshold(20_000)
     return application
 
 

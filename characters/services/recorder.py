@@ -18,7 +18,7 @@ from characters.models.character import PARTY_NAME
 from characters.queries.fallout import Question, fallout, first_revision
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
-from characters.services.stock import FOLLOWING, restock
+from characters.services.stock import FOLLOWING, restock, store_totals
 from rules.basics.dice import Throw
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.rolls import Rolled
@@ -178,8 +178,7 @@ class Recorder:
             self._restock()
         if self._amended_from is not None:
             self._settle(self._amended_from)
-        summed = [Character(pk=pk, totals=totals) for pk, totals in sum_facts(self._touched).items()]
-        Character.with_holders.bulk_update(summed, ["totals"], BATCH)
+        store_totals(self._touched)
         self._facts, self._rolls, self._touched = [], [], set()
 
     def _restock(self) -> None:

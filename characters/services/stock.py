@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from django.db.models import QuerySet
 
+from campaigns.bulk import update_instances
 from characters.models import Character, Fact, Item
 from characters.queries.gear import as_gear, lines_by_character, stock_of
 from characters.queries.sheets import sum_facts
@@ -46,10 +47,14 @@ def bring_forward(characters: QuerySet[Character]) -> None:
             Fact(character_id=pk, kind=kind, key=key, amount=amount, reason=BROUGHT_FORWARD, day=0, revision=0)
             for kind, key, amount, _ in open_lines(new, [line.key for line in lines])
         )
-    Item.objects.bulk_update(opened, ["key"], BATCH)
+    update_instances(Item, opened, ["key"])
     Fact.objects.bulk_create(facts, BATCH)
-    summed = [Character(pk=pk, totals=totals) for pk, totals in sum_facts(owners).items()]
-    Character.with_holders.bulk_update(summed, ["totals"], BATCH)
+    store_totals(owners)
+
+
+def store_totals(character_ids: Iterable[int]) -> None:
+    summed = (Character(pk=pk, totals=totals) for pk, totals in sum_facts(character_ids).items())
+    update_instances(Character, summed, ["totals"])
 
 
 def sum_lines(rulebook: Rulebook, character_ids: Collection[int]) -> dict[int, list[Item]]:
@@ -80,7 +85,7 @@ def sum_lines(rulebook: Rulebook, character_ids: Collection[int]) -> dict[int, l
             raise RuleError(f"That would give {line.character} more of {line} than can be counted.")
     if undone:
         Item.with_gone.filter(pk__in=undone).delete()
-    Item.with_gone.bulk_update(changed, ["quantity", "charges", "gone", "version"], BATCH)
+    update_instances(Item, changed, ["quantity", "charges", "gone", "version"])
     Item.objects.bulk_create(new, BATCH)
     return {pk: [line for line in lines if not line.gone] for pk, lines in listed.items()}
 

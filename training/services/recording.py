@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from campaigns.bulk import update_instances
 from campaigns.models import Secrecy, Turn
 from characters.models import Character
 from characters.services.recorder import BATCH, Recorder
@@ -131,6 +132,4 @@ def _set_state(order: Order, state: State, reason: str) -> None:
 
 
 def _save_standings(orders: Sequence[Order]) -> None:
-    # Several times quicker than `bulk_update`, which builds a CASE for every cell.
-    fields = ["state", "reason", "attempts", "days_done", "paid", "spent", "choice_values"]
-    Order.objects.bulk_create(orders, BATCH, update_conflicts=True, unique_fields=["id"], update_fields=fields)
+    update_instances(Order, orders, ["state", "reason", "attempts", "days_done", "paid", "spent", "choice_values"])
