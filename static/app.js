@@ -71,6 +71,8 @@ async function refresh() {
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   const news = page.getElementById("notices").children;
   if (news.length) notices.replaceChildren(...news);
+  // htmx drops the answer to a press whose button has left the page.
+  while (document.querySelector("[data-live] .htmx-request")) await new Promise((go) => setTimeout(go, 50));
   if (turn !== latestRefresh) return;
   document.body.dataset.revision = page.body.dataset.revision;
   keepingTappedStill(() => {

@@ -151,6 +151,7 @@ def test_they_shop_hire_fight_come_home_divide_it_and_pay_for_training(live_tabl
     assert table.sheet(maud).purse == purse - story.wages * 7 // 12
     assert table.sheet(party_holder(table.campaign)).purse == fund - story.fee
 
+    expect(page.get_by_role("heading", name="Last week")).to_be_visible()
     page.locator("#undo").click()
     press(page, "Undo the turn")
     done(page, "is undone")

@@ -11,6 +11,7 @@ from rules.basics.dice import RandomDice, parse_expression
 from rules.character.facts import Change, Kind
 from rules.character.spells import slots_of
 from tests.bestiary.cast import ogre
+from tests.training.steps import roll
 from training.models import JournalEntry, Order, Tutor
 
 PHONE = {"viewport": {"width": 375, "height": 700}, "has_touch": True}
@@ -159,3 +160,16 @@ def test_a_lone_button_counts_again_only_once_its_result_has_been_seen(live_tabl
         page.wait_for_timeout(600)
         assert Character.objects.count() == made
         page.go_back()
+
+
+def test_a_refusal_is_shown_though_the_page_is_refreshed_while_it_is_on_its_way(live_table, osric, visit):
+    roll(live_table)
+    page, held = visit(live_table.url("planner")), []
+    page.route("**/undo", lambda route: held.append(route))
+    page.locator("#undo").click()
+    roll(live_table)
+    with page.expect_response(page.url):
+        page.evaluate("void refresh()")
+    page.wait_for_timeout(300)
+    held[0].continue_()
+    expect(page.locator("#dialog")).to_contain_text("That did not go through")
