@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -15,6 +15,7 @@ from rules.book.rulebook import Path
 from rules.character.advancement import needs_training, why_no_level
 from rules.character.corrections import Correctable
 from rules.character.facts import MAX_XP, Change, Kind
+from rules.character.retainers import Shares
 from rules.character.sheet import Sheet
 
 MAX_DAYS = 36_600
@@ -150,9 +151,11 @@ class XPForm(SectionedForm):
     )
     reason = reason_field("The Drowned Abbey", required=False)
 
-    def __init__(self, data: Any, members: Sequence[tuple[Character, Sheet]], chosen: set[int]) -> None:
+    def __init__(
+        self, data: Any, members: Sequence[tuple[Character, Sheet]], chosen: set[int], usual: Mapping[int, Shares]
+    ) -> None:
         super().__init__(data)
-        self.members = members
+        self.members, self.usual = members, usual
         self.fields["xp"].widget.attrs["autofocus"] = True
         for character, _ in members:
             self.fields[f"share.{character.pk}"] = forms.DecimalField(
@@ -160,7 +163,7 @@ class XPForm(SectionedForm):
                 max_digits=4,
                 decimal_places=2,
                 required=False,
-                initial=f"{character.share.normalize():f}" if character.pk in chosen else None,
+                initial=f"{float(usual[character.pk].xp):g}" if character.pk in chosen else None,
                 widget=forms.NumberInput({"class": "short", "step": "any", "aria-label": f"Share of {character}"}),
             )
 
@@ -168,6 +171,6 @@ class XPForm(SectionedForm):
         data = self.cleaned_data
         shares = [Fraction(data[f"share.{character.pk}"] or 0) for character, _ in self.members]
         parts = (for_each_share if data["split"] == "each" else divide)(data["xp"], shares)
-        return [
-            Award(character.pk, None, part) for (character, _), part in zip(self.members, parts, strict=True) if part
-        ]
+        ids = [character.pk for character, _ in self.members]
+        kept = {pk: int(part * self.usual[pk].xp_kept) for pk, part in zip(ids, parts, strict=True)}
+        return [Award(pk, None, xp) for pk, xp in kept.items() if xp]

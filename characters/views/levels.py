@@ -1,3 +1,4 @@
+from fractions import Fraction
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -12,6 +13,8 @@ from characters.forms.levels import HitDieForm, LevelUpForm, LoseLevelForm, Poin
 from characters.forms.sections import SectionedForm
 from characters.models import Character
 from characters.queries.party import DEAD, party_members
+from characters.queries.retainers import shares_of
+from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from characters.services import levels
 from characters.views.summary import level_earned
@@ -143,10 +146,11 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
     members = [m for m in everybody if (m.character.pk in chosen if chosen else m.standing == "active")]
     dead = [member.character for member in members if member.standing == DEAD]
     members = [member for member in members if member.character.approved and member.standing != DEAD]
-    form = XPForm(posted(request), members, chosen or {each.pk for each, _ in members if _adventures(each)})
+    shares = shares_of(rulebook_of(seat.campaign), {each.pk: Fraction(each.share) for each, _ in members})
+    form = XPForm(posted(request), members, chosen or {each.pk for each, _ in members if _adventures(each)}, shares)
     rows = {character.pk: {"character": character, "sheet": sheet} for character, sheet in members}
     for character_id, row in rows.items():
-        row["share"] = form[f"share.{character_id}"]
+        row["share"], row["kept"] = form[f"share.{character_id}"], int(shares[character_id].xp_kept * 100)
     title, context = "Award XP", {"rows": rows.values(), "dead": dead, "section": "party"}
 
     def save(data: dict[str, Any]) -> HttpResponse:

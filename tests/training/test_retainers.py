@@ -186,3 +186,14 @@ def test_one_hired_from_a_listing_keeps_its_figures(any_table):
     assert (sheet.hit_points, sheet.combat["attack"].value) == (ogre.hp, in_play.attack_of(ogre, book))
     assert armour_figures(sheet, [])["armour_class"].value == in_play.defence_of(ogre, book).armour_class
     assert {key: save.value for key, save in sheet.saves.items()} == in_play.saves_of(ogre, book)
+
+
+def test_xp_awarded_by_hand_gives_a_bx_retainer_a_full_share_and_loses_half_of_it(bx_table):
+    boss = bx_table.add(levels={"fighter": 1})
+    hand = engage(bx_table, boss, Pay(share=Fraction(1, 2))).character
+    form = bx_table.client().get(bx_table.url("award_xp")).context["form"]
+    shares = {name: form[name].value() for name in form.fields if name.startswith("share.")}
+    page = bx_table.client().post(bx_table.url("award_xp"), {"xp": 400, "split": "total", **shares})
+    # The employer's 200 has 5% added for Strength.
+    assert {row["character"]: row["gain"] for row in page.context["rows"]} == {boss: "+210", hand: "+100"}
+    assert "a retainer keeps 50% of the share" in page.text
