@@ -71,7 +71,7 @@ class ItemForm(VersionedForm):
             del initial["charges"]
         super().__init__(data, initial=initial, auto_id="item-%s")
         self.rulebook, self.item = rulebook, item
-        listed = [each.name for each in rulebook.equipment.values() if not each.retired]
+        listed = [each.name for each in rulebook.carried_equipment if not each.retired]
         self.fields["name"].widget = SuggestingInput(sorted(listed), {"autofocus": True, "maxlength": 100})
         unsaid = [] if item else [BY_NAME]
         self.fields["kind"] = Pick("Kind", [*unsaid, *Item.Kind.choices])

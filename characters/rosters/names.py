@@ -141,7 +141,7 @@ class Names:
     @cached_property
     def equipment(self) -> dict[str, Equipment]:
         """By `item_key`. A name comes before an alias, and both before a name that has lost its brackets."""
-        listed = self.rulebook.ruleset.equipment
+        listed = self.rulebook.carried_equipment
         named = [(item.name, item) for item in listed] + [(alias, item) for item in listed for alias in item.aliases]
         named += [(item.name.partition("(")[0], item) for item in listed]
         return {item_key(words_of(name)): item for name, item in reversed(named)}

@@ -1,6 +1,7 @@
 """Giving, buying and selling. Each is one deal, which the referee can take back whole."""
 
 from collections.abc import Collection, Mapping
+from itertools import chain, count, islice
 
 from django.shortcuts import get_object_or_404
 
@@ -63,11 +64,16 @@ def buy(*, seat: Seat, character_id: int, basket: Mapping[str, int], market: str
         if not bill.wares:
             raise RuleError("The basket is empty.")
         off = f", {bill.percent_off}% off in {MARKETS[market]}" if bill.percent_off else ""
-        reason = f"Bought {listed([counted(gear.name, gear.quantity) for gear in bill.gear])}{off}"
+        reason = f"Bought {bill.in_words}{off}"
         recorder.record(buyer, [pay(recorder.sheet(buyer), buyer.name, bill.total)], reason, deal=Fact.Deal.PURCHASE)
         for gear in bill.gear:
             changes = gain(buyer, gear, verb="Bought")
             recorder.record(buyer, changes, f"For {money.show(bill.total)}", deal=Fact.Deal.PURCHASE)
+        taken = {each.name for each in belongings(seat, buyer)} if bill.holders else set()
+        for ware in bill.holders:
+            numbered = chain([ware.listed.name], (f"{ware.listed.name} {number}" for number in count(2)))
+            for name in islice((name for name in numbered if name not in taken), ware.quantity):
+                _gain_holder(recorder, name, ware.listed.kind, buyer)
     return bill
 
 
@@ -115,14 +121,13 @@ def sell(
 def add_holder(*, seat: Seat, name: str, kind: str, keeper: int | str, copper: int = 0) -> Character:
     """A beast, vehicle or house, which its keeper pays for."""
     with open_recorder(seat) as recorder:
-        payer, deal = _trader(recorder, keeper), Fact.Deal.PURCHASE
+        payer = _trader(recorder, keeper)
         if payer.holder not in ("", Character.Holder.PARTY) or kind in ("", Character.Holder.PARTY):
             raise RuleError("A beast, vehicle or house belongs to a character or to the party.")
-        holder = new_holder(recorder, name, kind, payer)
         if copper:
-            recorder.record(payer, [pay(recorder.sheet(payer), payer.name, copper)], f"Bought {name}", deal=deal)
-        recorder.record(holder, [Change(Kind.OWNED, kind, 1, f"Gained {name}")], "New", deal=deal)
-    return holder
+            paid = pay(recorder.sheet(payer), payer.name, copper)
+            recorder.record(payer, [paid], f"Bought {name}", deal=Fact.Deal.PURCHASE)
+        return _gain_holder(recorder, name, kind, payer)
 
 
 def part_with_holder(*, seat: Seat, holder_id: int | str, copper: int = 0) -> None:
@@ -182,6 +187,12 @@ def identify(*, seat: Seat, which: int | str, item_id: int) -> str:
         note = f"{line} is {counted(known.name, 1, known.charges)}"
         recorder.record(holder, [first._replace(note=note), *rest], GEAR)
     return note
+
+
+def _gain_holder(recorder: Recorder, name: str, kind: str, keeper: Character) -> Character:
+    holder = new_holder(recorder, name, kind, keeper)
+    recorder.record(holder, [Change(Kind.OWNED, kind, 1, f"Gained {name}")], "New", deal=Fact.Deal.PURCHASE)
+    return holder
 
 
 def _trader(recorder: Recorder, which: int | str) -> Character:

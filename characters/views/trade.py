@@ -21,7 +21,6 @@ from characters.services import trade
 from characters.views.rolling import problems
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
-from rules.basics.words import listed
 from rules.book.entries import Equipment
 from rules.character.checks import skill_check
 from rules.character.gear import Gear, armour_figures, gear_warnings, load_of
@@ -30,7 +29,15 @@ from rules.character.purse import payment
 from rules.character.sheet import Sheet
 from rules.character.trade import bill_for, check_market, kit_basket, markets_of, price_of, sale_price, with_more
 
-SHELVES = {"gear": "Gear", "melee": "Weapons", "missile": "Weapons", "armour": "Armour", "shield": "Armour"}
+SHELVES = {
+    "gear": "Gear",
+    "melee": "Weapons",
+    "missile": "Weapons",
+    "armour": "Armour",
+    "shield": "Armour",
+    "beast": "Transport",
+    "vehicle": "Transport",
+}
 USUAL = "The usual"
 
 
@@ -63,8 +70,7 @@ def shop(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRespo
 
     def save(data: dict[str, Any]) -> HttpResponse:
         bill = trade.buy(seat=seat, character_id=character_id, basket=form.basket(), market=data["market"])
-        bought = listed([counted(each.name, each.quantity) for each in bill.gear])
-        told = f"Bought {bought} for {sheet.rulebook.money.show(bill.total)}."
+        told = f"Bought {bill.in_words} for {sheet.rulebook.money.show(bill.total)}."
         return changed(request, character.get_absolute_url(), told)
 
     return form_page(request, form, save, title=title, template="money/shop.html", context=context)
@@ -94,7 +100,6 @@ def _basket(form: ShopForm, sheet: Sheet, gear: Sequence[Gear], market: str, per
     armour = (armour_figures(sheet, each)["armour_class"].value for each in (gear, laden))
     return {
         "bill": bill,
-        "bought": listed([counted(each.name, each.quantity) for each in bill.gear]),
         "purse": after.purse,
         "short": -after.purse if bill.total and after.purse < 0 else 0,
         "load": load_of(after, laden),

@@ -164,7 +164,7 @@ class Perk:
 class Equipment:
     key: Key
     name: Name
-    kind: Literal["gear", "melee", "missile", "armour", "shield"] = "gear"
+    kind: Literal["gear", "melee", "missile", "armour", "shield", "beast", "vehicle"] = "gear"
     aliases: tuple[Name, ...] = ()
     damage: Annotated[str, Field(max_length=100)] = ""
     bulk: Literal["normal", "bundle", "oversized", "none"] = "normal"
@@ -174,6 +174,11 @@ class Equipment:
     rural_price: Price | None = None
     pack: Annotated[int, Field(ge=1, le=1000)] = 1  # so many come for the price, and go by the first alias
     retired: bool = False
+
+    @property
+    def carried(self) -> bool:
+        """Otherwise it is no line of gear, and holds things of its own."""
+        return self.kind not in ("beast", "vehicle")
 
 
 @dataclass(frozen=True)

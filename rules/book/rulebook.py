@@ -174,9 +174,13 @@ class Rulebook:
         return {item.key: item for item in self.ruleset.equipment}
 
     @cached_property
+    def carried_equipment(self) -> list[Equipment]:
+        return [item for item in self.ruleset.equipment if item.carried]
+
+    @cached_property
     def _equipment_by_name(self) -> Mapping[str, Equipment]:
-        aliases = {spelling(alias): item for item in self.ruleset.equipment for alias in item.aliases}
-        return aliases | {spelling(item.name): item for item in self.ruleset.equipment}
+        aliases = {spelling(alias): item for item in self.carried_equipment for alias in item.aliases}
+        return aliases | {spelling(item.name): item for item in self.carried_equipment}
 
     def equipment_named(self, name: str) -> Equipment | None:
         """`Sword +1` and `Sword (silvered)` are swords."""

@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from rules.basics import words
 from rules.basics.errors import RuleError
 from rules.book.entries import Equipment
 from rules.book.layers import spelling
 from rules.book.rulebook import Rulebook
 from rules.character.creation import starting_kit
 from rules.character.gear import Gear, gear_from
+from rules.character.items import counted
 from rules.character.magic_items import form_of
 from rules.character.sheet import Sheet
 
@@ -72,7 +74,21 @@ class Bill(NamedTuple):
 
     @property
     def gear(self) -> list[Gear]:
-        return [as_bought(ware.listed, ware.quantity) for ware in self.wares]
+        return [as_bought(ware.listed, ware.quantity) for ware in self.wares if ware.listed.carried]
+
+    @property
+    def holders(self) -> list[Ware]:
+        return [ware for ware in self.wares if not ware.listed.carried]
+
+    @property
+    def counts(self) -> list[tuple[str, int]]:
+        """Everything in it, by the name that it will go by."""
+        gear = [(each.name, each.quantity) for each in self.gear]
+        return gear + [(ware.listed.name, ware.quantity) for ware in self.holders]
+
+    @property
+    def in_words(self) -> str:
+        return words.listed([counted(name, quantity) for name, quantity in self.counts])
 
 
 def bill_for(book: Rulebook, basket: Mapping[str, int], market: str = CITY, percent_off: int = 0) -> Bill:
@@ -91,9 +107,9 @@ def bill_for(book: Rulebook, basket: Mapping[str, int], market: str = CITY, perc
 
 def ware_named(book: Rulebook, name: str) -> Equipment:
     """By its whole name or an alias, so that `Sword +1` is not sold as a sword."""
-    listed = book.equipment_named(name)
-    if listed and spelling(name) in map(spelling, (listed.name, *listed.aliases)):
-        return listed
+    for listed in (book.equipment_named(name), *book.equipment.values()):
+        if listed and spelling(name) in map(spelling, (listed.name, *listed.aliases)):
+            return listed
     raise RuleError(f"“{name[:80]}” is not on the price list.")
 
 

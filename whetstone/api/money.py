@@ -87,8 +87,8 @@ def make_purchase(request: HttpRequest, campaign_id: int, character_id: int, bod
     seat = seat_from(request)
     basket = {ware_named(rulebook_of(seat.campaign), body.item).key: body.quantity}
     bill = trade.buy(seat=seat, character_id=character_id, basket=basket)
-    [gear], purse = bill.gear, _purse(seat, character_id)
-    return Status(201, PurchaseOut(item=gear.name, quantity=gear.quantity, paid=bill.total, copper=purse))
+    [(name, quantity)], purse = bill.counts, _purse(seat, character_id)
+    return Status(201, PurchaseOut(item=name, quantity=quantity, paid=bill.total, copper=purse))
 
 
 def _purse(seat: Seat, which: int | str) -> int:

@@ -303,7 +303,7 @@ def _equipment(book: Rulebook) -> Sections:
     return {
         "": {
             "name": name_field(),
-            "kind": choice("Kind", dict(Item.Kind.choices)),
+            "kind": choice("Kind", dict(Item.Kind.choices) | {"beast": "Beast", "vehicle": "Vehicle"}),
             "damage": DamageField(label="Damage", required=False, max_length=100, help_text="Of a weapon, like 1d8."),
             "armour": choice("Worn as", suits, "For armour.", blank="Nothing"),
             book.load_rule.item_field: loads[book.load_rule.item_field],

@@ -221,3 +221,15 @@ def test_verify_names_the_faults_of_a_transfer(table):
     Character.objects.filter(pk=other.pk).update(totals=other.totals)
     found = " ".join(faults_in(table.campaign.pk))
     assert "taken back only in part" in found and "differ by 50 sp" in found
+
+
+def test_a_mule_from_the_shop_holds_things_and_is_taken_back_with_the_rest_of_the_basket(table):
+    hero = osric(table, silver=200)
+    assert buy(table, hero, Mule=2, Torch=1) == 1001
+    assert buy(table, hero, Mule=1) == 500
+    assert [each.name for each in belongings(table.seat(), hero)] == ["Mule", "Mule 2", "Mule 3"]
+    assert held(hero) == {"Torch": 1}
+    take_back(table, hero)
+    take_back(table, hero)
+    assert (belongings(table.seat()), held(hero), table.sheet(hero).purse) == ([], {}, 2000)
+    assert not list(faults_in(table.campaign.pk))
