@@ -18,6 +18,7 @@ from characters.forms.procedures import PROCEDURES, ROLLS
 from characters.models import Character
 from characters.queries import history
 from characters.queries.gear import gear_by_character, gear_of
+from characters.queries.holders import belongings
 from characters.queries.retainers import services, visible_retainers
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from characters.services.writing import version_of
@@ -45,6 +46,7 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     )
     shown["services"] = services(visible_retainers(seat).filter(Q(employer=character) | Q(character=character)))
     shown["serves"] = any(each.retainer.serving and each.retainer.character == character for each in shown["services"])
+    shown["belongings"] = belongings(seat, character)
     if shown["plays"]:
         offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}
         shown["procedures"] = [(slug, form.title) for slug, form in offered.items() if form.offered(derived.rulebook)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.basics.dice import MAX_EXPRESSION_LENGTH, Expression, parse_expression
@@ -76,11 +77,16 @@ def parse_amount(text: str, words: Mapping[str, int]) -> Amount:
 
 def parse_sum(text: str, money: Coinage, words: Mapping[str, int]) -> Amount:
     """An amount of copper. Unless it ends with a coin, it is in the main one."""
+    return _sum(text, money, tuple(words.items()))
+
+
+@lru_cache(maxsize=1024)  # a turn asks for the same few sums for every character
+def _sum(text: str, money: Coinage, words: tuple[tuple[str, int], ...]) -> Amount:
     with suppress(RuleError):
         return Amount(Expression(bonus=money.parse(text)))
     coins = "|".join(map(re.escape, money.worths))
     coin = re.search(rf"(?<![a-z])({coins})\s*$", text.casefold())
-    amount = parse_amount(text.casefold()[: coin.start()] if coin else text, words)
+    amount = parse_amount(text.casefold()[: coin.start()] if coin else text, dict(words))
     return amount._replace(times=amount.times * (money.worths[coin[1]] if coin else money.coin.worth))
 
 

@@ -276,7 +276,9 @@ class Undertaking:
 
     @cached_property
     def chance(self) -> float:
-        return 0.0 if self.barred else min(1.0, sum(outcome.chance for outcome in self.outcomes if outcome.success))
+        if self.barred:
+            return 0.0
+        return min(1.0, sum(chance for _, listed, chance in self._weighed() if listed.succeeds or not self.judged))
 
     def _weighed(self) -> Iterator[tuple[int, ListedOutcome, float]]:
         """Each listed outcome that this order's roll allows for, with its chance."""

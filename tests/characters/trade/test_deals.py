@@ -229,6 +229,7 @@ def test_a_mule_from_the_shop_holds_things_and_is_taken_back_with_the_rest_of_th
     assert buy(table, hero, Mule=1) == 500
     assert [each.name for each in belongings(table.seat(), hero)] == ["Mule", "Mule 2", "Mule 3"]
     assert held(hero) == {"Torch": 1}
+    assert ">Mule 3</a>" in table.client(table.player).get(hero.get_absolute_url()).text
     take_back(table, hero)
     take_back(table, hero)
     assert (belongings(table.seat()), held(hero), table.sheet(hero).purse) == ([], {}, 2000)
