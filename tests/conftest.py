@@ -1,4 +1,6 @@
 import gc
+import random
+from types import SimpleNamespace
 
 import pytest
 from django.template import Template
@@ -17,6 +19,13 @@ def pytest_collection_finish():
     """Otherwise a sixth of the run goes on searching the same modules for garbage."""
     gc.freeze()
     gc.set_threshold(20_000)
+
+
+@pytest.fixture(autouse=True)
+def same_luck_every_run(request, monkeypatch):
+    """Views roll real dice. Here those are seeded by the test's name, so that no test fails by chance."""
+    source = random.Random(request.node.name)
+    monkeypatch.setattr("rules.basics.dice.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: source))
 
 
 @pytest.fixture

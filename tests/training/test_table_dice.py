@@ -59,7 +59,8 @@ def test_several_weeks_are_asked_for_in_rounds_and_blanks_are_rolled(table):
 def test_the_rest_can_be_left_to_the_machine(table):
     book(table, osric(table), stop_attempts=3)
     enter(table, "24", days=21, finish="")
-    assert list(Roll.objects.order_by("pk").values_list("typed", flat=True)) == [True, False, False]
+    attempts = Roll.objects.filter(kind="training").order_by("pk")
+    assert list(attempts.values_list("typed", flat=True)) == [True, False, False]
 
 
 def test_a_blank_that_was_rolled_cannot_be_rolled_again(table):
