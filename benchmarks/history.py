@@ -1,10 +1,12 @@
 """Campaigns with years behind them, played week by week through the real services."""
 
+from bestiary.models import Encounter
+from bestiary.services.preparing import add_creatures, prepare_encounter
 from campaigns.access import Seat, seat_of
-from campaigns.models import Membership, User
+from campaigns.models import Campaign, Membership, User
 from campaigns.services.campaigns import change_rules
 from rules.basics.calendar import WEEK
-from rules.basics.dice import Dice, RandomDice
+from rules.basics.dice import Dice, Expression, RandomDice
 from rules.downtime.goals import Goal, quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.queries.drafts import Terms
@@ -59,3 +61,12 @@ def _book_long_shots(seat: Seat, attempts: int) -> None:
 def _roll_weeks(seat: Seat, weeks: int, dice: Dice) -> None:
     for _ in range(weeks):
         advance_clock(seat=seat, from_day=seat.campaign.day, days=WEEK, dice=dice)
+
+
+def six_against_ten(referee: User, campaign: Campaign) -> Encounter:
+    """In a sample campaign, against brigands of 2 HD."""
+    seat, dice = seat_of(referee, campaign.pk), RandomDice(1)
+    party = list(campaign.characters.order_by("pk").values_list("pk", flat=True)[:6])
+    encounter = prepare_encounter(seat=seat, name="Six against ten", party=party, dice=dice)
+    brigands = {"listing_id": campaign.listings.get(name="Brigand").pk, "count": Expression(bonus=10), "hd": 2}
+    return add_creatures(seat=seat, encounter_id=encounter.pk, dice=dice, **brigands)

@@ -6,7 +6,8 @@ from django.contrib import admin
 
 from bestiary.forms.listings import ListingForm, TagsField
 from bestiary.models import LibraryListing
-from bestiary.statblocks.reader import read_one
+from bestiary.models.listings import split_tags
+from bestiary.statblocks.reader import read_tagged
 from bestiary.statblocks.writer import write_block
 from campaigns.fields import validated
 from characters.queries.rulebook import site_lists
@@ -22,7 +23,7 @@ class LibraryForm(forms.ModelForm[LibraryListing]):
         widget=forms.Textarea({"rows": 14, "cols": 100}),
         help_text="One block, in a native format or as another book prints it.",
     )
-    # A native block has no place for these.
+    # Beside the block, as they were released. They hold over what it says.
     hp_modifier = ListingForm.base_fields["hp_modifier"]
     reach = ListingForm.base_fields["reach"]
     armed = ListingForm.base_fields["armed"]
@@ -32,16 +33,15 @@ class LibraryForm(forms.ModelForm[LibraryListing]):
         super().__init__(*args, **kwargs)
         if self.instance.pk:
             monster = self.instance.monster
-            self.initial = {key: getattr(monster, key) for key in ("hp_modifier", "reach", "armed")}
-            self.initial |= {"block": write_block(monster), "tag_list": ", ".join(self.instance.tag_list)}
+            self.initial = {"block": write_block(monster), "tag_list": ", ".join(self.instance.tag_list)}
 
     def clean(self) -> dict[str, Any]:
         given = self.cleaned_data
         if not self.errors:
             averages = averages_of(build_rulebook("empress", lists=site_lists()))
-            monster = validated(lambda: read_one(given["block"], averages))
+            monster, tags = validated(lambda: read_tagged(given["block"], averages))
             extras = {key: given[key] for key in ("hp_modifier", "reach", "armed") if given[key] not in ("", None)}
-            self.instance.describe(replace(monster, **extras), given["tag_list"])
+            self.instance.describe(replace(monster, **extras), [*given["tag_list"], *split_tags(tags)])
         return given
 
 

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
-from bestiary.views import actions, encounters, listings, paste
+from bestiary.forms.magic import DEEDS
+from bestiary.views import actions, deeds, encounters, listings, paste, survival
 
 within_an_encounter = [
     path("", encounters.encounter, name="encounter"),
@@ -11,14 +12,25 @@ within_an_encounter = [
     path("step", actions.step, name="fight_step"),
     path("move", actions.move, name="fight_move"),
     path("wounds", actions.wounds, name="fight_wounds"),
+    path("order", actions.order, name="fight_order"),
+    path("survival", survival.survival, name="fight_survival"),
     path("saves", actions.saves, name="fight_saves"),
     path("experience", actions.experience, name="fight_experience"),
     path("bands/<int:band_number>/", encounters.edit_band, name="edit_band"),
     path("bands/<int:band_number>/scale", actions.scale, name="scale_band"),
     path("bands/<int:band_number>/morale", actions.morale, name="fight_morale"),
+    path("bands/<int:band_number>/reaction", actions.reaction, name="fight_reaction"),
+    path("bands/<int:band_number>/riders", encounters.edit_riders, name="band_riders"),
+    path("bands/<int:band_number>/number", survival.balance, name="balance_band"),
     path("combatants/<int:number>/", actions.combatant, name="combatant"),
-    path("combatants/<int:number>/attack", actions.attack, name="fight_attack"),
-    path("combatants/<int:number>/grapple", actions.grapple, name="fight_grapple"),
+    *(
+        path(f"combatants/<int:number>/{deed}", deeds.by_number, {"deed": deed}, name=f"fight_{deed}")
+        for deed in ("attack", "grapple", "stance")
+    ),
+    *(
+        path(f"characters/<int:character_id>/{deed}", deeds.by_character, {"deed": deed}, name=f"deed_{deed}")
+        for deed in DEEDS
+    ),
     path("combatants/<int:number>/stealth", actions.stealth, name="fight_stealth"),
 ]
 
@@ -33,6 +45,7 @@ urlpatterns = [
     path("bestiary/new", listings.edit_listing, name="new_listing"),
     path("bestiary/<int:listing_id>/", listings.listing, name="listing"),
     path("bestiary/<int:listing_id>/edit", listings.edit_listing, name="edit_listing"),
+    path("bestiary/<int:listing_id>/riders", listings.edit_riders, name="listing_riders"),
     path("bestiary/<int:listing_id>/hit-points", listings.roll_hit_points, name="roll_monster_hit_points"),
     path("bestiary/<int:listing_id>/fight", encounters.fight_listing, name="fight_listing"),
     path("bestiary/<int:listing_id>/hire", listings.hire_listing, name="hire_listing"),

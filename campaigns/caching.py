@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from hashlib import sha256
-from typing import Concatenate, ParamSpec
+from typing import Concatenate, ParamSpec, TypeVar
 
 from django.contrib.messages import get_messages
 from django.core.cache import cache
@@ -19,6 +19,13 @@ View = Callable[Concatenate[HttpRequest, Arguments], HttpResponse]
 LARGEST = 250_000  # bytes
 # Bounds how long a change outside the campaign, such as a player's new name, takes to show.
 SECONDS = 120
+Value = TypeVar("Value")
+
+
+def remembered(inputs: object, work: Callable[[], Value]) -> Value:
+    key = sha256(repr(inputs).encode()).hexdigest()
+    value: Value = cache.get_or_set(key, work, SECONDS)  # type: ignore[assignment]
+    return value
 
 
 def cached_for_seat(view: View[Arguments]) -> View[Arguments]:

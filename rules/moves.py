@@ -24,11 +24,12 @@ _FOLDERS = {
 # A released module, and the modules that now hold its names.
 MODULES = {
     **{f"rules.{name}": f"rules.{folder}.{name}" for folder, names in _FOLDERS.items() for name in names.split()},
+    "rules.sheet": "rules.character.skill_levels rules.character.sheet",
     "rules.rulebook": "rules.book.site rules.book.rulebook",
     **dict.fromkeys(
         ("rules.rulesets.empress", "rules.rulesets.interface", "rules.rulesets.lotfp"), "rules.book.rulesets"
     ),
-    "rules.monsters.fight": "rules.fights.fight",
+    "rules.monsters.fight": "rules.basics.combat rules.fights.fight",
     "rules.monsters.fighters": "rules.fights.fighters",
     "characters.services.journal": "characters.services.recorder",
     "training.models.pursuits": "training.models.downtime",

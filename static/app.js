@@ -34,7 +34,11 @@ const FAILURES = {
 };
 
 // A region that holds unsaved typing is left alone; the live regions around it are still replaced.
+// Typing does not hold up a region that has come to be `data-for` something else, such as another's turn.
 function replaceRegion(region, fresh) {
+  for (const inner of region.querySelectorAll("[data-for]")) {
+    if (inner.dataset.for !== fresh.querySelector(`#${CSS.escape(inner.id)}`)?.dataset.for) forgetTyping(inner);
+  }
   if (region.querySelector("[data-typed]")) {
     for (const inner of region.querySelectorAll("[data-live]")) {
       const other = fresh.querySelector(`#${CSS.escape(inner.id)}`);
@@ -75,6 +79,7 @@ async function refresh() {
   while (document.querySelector("[data-live] .htmx-request")) await new Promise((go) => setTimeout(go, 50));
   if (turn !== latestRefresh) return;
   document.body.dataset.revision = page.body.dataset.revision;
+  document.title = page.title;
   keepingTappedStill(() => {
     for (const region of document.querySelectorAll("[data-live]:not([data-live] *)")) {
       const fresh = page.getElementById(region.id);

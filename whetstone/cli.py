@@ -14,7 +14,7 @@ from rules.basics.errors import RuleError
 
 BUILT_IN = {"help", "--help", "-h", "version", "--version"}
 # These store nothing, so they work with no data folder and whatever state the database is in.
-STANDALONE = {"roster", "rules", "monsters", "odds", "table", *BUILT_IN}
+STANDALONE = {"roster", "rules", "monsters", "odds", "table", "fight", *BUILT_IN}
 
 
 def main() -> None:

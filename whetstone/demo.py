@@ -50,6 +50,14 @@ The excise men are paid to look inland.
 A light walks the causeway on moonless nights.
 The ferryman will not cross for any fee in Lent.
 """
+WANDERERS = """
+1d4 goblins, quarrelling over a boot
+2d4 wolves
+1d6 brigands with a stolen boat
+A draugr, dripping
+A will-o'-the-wisp
+Only the tide, coming in
+"""
 
 
 @transaction.atomic
@@ -67,6 +75,7 @@ def create_sample_campaign(
     cast = {character.name.split()[0]: character for character in stored[:CAST]}
     tutors = _tutors(seat)
     _spread_rumours(seat)
+    save_table(seat=seat, name="Wandering monsters", reading=read_table(WANDERERS))
     _play_a_month(seat, cast, stored[CAST:], dice)
     _plan_ahead(seat, cast, tutors)
     fit_out(seat, cast, dice)

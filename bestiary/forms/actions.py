@@ -1,134 +1,60 @@
-"""Forms for the rolls of a fight. Each works out its own odds, to be shown before the roll."""
+"""Forms for what only the referee does in a fight."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 
 from bestiary.forms.listings import figure_field
-from bestiary.models import Band
-from bestiary.queries.fights import Fight, Member
+from bestiary.forms.odds import ActionForm, Chance, EffectFields, TypedField, condition_choices
 from campaigns.fields import DiceField, set_choices
-from rules.basics.combat import grapple_chance
 from rules.basics.dice import Expression
-from rules.basics.odds import percent
+from rules.basics.errors import RuleError
 from rules.character.checks import MAX_MODIFIER, Observer, chance_unnoticed, skill_check
-from rules.character.gear import sneak_attacks_of
-from rules.fights.fight import morale_check, routine_odds
-from rules.fights.fighters import Manner
-from rules.monsters.in_play import has_figure
+from rules.character.health import LOWEST_HIT_POINTS
+from rules.fights.bout import Action
+from rules.fights.deeds import Sneak, require_stealth
+from rules.fights.effects import Effect
+from rules.fights.fight import morale_check
+from rules.fights.joining import Adjust
+from rules.fights.magic import Afflict
+from rules.fights.nerve import CheckMorale, React, reaction_bonus, reaction_odds
+from rules.fights.rounds import SIDES, SetInitiative
+from rules.fights.state import MAX_ROUNDS, Band, Combatant, State
+from rules.monsters.listing import MAX_HIT_POINTS
 
 
-class Chance(NamedTuple):
-    label: str
-    chance: float
-    detail: str = ""
-    target: int = 0  # a combatant's number, where the row is the button that rolls against them
-
-
-class ActionForm(forms.Form):
-    modifier = figure_field("Modifier", -MAX_MODIFIER, MAX_MODIFIER)
-
-    def clean_modifier(self) -> int:
-        return self.cleaned_data["modifier"] or 0
-
-    def odds(self) -> list[Chance]:
+class RefereesForm(ActionForm):
+    def action(self) -> Action:
         raise NotImplementedError
 
 
-class AttackForm(ActionForm):
-    field_order = ["routine", "modifier"]
+class SaveForm(RefereesForm, EffectFields):
+    field_order = ["numbers", "save", "modifier"]
 
-    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)
-    target = forms.IntegerField(required=False)
-    routine = forms.TypedChoiceField(label="Attack", coerce=int, initial=0)
-    sneak = forms.ChoiceField(label="Sneak Attack", required=False)
-    with_power = forms.BooleanField(required=False)
-    surprised = forms.BooleanField(label="The target is surprised", required=False)
-    then_pass = forms.BooleanField(label="Then pass the turn", required=False, initial=True)
-
-    def __init__(self, data: Any, fight: Fight, attacker: Member, auto_id: str = "id_%s") -> None:
-        acting = attacker is fight.acting
-        super().__init__(data, initial={"seen": fight.encounter.version if acting else None}, auto_id=auto_id)
-        self.fight, self.attacker = fight, attacker
-        set_choices(self, "routine", enumerate(each.name for each in attacker.fighter.routines(Manner())))
-        ways = sneak_attacks_of(attacker.sheet) if attacker.sheet else {}
-        if "sneak_attack" not in fight.rulebook.skills:
-            self.fields["sneak"].label = "Striking unseen"
-        set_choices(self, "sneak", [("", "No"), *ways.items()])
-        self.fields["with_power"].label = f"In melee, use Power ({attacker.fighter.power:+})"
-        offered = {
-            "sneak": ways,
-            "with_power": attacker.band and has_figure(fight.rulebook, "power"),
-            "surprised": fight.rulebook.ruleset.numbers.surprised,
-            "then_pass": acting,
-        }
-        for name in (name for name, wanted in offered.items() if not wanted):
-            del self.fields[name]
-
-    @property
-    def manner(self) -> Manner:
-        given = self.cleaned_data
-        return Manner(given["modifier"], given.get("sneak", ""), given.get("with_power", False))
-
-    def odds(self) -> list[Chance]:
-        routine = self.attacker.fighter.routine(self.cleaned_data["routine"], self.manner)
-        rows = []
-        for target in self.fight.targets_of(self.attacker):
-            defence = target.fighter.defence(
-                missile=routine.missile, surprised=self.cleaned_data.get("surprised", False)
-            )
-            odds = routine_odds(routine, defence)
-            past_armour = f"{percent(odds.full)} past armour · " if odds.armour else ""
-            detail = f"{past_armour}{odds.mean_damage:.1f} of {target.hit_points} hp on average"
-            rows.append(Chance(str(target), odds.hit, detail, target.number))
-        return rows
-
-
-class GrappleForm(ActionForm):
-    target = forms.IntegerField(required=False)
-
-    def __init__(self, data: Any, fight: Fight, attacker: Member) -> None:
-        super().__init__(data)
-        self.fight, self.attacker = fight, attacker
-
-    def odds(self) -> list[Chance]:
-        power = self.attacker.fighter.power + self.cleaned_data["modifier"]
-        rows = []
-        for target in self.fight.targets_of(self.attacker):
-            aim = "to break free" if self.attacker.row.held_by == target.number else "to take hold"
-            detail = f"{aim}: {power:+} against {target.fighter.power:+}"
-            rows.append(Chance(str(target), grapple_chance(power, target.fighter.power), detail, target.number))
-        return rows
-
-
-class SaveForm(ActionForm):
-    field_order = ["save", "modifier", "damage", "halves"]
-
-    save = forms.ChoiceField()
-    damage = DiceField(required=False, help_text="If any: 3d6.")
-    halves = forms.BooleanField(label="A save halves the damage, and does not avoid it", required=False)
     numbers = forms.TypedMultipleChoiceField(
-        label="Who saves",
-        coerce=int,
-        widget=forms.CheckboxSelectMultiple,
-        error_messages={"required": "Tick who saves."},
+        label="Who", coerce=int, widget=forms.CheckboxSelectMultiple, error_messages={"required": "Tick who saves."}
     )
 
-    def __init__(self, data: Any, fight: Fight, ticked: list[Member]) -> None:
-        saves = fight.rulebook.ruleset.saves
-        super().__init__(data, initial={"numbers": [each.number for each in ticked], "save": next(iter(saves))})
-        self.fight = fight
-        set_choices(self, "save", saves.items())
-        set_choices(self, "numbers", ((each.number, str(each)) for each in fight.members if not each.row.gone))
+    def __init__(self, data: Any, state: State, ticked: list[Combatant]) -> None:
+        first = next(iter(state.rulebook.ruleset.saves))
+        super().__init__(data, initial={"numbers": [each.number for each in ticked], "save": first})
+        self.state = state
+        self.offer_effects(state.rulebook)
+        set_choices(self, "numbers", ((each.number, str(each)) for each in state.in_order if not each.place.gone))
 
     def odds(self) -> list[Chance]:
         given = self.cleaned_data
-        members = map(self.fight.member, given["numbers"])
-        checks = ((each, each.fighter.save(given["save"], given["modifier"])) for each in members)
-        return [Chance(str(member), check.chance, check.needs) for member, check in checks]
+        saving = map(self.state.combatant, given["numbers"] if given["save"] else ())
+        checks = ((each, each.fighter.save(given["save"], given["modifier"])) for each in saving)
+        return [Chance(str(each), check.chance, check.needs) for each, check in checks]
+
+    def action(self) -> Action:
+        if self.effect == Effect():
+            raise RuleError("Choose a save, or give damage, healing or a condition.")
+        return Afflict(list(dict.fromkeys(self.cleaned_data["numbers"])), self.effect, self.cleaned_data["modifier"])
 
 
-class StealthForm(ActionForm):
+class StealthForm(RefereesForm):
     distraction = forms.TypedChoiceField(
         coerce=int, initial=0, choices=[(0, "None"), (-2, "-2"), (-3, "-3"), (-4, "-4")]
     )
@@ -138,50 +64,134 @@ class StealthForm(ActionForm):
         label="Who may notice", coerce=int, required=False, widget=forms.CheckboxSelectMultiple
     )
 
-    def __init__(self, data: Any, fight: Fight, sneaker: Member) -> None:
-        watchers = [each for each in fight.targets_of(sneaker) if each.standing]
+    def __init__(self, data: Any, state: State, sneaker: Combatant) -> None:
+        watchers = [each for each in state.targets_of(sneaker) if each.standing]
         super().__init__(data, initial={"numbers": [each.number for each in watchers]})
-        self.fight, self.sneaker = fight, sneaker
+        self.state, self.sneaker = state, sneaker
         set_choices(self, "numbers", ((each.number, str(each)) for each in watchers))
-        if "wits" not in fight.rulebook.ruleset.saves:
+        if "wits" not in state.rulebook.ruleset.saves:
             self.fields = {"modifier": self.fields["modifier"]}
 
     @property
     def observers(self) -> dict[int, Observer]:
         given = self.cleaned_data
-        return {
-            number: Observer(
-                self.fight.member(number).fighter.save("wits"), given["vigilant"], given["far"], given["distraction"]
-            )
-            for number in given.get("numbers", ())
-        }
+        wits = {number: self.state.combatant(number).fighter.save("wits") for number in given.get("numbers", ())}
+        return {n: Observer(save, given["vigilant"], given["far"], given["distraction"]) for n, save in wits.items()}
 
     def odds(self) -> list[Chance]:
-        stealth = skill_check(self.sneaker.stealthy_sheet(), "stealth", self.cleaned_data["modifier"])
+        stealth = skill_check(require_stealth(self.sneaker), "stealth", self.cleaned_data["modifier"])
         rows = [Chance("Stealth succeeds", stealth.chance, stealth.needs)]
         if observers := self.observers:
             rows.insert(0, Chance("Nobody notices", chance_unnoticed(stealth, *observers.values())))
-        saves = {self.fight.member(number).kind: each.save for number, each in observers.items()}
+        saves = {self.state.combatant(number).kind: each.save for number, each in observers.items()}
         return rows + [Chance(f"{name} makes a Wits save", save.chance, save.needs) for name, save in saves.items()]
 
+    def action(self) -> Action:
+        return Sneak(self.sneaker.number, self.observers, self.cleaned_data["modifier"])
 
-class MoraleForm(ActionForm):
+
+class MoraleForm(RefereesForm):
     field_order = ["morale"]
 
     morale = forms.IntegerField(min_value=0, max_value=MAX_MODIFIER)
+    typed = TypedField("Your 2d6")
 
     def __init__(self, data: Any, band: Band) -> None:
-        super().__init__(data, initial={"morale": band.monster.morale})
+        super().__init__(data, initial={"morale": band.place.figures.morale})
+        self.band = band
 
     def odds(self) -> list[Chance]:
         check = morale_check(self.cleaned_data["morale"], self.cleaned_data["modifier"])
         return [Chance("Morale holds", check.chance, check.needs)]
 
+    def action(self) -> Action:
+        given = self.cleaned_data
+        return CheckMorale(
+            self.band.number, None if "waive" in self.data else given["morale"], given["modifier"], given["typed"]
+        )
+
+
+class ReactionForm(RefereesForm):
+    field_order = ["speaker"]
+
+    speaker = forms.TypedChoiceField(label="Who speaks", coerce=int, initial=0)
+    typed = TypedField("Your 2d6")
+
+    def __init__(self, data: Any, state: State, band: Band) -> None:
+        super().__init__(data)
+        self.state, self.band = state, band
+        party = [each for each in state.in_order if each.character and each.standing]
+        speakers = ((each.number, f"{each} ({reaction_bonus(each, 0).shown})") for each in party)
+        set_choices(self, "speaker", [(0, "Nobody"), *speakers])
+
+    def odds(self) -> list[Chance]:
+        bonus = reaction_bonus(self.state.combatants.get(self.cleaned_data["speaker"]), self.cleaned_data["modifier"])
+        return [Chance(text, chance) for text, chance in reaction_odds(self.state.rulebook, bonus.value).items()]
+
+    def action(self) -> Action:
+        given = self.cleaned_data
+        return React(self.band.number, given["speaker"], given["modifier"], given["typed"])
+
+
+class ChangesForm(forms.Form):
+    """Each figure carries the value that it opened with, so that saving does not undo a blow struck meanwhile."""
+
+    def add_figure(self, name: str, label: str, initial: int, least: int, most: int) -> None:
+        field = self.fields[name] = figure_field(label, least, most)
+        field.initial, field.show_hidden_initial = initial, True
+
+    def changed(self, name: str) -> int | None:
+        return self.cleaned_data.get(name) if name in self.changed_data else None
+
+
+class AdjustForm(ChangesForm):
+    lifted = forms.MultipleChoiceField(label="Lift", required=False, widget=forms.CheckboxSelectMultiple)
+    condition = forms.ChoiceField(label="Add a condition", required=False)
+    rounds = figure_field("For how many rounds", 1, MAX_ROUNDS, "Blank: until it is lifted.")
+
+    def __init__(self, data: Any, combatant: Combatant) -> None:
+        super().__init__(data)
+        self.combatant, lowest = combatant, LOWEST_HIT_POINTS if combatant.character else 0
+        self.add_figure("hit_points", "Hit points", combatant.hit_points, lowest, MAX_HIT_POINTS)
+        if combatant.band:
+            self.add_figure("most", "At most", combatant.max_hit_points, 1, MAX_HIT_POINTS)
+        set_choices(self, "condition", condition_choices(combatant.rulebook))
+        set_choices(self, "lifted", [(each.key, each.name) for each, _ in combatant.conditions])
+        if not combatant.conditions:
+            del self.fields["lifted"]
+        self.order_fields(["hit_points", "most", "condition", "rounds"])
+
+    def action(self) -> Action:
+        given = self.cleaned_data
+        imposed = {given["condition"]: given["rounds"] or 0} if given["condition"] else {}
+        figures = self.changed("hit_points"), self.changed("most")
+        return Adjust(self.combatant.number, *figures, given.get("lifted", ()), imposed)
+
+
+class OrderForm(ChangesForm):
+    def __init__(self, data: Any, state: State) -> None:
+        super().__init__(data)
+        self.standing = [each for each in state.in_order if each.standing]
+        for side, die in (
+            {each.place.allied: each.place.die for each in self.standing} if state.by_side else {}
+        ).items():
+            self.add_figure(f"side-{side}", SIDES[side], die, 1, MAX_MODIFIER)
+        for each in self.standing:
+            self.add_figure(f"own-{each.number}", str(each), each.place.initiative, -9999, 9999)
+
+    def action(self) -> Action:
+        own = {each.number: self.changed(f"own-{each.number}") for each in self.standing}
+        sides = {side: self.changed(f"side-{side}") for side in SIDES}
+        return SetInitiative(
+            {number: value for number, value in own.items() if value is not None},
+            {side: die for side, die in sides.items() if die is not None},
+        )
+
 
 class WoundsForm(forms.Form):
     """A box for each combatant: `5` or `1d6` wounds, and `+5` heals."""
 
-    def __init__(self, data: Any, members: list[Member]) -> None:
+    def __init__(self, data: Any, members: list[Combatant]) -> None:
         super().__init__(data)
         self.typed = [member for member in members if data.get(f"wound-{member.number}", "").strip()]
         for member in self.typed:

@@ -9,6 +9,7 @@ from bestiary.models.listings import MAX_TAGS, split_tags
 from bestiary.statblocks.attacks import AVERAGE
 from campaigns.fields import NoteField, VersionField, validated
 from rules.book.rulebook import Rulebook
+from rules.fights.effects import read_rider
 from rules.monsters.averages import HIGHEST_HD, LOWEST_HD, QUALITIES, Averages, averages_of
 from rules.monsters.in_play import attack_of, defence_of, has_figure, has_hit_class, has_listed_saves, saves_of
 from rules.monsters.listing import (
@@ -19,6 +20,7 @@ from rules.monsters.listing import (
     MAX_HIT_POINTS,
     MAX_NAME,
     MAX_PHRASE,
+    NO_RIDER,
     SAVE_LABELS,
     ListedAttack,
     Monster,
@@ -27,6 +29,7 @@ from rules.monsters.listing import (
 )
 
 SPARE_ATTACKS = 2
+ATTACK_PARTS = ("name", "damage", "range", "rider")
 MAX_COVERAGE = MAX_FIGURE - max(HIT_CLASS_BY_SIZE.values())
 SCALING = {"initiative": "Initiative", "attack": "Attack (AM)", "power": "Power (PM)"}
 # A range of Hit Dice has no single value for these.
@@ -41,6 +44,16 @@ class WordsField(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return " ".join((super().to_python(value) or "").split())
+
+
+class RiderField(WordsField):
+    def __init__(self, label: str, book: Rulebook, **kwargs: Any) -> None:
+        super().__init__(label, **kwargs)
+        self.book = book
+
+    def validate(self, value: str) -> None:
+        if value and value.casefold() != NO_RIDER:
+            validated(lambda: read_rider(self.book, value))
 
 
 class TagsField(forms.CharField):
@@ -135,6 +148,7 @@ class ListingForm(forms.Form):
         for row in range(self.attack_count):
             for part in ("name", "damage", "range"):
                 self.fields[f"attack_{part}_{row}"] = WordsField(f"Attack {row + 1}: {part}")
+            self.fields[f"attack_rider_{row}"] = RiderField(f"Attack {row + 1}: rider", book)
 
     def _unused_fields(self) -> Iterator[str]:
         if not has_hit_class(self.book):
@@ -174,7 +188,7 @@ class ListingForm(forms.Form):
 
     def attack_rows(self) -> Iterator[list[forms.BoundField]]:
         for row in range(self.attack_count):
-            yield [self[f"attack_{part}_{row}"] for part in ("name", "damage", "range")]
+            yield [self[f"attack_{part}_{row}"] for part in ATTACK_PARTS]
 
     def scaling_rows(self) -> list[list[forms.BoundField]]:
         return [self._asked(f"{key}_offset", key) for key in SCALING if key in self.fields]
@@ -199,13 +213,11 @@ class ListingForm(forms.Form):
         return given
 
     def _attack(self, row: int) -> ListedAttack | None:
-        name, damage, ranges = (
-            self.cleaned_data.get(f"attack_{part}_{row}", "") for part in ("name", "damage", "range")
-        )
+        name, damage, *rest = (self.cleaned_data.get(f"attack_{part}_{row}", "") for part in ATTACK_PARTS)
         if not (name or damage):
             return None
         try:
-            attack = validated(lambda: ListedAttack(name or "Attack", damage.replace("−", "-") or AVERAGE, ranges))
+            attack = validated(lambda: ListedAttack(name or "Attack", damage.replace("−", "-") or AVERAGE, *rest))
             if attack.damage[0] in "+-0123456789" and attack.offset is None and attack.dice is None:
                 raise forms.ValidationError(f"“{damage}” is not damage. Write it like 2d6+1, or +1 for one HD better.")
         except forms.ValidationError as error:

@@ -9,6 +9,7 @@ from zlib import crc32
 from django import forms
 
 from bestiary.forms.listings import TagsField
+from bestiary.models.listings import split_tags
 from bestiary.statblocks.armour import SYSTEMS
 from bestiary.statblocks.blocks import MAX_BLOCKS, TOO_MANY
 from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, TOO_BIG, Chapter, Reading, decode, read_text
@@ -52,7 +53,8 @@ class Card:
     def text(self) -> str:
         if self.edit.correction is not None:
             return self.edit.correction
-        return write_block(self.original.monster, self.style) if self.original.monster else self.original.source
+        read = self.original
+        return write_block(read.monster, self.style, split_tags(read.tags)) if read.monster else read.source
 
     @property
     def checksum(self) -> str:
@@ -67,18 +69,6 @@ class Card:
     def place(self) -> tuple[bool, bool]:
         """What needs a look comes first, and stays there once it is mended."""
         return not self.original.problem, not (self.original.warnings or self.doubts)
-
-    @property
-    def unwritten(self) -> list[str]:
-        """What will be saved, though the box has no place for it."""
-        monster = self.readings[0].monster
-        if monster is None or self.style.system:
-            return []
-        kept = {
-            f"{monster.hp_modifier:+} to its hit points": monster.hp_modifier,
-            f"reach {monster.reach}": monster.reach,
-        }
-        return [words for words, figure in kept.items() if figure]
 
     @property
     def doubts(self) -> set[str]:
@@ -172,7 +162,7 @@ class PasteForm(forms.Form):
         read = self._chapter(correction).readings
         if not read:
             return [Reading(original.line, correction, original.name, problem=NONE_FOUND)]
-        return [_with_what_has_no_place(read[0], original), *read[1:]]
+        return read
 
 
 def _edits_in(data: Mapping[str, Any]) -> Iterator[Edit]:
@@ -182,15 +172,6 @@ def _edits_in(data: Mapping[str, Any]) -> Iterator[Edit]:
             text = data.get(f"block-{index}")
             correction = None if text is None or _checksum(text) == data.get(f"was-{index}") else text
             yield Edit(int(index), data[name], correction, f"skip-{index}" in data)
-
-
-def _with_what_has_no_place(corrected: Reading, original: Reading) -> Reading:
-    """The native formats show neither reach nor the extra hit points of `4+1`, so a correction has not removed them."""
-    new, old = corrected.monster, original.monster
-    if not (corrected.native and new and old):
-        return corrected
-    kept = replace(new, hp_modifier=new.hp_modifier or old.hp_modifier, reach=new.reach or old.reach)
-    return replace(corrected, monster=kept)
 
 
 def _checksum(text: str) -> str:

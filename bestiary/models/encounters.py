@@ -1,4 +1,7 @@
-"""Within an encounter, rows name each other by `number`, which an export keeps as it is."""
+"""Within an encounter, rows name each other by `number`, which an export keeps as it is.
+
+`rules.fights.state` explains the columns that a fight changes.
+"""
 
 from functools import cached_property
 
@@ -8,14 +11,14 @@ from django.urls import reverse
 from bestiary.models.listings import validate_figures
 from campaigns.models import Campaign
 from characters.models import Character, Roll
+from rules.fights import state
 from rules.monsters.listing import MAX_NAME, Monster
 
-MAX_COMBATANTS = 300
-MAX_BANDS = 30
+MAX_COMBATANTS, MAX_BANDS = state.MAX_COMBATANTS, state.MAX_BANDS  # their released place
 
 
 class Encounter(models.Model):
-    """Its name and notes are the referee's alone, and players see nothing of it until it starts."""
+    """Its name, notes and loot are the referee's alone, and players see nothing of it until it starts."""
 
     class Stage(models.TextChoices):
         PREPARED = "prepared"
@@ -27,10 +30,13 @@ class Encounter(models.Model):
     notes = models.TextField(blank=True)
     initiative_die = models.BooleanField(default=False)
     stage = models.CharField(max_length=10, choices=Stage, default=Stage.PREPARED)
-    day = models.IntegerField(default=0)  # when it started
+    day = models.IntegerField(default=0)
     round = models.IntegerField(default=0)
     acting = models.IntegerField(default=0)
-    shown_acting = models.IntegerField(default=0)  # for players, who never see a hidden combatant's turn
+    shown_acting = models.IntegerField(default=0)
+    awarded = models.BooleanField(default=False)
+    players_act = models.BooleanField(default=True)
+    loot = models.TextField(blank=True, default="")
     version = models.IntegerField(default=0)
 
     def __str__(self) -> str:
@@ -55,6 +61,9 @@ class Band(models.Model):
     in_contact = models.BooleanField(default=True)
     cohesive = models.BooleanField(default=True)
     broken = models.BooleanField(default=False)
+    morale_checks = models.IntegerField(default=0)
+    undead = models.BooleanField(default=False)
+    reaction = models.CharField(max_length=80, blank=True, default="")
 
     def __str__(self) -> str:
         return self.name
@@ -76,7 +85,6 @@ class Combatant(models.Model):
     character = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="+")
     band = models.ForeignKey(Band, models.CASCADE, null=True, blank=True, related_name="creatures")
     allied = models.BooleanField(default=False)
-    # What tells it from others of its name: a number once players have met it, and a letter until then.
     mark = models.CharField(max_length=20, blank=True)
     met = models.BooleanField(default=False)
     hidden = models.BooleanField(default=False)
@@ -86,13 +94,20 @@ class Combatant(models.Model):
     die = models.IntegerField(default=0)
     initiative = models.IntegerField(default=0)
     held_by = models.IntegerField(default=0)
+    shift = models.IntegerField(default=0)
+    acted_in = models.IntegerField(default=0)
+    owed = models.BooleanField(default=False)
+    surprised = models.BooleanField(default=False)
+    stance = models.CharField(max_length=80, blank=True, default="")
+    aimed = models.IntegerField(default=0)
+    conditions = models.JSONField(default=dict, blank=True)
 
     def __str__(self) -> str:
         return f"{self.character or self.band} {self.mark}".rstrip()
 
 
 class Act(models.Model):
-    """One press in a fight. `before` holds what it changed, for taking it back."""
+    """One press in a fight. `before` holds a `Before`, for taking it back."""
 
     encounter = models.ForeignKey(Encounter, models.CASCADE, related_name="acts")
     revision = models.BigIntegerField()

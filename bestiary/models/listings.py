@@ -1,3 +1,4 @@
+import json
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
@@ -44,6 +45,11 @@ class Entry(models.Model):
     @property
     def tag_list(self) -> list[str]:
         return split_tags(self.tags)
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for two entries that agree figure for figure."""
+        return json.dumps(self.figures, sort_keys=True)
 
     def describe(self, monster: Monster, tags: Iterable[str]) -> None:
         self.monster = monster

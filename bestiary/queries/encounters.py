@@ -1,33 +1,17 @@
 """Lists of encounters, and the players' view of one. Nothing secret is fetched for a player."""
 
 from collections import defaultdict
-from typing import NamedTuple
 
 from django.db.models import Case, Count, Prefetch, Q, QuerySet, When
 
 from bestiary.models import Act, Combatant, Encounter, Line
 from bestiary.models.encounters import MAX_COMBATANTS
 from campaigns.access import Seat
-from characters.models import Character, Retainer
-from characters.queries.rulebook import rulebook_of
+from characters.models import Character
+from characters.queries.retainers import retainers_at_hand
 from characters.queries.sheets import visible_characters, with_sheets
-from rules.character.facts import Tally
-from rules.character.sheet import Sheet
-from rules.fights.fight import place_in_order
-from rules.monsters.in_play import creature_condition
 
 _SECRET_CHARACTER = Q(character__hidden=True) | Q(character__approved=False)
-
-
-class Figure(NamedTuple):
-    """A combatant as players see it."""
-
-    name: str
-    allied: bool
-    acting: bool
-    condition: str
-    held: bool
-    sheet: Sheet | None
 
 
 def visible_encounters(seat: Seat) -> QuerySet[Encounter]:
@@ -35,7 +19,7 @@ def visible_encounters(seat: Seat) -> QuerySet[Encounter]:
     stages = Encounter.Stage
     rank = Case(When(stage=stages.RUNNING, then=0), When(stage=stages.PREPARED, then=1), default=2)
     encounters = seat.campaign.encounters.order_by(rank, "-pk")
-    return encounters if seat.is_referee else encounters.exclude(stage=stages.PREPARED).defer("name", "notes")
+    return encounters if seat.is_referee else encounters.exclude(stage=stages.PREPARED).defer("name", "notes", "loot")
 
 
 def with_creatures(seat: Seat, encounters: list[Encounter]) -> list[tuple[Encounter, list[str]]]:
@@ -51,9 +35,9 @@ def with_creatures(seat: Seat, encounters: list[Encounter]) -> list[tuple[Encoun
 
 
 def usual_party(seat: Seat) -> list[int]:
-    """The players' living, active characters and retainers, so far as they leave room for foes."""
+    """The players' living, active characters and the retainers who are with them, so far as foes still have room."""
     active = visible_characters(seat).filter(status=Character.Status.ACTIVE, approved=True, hidden=False)
-    active = active.filter(Q(npc=False) | Q(pk__in=Retainer.objects.filter(serving=True).values("character")))
+    active = active.filter(Q(npc=False) | Q(pk__in=retainers_at_hand(seat.campaign)))
     sheets = with_sheets(seat.campaign, active.only("totals")[: MAX_COMBATANTS // 2])
     return [character.pk for character, sheet in sheets if sheet.condition != "dead"]
 
@@ -65,29 +49,6 @@ def acts_of(encounter: Encounter) -> QuerySet[Act]:
 
 def latest_act(encounter: Encounter) -> Act | None:
     return encounter.acts.filter(voided=False).order_by("-pk").first()
-
-
-def figures_in_view(encounter: Encounter) -> list[Figure]:
-    campaign = encounter.campaign
-    book = rulebook_of(campaign)
-    rows = encounter.combatants.filter(met=True, hidden=False).exclude(_SECRET_CHARACTER)
-    columns = ("number", "initiative", "allied", "mark", "gone", "held_by", "hit_points", "max_hit_points")
-    seen = rows.values(*columns, "band__name", "character__name", "character__totals")
-    figures = []
-    for row in sorted(seen, key=lambda row: place_in_order(row["initiative"], row["allied"], row["number"])):
-        sheet = Sheet(book, Tally(row["character__totals"]), campaign.day) if row["character__name"] else None
-        condition = sheet.condition if sheet else creature_condition(row["hit_points"], row["max_hit_points"], book)
-        figures.append(
-            Figure(
-                f"{row['character__name'] or row['band__name']} {row['mark']}".rstrip(),
-                row["allied"],
-                encounter.stage == Encounter.Stage.RUNNING and row["number"] == encounter.shown_acting,
-                "gone" if row["gone"] else condition,
-                bool(row["held_by"]),
-                sheet,
-            )
-        )
-    return figures
 
 
 def told_lines(encounter: Encounter) -> QuerySet[Line, tuple[int, str]]:

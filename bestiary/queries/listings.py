@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from django.db.models import QuerySet
@@ -22,19 +23,20 @@ class Block(NamedTuple):
     creature: Monster
     rows: list[list[Stat]]
     style: Style
+    tags: Sequence[str] = ()
 
     @property
     def compact_text(self) -> str:
-        return write_block(self.creature, self.style)
+        return write_block(self.creature, self.style, self.tags)
 
     @property
     def generic_text(self) -> str:
-        return write_block(self.source, self.style) if self.source.generic else ""
+        return write_block(self.source, self.style, self.tags) if self.source.generic else ""
 
 
-def block_of(monster: Monster, hd: int | None, book: Rulebook, averages: Averages) -> Block:
+def block_of(monster: Monster, hd: int | None, book: Rulebook, averages: Averages, tags: Sequence[str] = ()) -> Block:
     creature = monster.at(monster.hd_low if hd is None else hd, averages)
-    return Block(monster, creature, stat_rows(creature, book), style_of(book))
+    return Block(monster, creature, stat_rows(creature, book), style_of(book), tags)
 
 
 def average_rows(book: Rulebook) -> list[list[Stat]]:
@@ -70,3 +72,7 @@ def matching(entries: QuerySet[AnyEntry], *, q: str = "", hd: int | None = None,
 
 def tags_in(entries: QuerySet[AnyEntry]) -> list[str]:
     return sorted({tag for tags in entries.values_list("tags", flat=True).distinct() for tag in split_tags(tags)})
+
+
+def fingerprints_in(entries: QuerySet[AnyEntry]) -> set[str]:
+    return {entry.fingerprint for entry in entries.only("figures").iterator()}

@@ -1,22 +1,54 @@
 """What combatants do, and what is done to them."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import asdict, replace
 
-from bestiary.queries.fights import Member
-from bestiary.services.acts import Scene, open_scene
-from bestiary.services.rounds import pass_turn
+from django.core.exceptions import PermissionDenied
+
+from bestiary.queries.viewpoints import Viewpoint
+from bestiary.services.acts import Scene, open_any_scene, open_scene, play
 from campaigns.access import Seat
-from rules.basics import combat
+from characters.queries.tables import struck_rows
 from rules.basics.dice import Dice, Expression
 from rules.basics.errors import RuleError
-from rules.basics.rolls import Rolled
 from rules.character.advancement import mark_save
-from rules.character.checks import Observer, skill_check, sneak_past
-from rules.fights import fight as rules
+from rules.character.checks import Observer
+from rules.fights import deeds
+from rules.fights.bout import Deed
+from rules.fights.effects import Effect
 from rules.fights.fighters import Manner
-from rules.monsters.in_play import armour_of
+from rules.fights.magic import Afflict, Cast, UseItem
+from rules.fights.nerve import CheckMorale
+from rules.fights.rounds import PlayersTurn, ThenPass
 
-_VERBS: dict[combat.Result, str] = {"miss": "misses {}", "armour": "hits {} on the armour", "full": "hits {}"}
+REMEMBERED = 200  # spells and items, for each character
+
+
+def do_deed(
+    *, seat: Seat, encounter_id: int, deed: Deed, dice: Dice, then_pass: bool = True, seen: int | None = None
+) -> None:
+    """A referee acts for anyone at any time. A player acts for their own, in their turn, which that ends."""
+    with open_any_scene(seat, encounter_id, seen=seen) as scene:
+        fight = scene.fight
+        if not (seat.is_referee or fight.encounter.players_act):
+            raise RuleError("The referee is running this fight. Tell them what you do.")
+        if not Viewpoint(seat, fight).plays(fight.state.combatant(deed.involved[0])):
+            raise PermissionDenied("That is not your character.")
+        if isinstance(deed, Cast):
+            fight.state = replace(fight.state, struck=struck_rows(seat.campaign))
+        if not seat.is_referee:
+            scene.play(PlayersTurn(deed), dice)
+        else:
+            scene.play(ThenPass(deed) if then_pass else deed, dice)
+        if isinstance(deed, Cast | UseItem):
+            _remember(scene, deed)
+
+
+def _remember(scene: Scene, deed: Cast | UseItem) -> None:
+    if character := scene.fight.member(deed.involved[0]).character:
+        others = [pair for pair in character.effects.items() if pair[0] != deed.remembered_as]
+        character.effects = dict([*others[1 - REMEMBERED :], (deed.remembered_as, asdict(deed.effect))])
+        character.save(update_fields=["effects"])
 
 
 def attack(
@@ -32,49 +64,17 @@ def attack(
     then_pass: bool = False,
     seen: int | None = None,
 ) -> None:
-    """A routine of several attacks stops when its target falls."""
-    with open_scene(seat, encounter_id, seen=seen) as scene:
-        doer, victim = _opponents(scene, attacker, target)
-        scene.act.summary = f"{doer} attacks {victim}"
-        chosen = doer.fighter.routine(routine, manner or Manner())
-        defence = victim.fighter.defence(missile=chosen.missile, surprised=surprised)
-        for blow in chosen.attacks:
-            _strike(scene, doer, victim, blow, defence, dice)
-            if not victim.standing:
-                break
-        if then_pass and scene.fight.acting is doer:
-            pass_turn(scene, dice)
+    strike = deeds.Strike(attacker, target, routine, manner or Manner(), surprised)
+    play(seat=seat, encounter_id=encounter_id, action=ThenPass(strike) if then_pass else strike, dice=dice, seen=seen)
 
 
 def grapple(*, seat: Seat, encounter_id: int, attacker: int, target: int, dice: Dice, modifier: int = 0) -> None:
-    """The winner takes hold or, if held by the other, breaks free."""
-    with open_scene(seat, encounter_id) as scene:
-        doer, victim = _opponents(scene, attacker, target)
-        scene.act.summary = f"{doer} grapples {victim}"
-        tried, resisted = rules.grapple(doer.fighter.power + modifier, victim.fighter.power, dice)
-        escaping = doer.row.held_by == victim.number
-        if escaping:
-            did = "breaks free of" if tried.success else "cannot break free of"
-        else:
-            did = "takes hold of" if tried.success else "fails to take hold of"
-        told = f"{doer.public_name} {did} {victim.public_name}." if doer.seen or (victim.seen and tried.success) else ""
-        scene.say(f"{victim} resists", roll=scene.log(victim, resisted) if told else scene.log(str(victim), resisted))
-        scene.say(
-            f"{doer} {did} {victim}", told, doer=doer, target=victim, roll=scene.log(doer, tried._replace(chance=None))
-        )
-        if tried.success and escaping:
-            doer.row.held_by = 0
-        elif tried.success:
-            victim.row.held_by = doer.number
+    play(seat=seat, encounter_id=encounter_id, action=deeds.Grapple(attacker, target, modifier), dice=dice)
 
 
 def wound(*, seat: Seat, encounter_id: int, amounts: Mapping[int, tuple[Expression, bool]], dice: Dice) -> None:
-    """For dice rolled at the table, and all else that hurts. Each amount comes with whether it heals instead."""
     with open_scene(seat, encounter_id, "Hit points changed by hand") as scene:
-        scene.require_open()
-        for number, (amount, heals) in amounts.items():
-            total = _roll_amount(scene, amount, "Healing" if heals else "Damage", dice)
-            scene.wound(scene.fight.member(number), -total if heals else total, "In a fight")
+        scene.play(deeds.Wound(amounts), dice)
 
 
 def roll_saves(
@@ -88,48 +88,18 @@ def roll_saves(
     damage: Expression | None = None,
     halves: bool = False,
 ) -> None:
-    """Any damage is rolled once for all. A save that is made avoids it, or halves it."""
-    with open_scene(seat, encounter_id) as scene:
-        scene.require_open()
-        name = scene.fight.rulebook.ruleset.saves[save]
-        scene.act.summary = f"{name} save"
-        harm = _roll_amount(scene, damage, "Damage", dice) if damage else 0
-        for member in map(scene.fight.member, numbers):
-            rolled = member.fighter.save(save, modifier).roll(dice, "Made", "Failed")
-            said = f"{member} {'makes' if rolled.success else 'fails'} a {name} save"
-            scene.say(said, f"{said}." if member.seen else "", doer=member, roll=scene.log(member, rolled))
-            if suffered := rules.damage_after_save(harm, made=bool(rolled.success), halves=halves):
-                scene.wound(member, suffered, f"{name} save {rolled.outcome.lower()}")
+    effect = Effect(str(damage or ""), save=save, halves=halves)
+    play(seat=seat, encounter_id=encounter_id, action=Afflict(list(numbers), effect, modifier), dice=dice)
 
 
 def sneak(
     *, seat: Seat, encounter_id: int, sneaker: int, observers: Mapping[int, Observer], dice: Dice, modifier: int = 0
 ) -> None:
-    """One Stealth roll, against each observer's Wits."""
-    with open_scene(seat, encounter_id) as scene:
-        scene.require_open()
-        member = scene.fight.member(sneaker)
-        result = sneak_past(skill_check(member.stealthy_sheet(), "stealth", modifier), list(observers.values()), dice)
-        scene.say(f"{member}: Stealth", roll=scene.log(member, result.stealth))
-        for number, save in zip(observers, result.saves, strict=True):
-            # Logged by name, and so in secret: a lookout's Wits save is no field experience.
-            watcher = str(scene.fight.member(number))
-            scene.say(f"{watcher}: {save.outcome.lower()}", roll=scene.log(watcher, save))
-        noticed = any(result.noticed_by) if observers else not result.stealth.success
-        scene.act.summary = f"{member} sneaks, and is {'noticed' if noticed else 'not noticed'}"
+    play(seat=seat, encounter_id=encounter_id, action=deeds.Sneak(sneaker, observers, modifier), dice=dice)
 
 
 def check_morale(*, seat: Seat, encounter_id: int, number: int, morale: int, dice: Dice, modifier: int = 0) -> None:
-    """A band that breaks stays on the field, for the referee to say whether it flees or yields."""
-    with open_scene(seat, encounter_id) as scene:
-        scene.require_running()
-        band = scene.fight.band(number)
-        rolled = rules.morale_check(morale, modifier).roll(dice, "Holds", "Breaks")
-        band.broken = not rolled.success
-        scene.act.summary = f"{band}: morale {rolled.outcome.lower()}"
-        in_view = any(member.seen for member in scene.fight.members_of(band))
-        told = f"{band}: morale breaks." if band.broken and in_view else ""
-        scene.say(f"{band}: morale", told, roll=scene.log(band.name, rolled))
+    play(seat=seat, encounter_id=encounter_id, action=CheckMorale(number, morale, modifier), dice=dice)
 
 
 def count_experience(*, seat: Seat, encounter_id: int, line_ids: Collection[int]) -> None:
@@ -146,45 +116,3 @@ def count_experience(*, seat: Seat, encounter_id: int, line_ids: Collection[int]
                 scene.say(f"{character}: {changes[-1].note if changes else 'already marked'}")
         scene.act.save()
         offered.update(counted_in=scene.act)
-
-
-def _opponents(scene: Scene, attacker: int, target: int) -> tuple[Member, Member]:
-    scene.require_running()
-    doer, victim = scene.fight.member(attacker), scene.fight.member(target)
-    if not doer.standing:
-        raise RuleError(f"{doer} is {'gone' if doer.row.gone else doer.condition}, and cannot fight.")
-    if victim is doer or victim.row.gone:
-        raise RuleError(f"{doer} cannot reach {victim}. Choose another target.")
-    return doer, victim
-
-
-def _strike(
-    scene: Scene, doer: Member, victim: Member, blow: combat.Attack, defence: combat.Defence, dice: Dice
-) -> None:
-    strike = combat.strike(blow, defence, dice)
-    to_hit, verb = strike.rolls[0], _VERBS[strike.result]
-    # The dice log is open to players, so it holds nothing from which to work out the target's armour.
-    against = f"{blow.name} against {victim.public_name}" if victim.band else blow.name
-    roll = scene.log(doer, to_hit._replace(label=against, target=None, chance=None))
-    told = (
-        f"{doer.public_name} {verb.format(victim.public_name)}." if doer.seen or (victim.seen and strike.damage) else ""
-    )
-    text = f"{doer}, {blow.name}: {verb.format(victim)} ({armour_of(defence, scene.fight.rulebook)})"
-    scene.say(text, told, doer=doer if doer.seen else None, target=victim if victim.seen else None, roll=roll)
-    if strike.result == "miss":
-        return
-    if blow.damage == Expression():
-        scene.say("It has no damage dice: see its notes")
-        return
-    harm = strike.rolls[1]
-    roll = scene.log(doer, harm._replace(working="", outcome=""))
-    scene.say(", ".join(filter(None, ("Damage", harm.working))) + f": {strike.damage}", roll=roll)
-    if strike.damage:
-        scene.wound(victim, strike.damage, f"Hit by {doer.public_name}" if doer.band else "In a fight")
-
-
-def _roll_amount(scene: Scene, amount: Expression, label: str, dice: Dice) -> int:
-    throw = amount.roll(dice)
-    if amount.pools:
-        scene.say(label, roll=scene.log("The referee", Rolled("damage", label, str(amount), throw)))
-    return max(0, throw.total)

@@ -1,18 +1,19 @@
 """Keeping a campaign's bestiary. Only a referee does."""
 
-import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from bestiary.models import LibraryListing, Listing
+from bestiary.queries.listings import fingerprints_in
 from campaigns.access import Seat
 from campaigns.models import Secrecy
 from campaigns.services.locking import lock_campaign, next_version
 from characters.services.recorder import BATCH, open_recorder
 from rules.basics.dice import Dice
+from rules.fights.effects import with_riders
 from rules.monsters.averages import averages_of
 from rules.monsters.listing import Monster
 
@@ -37,19 +38,25 @@ def add_listings(*, seat: Seat, monsters: Iterable[tuple[Monster, Iterable[str]]
     """Each monster comes with its tags. One that is there already, figure for figure, is not added again."""
     seat.require_referee()
     campaign = lock_campaign(seat)
-    known = {_fingerprint(figures) for figures in campaign.listings.values_list("figures", flat=True).iterator()}
+    known = fingerprints_in(Listing.objects.filter(campaign=campaign))
     added = []
     for monster, tags in monsters:
         listing = Listing(campaign=campaign)
         listing.describe(monster, tags)
-        if (fingerprint := _fingerprint(listing.figures)) not in known:
-            known.add(fingerprint)
+        if listing.fingerprint not in known:
+            known.add(listing.fingerprint)
             added.append(listing)
     return Listing.objects.bulk_create(added, BATCH)
 
 
 def copy_from_library(*, seat: Seat, entries: QuerySet[LibraryListing]) -> list[Listing]:
     return add_listings(seat=seat, monsters=[(entry.monster, entry.tag_list) for entry in entries])
+
+
+@transaction.atomic
+def set_riders(*, seat: Seat, listing_id: int, riders: Sequence[str]) -> None:
+    listing = get_object_or_404(lock_campaign(seat).listings, pk=listing_id)
+    save_listing(seat=seat, listing_id=listing_id, monster=with_riders(listing.monster, riders), tags=listing.tag_list)
 
 
 @transaction.atomic
@@ -71,7 +78,3 @@ def roll_hit_points(*, seat: Seat, listing_id: int, hd: int, dice: Dice) -> int:
         monster = get_object_or_404(recorder.campaign.listings, pk=listing_id).monster
         rolled = monster.at(hd, averages_of(recorder.rulebook)).roll_hit_points(dice)
         return recorder.log(monster.name, rolled, secrecy=Secrecy.SECRET).total
-
-
-def _fingerprint(figures: object) -> str:
-    return json.dumps(figures, sort_keys=True)

@@ -19,7 +19,7 @@ MOST_TOKENS = 12 * MAX_ATTACKS
 MOST_WORDS = 5  # in an attack's name
 MOST_BLOWS = 99
 
-_NATIVE = re.compile(r"(.*)[-,] ?damage ?: ?(.*?)(?:, ?range ?: ?(.*))?")
+_NATIVE = re.compile(r"(.*)[-,] ?damage ?: ?(.*?)(?:, ?range ?: ?(.*?))?(?:, ?rider ?: ?(.*))?")
 
 
 def read_native_attack(line: str) -> ListedAttack:
@@ -27,10 +27,10 @@ def read_native_attack(line: str) -> ListedAttack:
     found = _NATIVE.fullmatch(fold(line)) if len(line) <= LONGEST_LIST else None
     if not found or not found[1].strip() or not found[2]:
         raise RuleError(f"“{line[:80]}” is not an attack. Write it like “- Bite - Damage: 1d6”.")
-    name, damage, ranges = (line[slice(*found.span(group))].strip() for group in (1, 2, 3))
+    name, damage, ranges, rider = (line[slice(*found.span(group))].strip() for group in (1, 2, 3, 4))
     if re.fullmatch(r"[-+\dd ]+", found[2]):
         damage = found[2].strip()
-    return ListedAttack(name, damage, ranges)
+    return ListedAttack(name, damage, ranges, rider)
 
 
 def read_attacks(attacks: Value | None, damage: Value | None, remarks: Remarks) -> tuple[ListedAttack, ...]:

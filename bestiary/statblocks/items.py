@@ -23,7 +23,7 @@ _SPAN = r"\d{1,2} ?(?:-|to) ?\d{1,3}(?!\d|d\d)"
 _NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "ten": 10}
 _KINDS = {
     "lasting": rf"{_DIE}(?:[-+]\d+)?{_UNIT}",
-    "dice": rf"{_DIE}{_BONUS}",
+    "dice": rf"{_DIE}(?: ?[×x*] ?10{{1,3}}(?![\dd]))?{_BONUS}",
     "measure": rf"(?:{_SPAN}|[-+]? ?\d[\d/]{{0,12}}){_UNIT}|(?:/ ?|per )(?:round|rd|rnd|turn|day)\b|see (?:below|above)"
     r"|on (?:an? )?(?:natural |roll of )?\d+(?:(?: ?- ?| or )\d+|\+)?",
     "unclear": r"per (?:hd|hit die|level|head)|\d+\.\d+|\d{4,}",

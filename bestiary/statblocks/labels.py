@@ -18,10 +18,13 @@ SYNONYMS = {
     "damage/att, dam/attack, dmg/attack, dmg/att, dam, dmg, dg, d",
     "size": "size, sz",
     "reach": "reach",
+    "armed": "counts as",
+    "tags": "tags",
     "notes": "notes, note",
     "name": "name, monster, monster name",
     # Found only in the native formats.
     "hc": "hit class, hc",
+    "extra": "extra hp",
     "protection": "protection",
     "shield": "shield",
     "initiative": "initiative, init",
@@ -64,7 +67,7 @@ UNMISTAKABLE = {"hitdice", "hd", "hp", "armorclass", "armourclass", "ac", "aac",
 UNMISTAKABLE |= {"att", "atk", "#at", "dmg", "dg", "sv", "xp", "cl/xp", "hc"}
 # These are too common as words to be labels without a colon, outside a native block.
 NEEDS_COLON = {"protection", "shield", "fortitude", "will", "wits", "mind", "attack", "power"}
-NEEDS_COLON |= {"name", "notes", "other", "equipment", "to hit", "frequency", "missiles"}
+NEEDS_COLON |= {"name", "notes", "other", "equipment", "to hit", "frequency", "missiles", "armed", "tags", "extra"}
 # These labels are, though their fields have others that are not.
 WORDS = {"at", "melee"}
 # Without a colon, these are labels only before a number.

@@ -19,7 +19,7 @@ from campaigns.text import text_in
 from characters.rosters.files import is_spreadsheet, spreadsheet_rows
 from rules.basics.errors import RuleError
 from rules.monsters.averages import HIGHEST_HD, QUALITIES, Averages
-from rules.monsters.listing import MAX_NAME, MAX_NOTES, SAVE_LABELS, ListedAttack, Monster, protection_for
+from rules.monsters.listing import MAX_NAME, MAX_NOTES, MAX_PHRASE, SAVE_LABELS, ListedAttack, Monster, protection_for
 
 MAX_BYTES = 5 * 1024 * 1024
 TOO_BIG = "That is more than 5 MB of text. Split it, and read each part."
@@ -57,6 +57,7 @@ class Reading:
     problem: str = ""
     asks_ac_system: bool = False
     native: bool = False
+    tags: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,13 +91,17 @@ def read_text(text: str, averages: Averages, ac_system: str | None = None, style
 
 
 def read_one(text: str, averages: Averages) -> Monster:
+    return read_tagged(text, averages)[0]
+
+
+def read_tagged(text: str, averages: Averages) -> tuple[Monster, str]:
     """For a place with no preview, where a doubt has to be settled first."""
     readings = read_text(text, averages).readings
     if len(readings) != 1:
         raise RuleError(f"That is {len(readings)} stat blocks, and there is room for one." if readings else NONE_FOUND)
     if readings[0].monster is None or readings[0].warnings:
         raise RuleError(readings[0].problem or " ".join(readings[0].warnings))
-    return readings[0].monster
+    return readings[0].monster, readings[0].tags
 
 
 def _read(block: Block, averages: Averages, ac_system: str | None, style: Style) -> Reading:
@@ -107,6 +112,8 @@ def _read(block: Block, averages: Averages, ac_system: str | None, style: Style)
         remarks.warnings.append("No name was found above the figures.")
     native = "hc" in values and (values["hc"].text[:1].isdigit() or len(values.keys() & _NATIVE_ONLY) > 1)
     reading = Reading(block.line, block.source, name[:MAX_NAME] or UNNAMED, native=native)
+    if "tags" in values:
+        reading = replace(reading, tags=values.pop("tags").text[: MAX_PHRASE * 2])
     try:
         if any(len(value.text) > MAX_NOTES for value in values.values()):
             raise RuleError(f"A part of a stat block has at most {MAX_NOTES:,} characters.")
@@ -145,6 +152,8 @@ def _native(
     else:
         raise RuleError("No Hit Dice were found. Give “HD: 4”, or a range after the name, as in “Ogre (3-6 HD)”.")
     generic = dice.low != dice.high or "hd" not in values
+    if "extra" in values:
+        dice = replace(dice, modifier=figures.read_number(values.pop("extra"), remarks))
     values.pop("hd", None)
     missing = [label for field, label in _NATIVE_LABELS.items() if field not in values]
     if missing:
@@ -269,6 +278,8 @@ def _one_creature(monster: Monster, dice: HitDice, averages: Averages) -> Monste
 def _with_the_rest(monster: Monster, values: dict[str, Value], description: str, remarks: Remarks) -> Monster:
     """Move and reach stay as typed, and whatever has no field goes into Notes."""
     move, reach, notes = (values.pop(field).text if field in values else "" for field in ("move", "reach", "notes"))
+    if "armed" in values and fold(values["armed"].text) in ("armed", "unarmed"):
+        monster = replace(monster, armed=fold(values.pop("armed").text) == "armed")
     for value in values.values():
         remarks.keep(value)
     notes = " ".join(part for part in (notes, description, "; ".join(remarks.notes)) if part)

@@ -94,7 +94,9 @@ class Scanner:
             return self.native_opening
         if label.field == "shield":
             return self.text.startswith("hc: ", self.line_start) and "protection" in self.seen
-        return label.field in ("notes", "name") and label.start == self.line_start
+        if label.field == "reach":
+            return label.start == self.line_start and "mind" in self.seen
+        return label.field in ("notes", "name", "tags") and label.start == self.line_start
 
     def _enter_line(self, position: int) -> None:
         self.line_start = self.text.rfind("\n", 0, position) + 1

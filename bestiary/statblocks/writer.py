@@ -1,5 +1,6 @@
 """Writes a monster in the native format for its kind, in a campaign's own style, or as JSON."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bestiary.statblocks.figures import SIZE_WORDS
@@ -8,8 +9,12 @@ from bestiary.statblocks.styles import NATIVE, Style, System
 from rules.monsters.listing import MAN_SIZED, SAVE_LABELS, ListedAttack, Monster
 
 
-def write_block(monster: Monster, style: Style = NATIVE) -> str:
+def write_block(monster: Monster, style: Style = NATIVE, tags: Sequence[str] = ()) -> str:
     lines = _plain_lines(monster, style.system) if style.system else _native_lines(monster)
+    armed = {True: "armed", False: "unarmed", None: ""}[monster.armed]
+    optional = {"Reach": monster.reach, "Counts as": armed, "Tags": ", ".join(tags)}
+    lines += [protect(text, f"{label}: ") for label, text in optional.items() if text]
+    lines.append("Attacks -" if monster.attacks or not style.system else "Attacks: none")
     lines += [f"- {protect(_attack(attack))}" for attack in monster.attacks]
     if notes := " ".join(monster.notes.split()):
         lines.append(f"Notes: {notes}")
@@ -26,10 +31,8 @@ def _plain_lines(monster: Monster, system: System) -> list[str]:
         "Morale": "-" if monster.morale is None else monster.morale,
         "Move": monster.move,
         "Size": None if monster.hc == MAN_SIZED else SIZE_WORDS.get(monster.hc),
-        "Reach": monster.reach,
     }
-    lines = [protect(str(figure), f"{label}: ") for label, figure in figures.items() if figure not in (None, "")]
-    return [*lines, "Attacks -" if monster.attacks else "Attacks: none"]
+    return [protect(str(figure), f"{label}: ") for label, figure in figures.items() if figure not in (None, "")]
 
 
 def _hit_dice(hd: int, modifier: int) -> str:
@@ -55,13 +58,13 @@ def _native_lines(monster: Monster) -> list[str]:
         f"HC: {monster.hc}, AC: {monster.ac}, Protection: {monster.protection}{shield}",
         f"Initiative: {initiative}, AM: {signed(monster.attack)}, PM: {signed(monster.power)}",
         ", ".join(f"{label}: {monster.saves[key]}" for key, label in SAVE_LABELS.items()),
-        "Attacks -",
+        *([f"Extra HP: {monster.hp_modifier:+}"] if monster.hp_modifier else []),
     ]
 
 
-def as_json(monster: Monster, warnings: list[str]) -> dict[str, Any]:
+def as_json(monster: Monster, warnings: list[str], tags: Sequence[str] = ()) -> dict[str, Any]:
     """The optional parts appear only where the monster has them."""
-    optional = {"shield": monster.shield, "reach": monster.reach, "notes": monster.notes}
+    optional = {"shield": monster.shield, "reach": monster.reach, "notes": monster.notes, "tags": list(tags)}
     return {
         "name": monster.name,
         "hd": [monster.hd_low, monster.hd_high],
@@ -86,4 +89,5 @@ def _offset(number: int) -> str:
 
 
 def _attack(attack: ListedAttack) -> str:
-    return f"{attack.name} - Damage: {attack.damage}" + (f", Range: {attack.range}" if attack.range else "")
+    parts = {"Damage": attack.damage, "Range": attack.range, "Rider": attack.rider}
+    return f"{attack.name} - " + ", ".join(f"{label}: {text}" for label, text in parts.items() if text)

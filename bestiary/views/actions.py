@@ -1,31 +1,33 @@
-"""The presses of a fight."""
+"""The referee's presses in a fight."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, get_args
+from functools import partial
+from typing import Any, get_args
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from bestiary.forms import actions
+from bestiary.forms.encounters import SURPRISES
 from bestiary.forms.listings import hd_field
 from bestiary.queries.fights import Fight
+from bestiary.queries.viewpoints import Viewpoint
 from bestiary.services import acts, fighting, preparing, rounds
+from bestiary.views.deeds import deeds_of
 from bestiary.views.encounters import refereed, refereed_fight
-from bestiary.views.previews import sent, wants_preview, with_trial
-from campaigns.pages import changed, form_page
+from bestiary.views.rolling import roll_page
+from campaigns.access import Seat
+from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import ids_in
 from characters.views.confirming import confirming
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 
-Action = TypeVar("Action", bound=actions.ActionForm)
-
 
 @require_POST
 def step(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
-    """Starts the fight, passes the turn, ends it, or takes the latest act back."""
+    """Starts the fight, passes the turn, ends it, says who plays it, or takes the latest act back."""
     seat, encounter = refereed(request, campaign_id, encounter_id)
     press: dict[str, Any] = {
         "seat": seat,
@@ -39,11 +41,14 @@ def step(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRespo
 
     match request.POST.get("step"):
         case "start":
-            rounds.start_fight(**press, dice=RandomDice())
+            surprise = _posted(request, "surprise", forms.ChoiceField(choices=SURPRISES.items(), required=False))
+            rounds.start_fight(**press, dice=RandomDice(), surprise=surprise)
         case "next":
             rounds.next_turn(**press, dice=RandomDice())
         case "end":
             rounds.end_fight(**press)
+        case "players" | "alone" as who:
+            preparing.let_players_act(seat=seat, encounter_id=encounter_id, allowed=who == "players")
         case "back":
             return confirming(request, take_back, title="Take it back?")
         case _:
@@ -83,118 +88,79 @@ def wounds(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpRes
         return changed(request, encounter.get_absolute_url())
 
     return form_page(
-        request, actions.WoundsForm(request.POST, Fight(encounter).members), save, title="Damage", submit="Apply"
+        request, actions.WoundsForm(request.POST, Fight(encounter).state.in_order), save, title="Damage", submit="Apply"
     )
 
 
 def combatant(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
-    _, fight = refereed_fight(request, campaign_id, encounter_id)
-    member = fight.member(number)
-    shown = {"encounter": fight.encounter, "fight": fight, "member": member, "title": str(member)}
-    return render(request, "bestiary/combatant.html", shown)
-
-
-def attack(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
     seat, fight = refereed_fight(request, campaign_id, encounter_id)
     member = fight.member(number)
-
-    def roll(form: actions.AttackForm) -> None:
-        given = {
-            key: form.cleaned_data[key] for key in {"routine", "surprised", "then_pass", "seen"} & form.fields.keys()
-        }
-        fighting.attack(
-            seat=seat,
-            encounter_id=encounter_id,
-            attacker=number,
-            target=_target(form),
-            manner=form.manner,
-            dice=RandomDice(),
-            **given,
-        )
-
-    return _roll_page(request, fight, lambda data: actions.AttackForm(data, fight, member), roll, f"{member} attacks")
+    form = actions.AdjustForm(posted(request), member.combatant)
+    shown = {"encounter": fight.encounter, "fight": fight, "member": member}
+    shown["deeds"] = deeds_of(Viewpoint(seat, fight), member.combatant)
+    return _change_page(request, seat, fight, form, str(member), template="bestiary/combatant.html", context=shown)
 
 
-def grapple(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
+def order(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     seat, fight = refereed_fight(request, campaign_id, encounter_id)
-    member = fight.member(number)
-
-    def roll(form: actions.GrappleForm) -> None:
-        modifier, target = form.cleaned_data["modifier"], _target(form)
-        fighting.grapple(
-            seat=seat, encounter_id=encounter_id, attacker=number, target=target, modifier=modifier, dice=RandomDice()
-        )
-
-    return _roll_page(request, fight, lambda data: actions.GrappleForm(data, fight, member), roll, f"{member} grapples")
+    lasts = "this round" if fight.state.by_side else "the rest of the fight"
+    shown = {"intro": f"Initiative, for {lasts}. The highest acts first, and nobody gets a second turn."}
+    form = actions.OrderForm(posted(request), fight.state)
+    return _change_page(request, seat, fight, form, "Change the order", context=shown)
 
 
 def stealth(request: HttpRequest, campaign_id: int, encounter_id: int, number: int) -> HttpResponse:
     seat, fight = refereed_fight(request, campaign_id, encounter_id)
-    member = fight.member(number)
-
-    def roll(form: actions.StealthForm) -> None:
-        modifier = form.cleaned_data["modifier"]
-        fighting.sneak(
-            seat=seat,
-            encounter_id=encounter_id,
-            sneaker=number,
-            observers=form.observers,
-            modifier=modifier,
-            dice=RandomDice(),
-        )
-
-    return _roll_page(request, fight, lambda data: actions.StealthForm(data, fight, member), roll, f"{member} sneaks")
+    sneaker = fight.state.combatant(number)
+    form = partial(actions.StealthForm, state=fight.state, sneaker=sneaker)
+    return _roll_page(request, seat, fight, form, f"{sneaker} sneaks")
 
 
 def saves(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     seat, fight = refereed_fight(request, campaign_id, encounter_id)
     who = request.GET.get("who", "party")
-    side = {"party": True, "foes": False}.get(who)
-    ticked = [each for each in fight.members if str(each.number) == who or (each.standing and each.row.allied == side)]
-
-    def roll(form: actions.SaveForm) -> None:
-        fighting.roll_saves(seat=seat, encounter_id=encounter_id, dice=RandomDice(), **form.cleaned_data)
-
-    return _roll_page(request, fight, lambda data: actions.SaveForm(data, fight, ticked), roll, "Saves")
+    side, everyone = {"party": True, "foes": False}.get(who), fight.state.in_order
+    ticked = [each for each in everyone if str(each.number) == who or (each.standing and each.place.allied == side)]
+    form = partial(actions.SaveForm, state=fight.state, ticked=ticked)
+    return _roll_page(request, seat, fight, form, "Saves and effects")
 
 
 def morale(request: HttpRequest, campaign_id: int, encounter_id: int, band_number: int) -> HttpResponse:
     seat, fight = refereed_fight(request, campaign_id, encounter_id)
-    band = fight.band(band_number)
+    band = fight.state.band(band_number)
+    return _roll_page(request, seat, fight, partial(actions.MoraleForm, band=band), f"Morale: {band}")
 
-    def roll(form: actions.MoraleForm) -> None:
-        fighting.check_morale(
-            seat=seat, encounter_id=encounter_id, number=band_number, dice=RandomDice(), **form.cleaned_data
-        )
 
-    return _roll_page(request, fight, lambda data: actions.MoraleForm(data, band), roll, f"Morale: {band}")
+def reaction(request: HttpRequest, campaign_id: int, encounter_id: int, band_number: int) -> HttpResponse:
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
+    band = fight.state.band(band_number)
+    form = partial(actions.ReactionForm, state=fight.state, band=band)
+    return _roll_page(request, seat, fight, form, f"Reaction: {band}")
 
 
 def _roll_page(
-    request: HttpRequest, fight: Fight, make: Callable[[Any], Action], roll: Callable[[Action], None], title: str
+    request: HttpRequest, seat: Seat, fight: Fight, make: Callable[[Any], actions.RefereesForm], title: str
 ) -> HttpResponse:
-    form, trial = with_trial(make, sent(request))
-    shown = {
-        "odds": trial.odds() if trial.is_valid() else None,
-        "trial": trial,
-        "address": request.path,
-        "title": title,
-    }
-    if wants_preview(form):
-        template = "bestiary/odds.html" if request.method == "GET" else "bestiary/action.html"
-        return render(request, template, {**shown, "form": form})
+    def roll(form: actions.RefereesForm) -> None:
+        acts.play(seat=seat, encounter_id=fight.encounter.pk, action=form.action(), dice=RandomDice())
 
+    return roll_page(request, fight.encounter, make, roll, title)
+
+
+def _change_page(
+    request: HttpRequest,
+    seat: Seat,
+    fight: Fight,
+    form: actions.AdjustForm | actions.OrderForm,
+    title: str,
+    **page: Any,
+) -> HttpResponse:
     def save(given: dict[str, Any]) -> HttpResponse:
-        roll(form)
+        if form.has_changed():
+            acts.play(seat=seat, encounter_id=fight.encounter.pk, action=form.action(), dice=RandomDice())
         return changed(request, fight.encounter.get_absolute_url())
 
-    return form_page(request, form, save, title=title, template="bestiary/action.html", context=shown)
-
-
-def _target(form: forms.Form) -> int:
-    if form.cleaned_data["target"] is None:
-        raise RuleError("Press a target to roll against it.")
-    return int(form.cleaned_data["target"])
+    return form_page(request, form, save, title=title, **page)
 
 
 def _posted(request: HttpRequest, name: str, field: forms.Field) -> Any:

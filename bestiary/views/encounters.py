@@ -9,22 +9,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from bestiary.forms.actions import AttackForm
-from bestiary.forms.encounters import BandForm, CreaturesForm, EncounterForm, PartyForm
+from bestiary.forms.encounters import SURPRISES, BandForm, CreaturesForm, EncounterForm, PartyForm, RidersForm
 from bestiary.forms.listings import FilterForm
 from bestiary.models import Encounter
 from bestiary.queries import encounters as queries
 from bestiary.queries.fights import Fight
 from bestiary.queries.listings import matching, visible_listings
-from bestiary.services import preparing
+from bestiary.queries.viewpoints import Viewpoint
+from bestiary.services import acts, preparing
+from bestiary.views.deeds import turn_context
 from bestiary.views.listings import chosen_hd
-from bestiary.views.previews import with_trial
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, go_to, posted
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from rules.basics.dice import RandomDice
+from rules.fights.joining import SetRiders
 
 PER_PAGE = 30
 ACTS_PER_PAGE = 12
@@ -52,22 +53,19 @@ def encounters(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     found = get_object_or_404(queries.visible_encounters(seat), pk=encounter_id)
-    shown: dict[str, Any] = {"encounter": found, "section": "encounters"}
+    view = Viewpoint(seat, Fight(found))
+    shown = {"encounter": found, "section": "encounters", "view": view, **turn_context(view)}
     if not seat.is_referee:
         shown["page"] = Paginator(queries.told_lines(found), LINES_PER_PAGE).get_page(request.GET.get("page"))
-        return render(
-            request, "bestiary/watch.html", {**shown, "figures": queries.figures_in_view(found), "title": "Fight"}
-        )
-    fight = Fight(found)
+        return render(request, "bestiary/watch.html", {**shown, "title": "Your turn" if "doer" in shown else "Fight"})
     shown |= {
-        "fight": fight,
+        "fight": view.fight,
+        "troops": view.fight.troops(),
         "page": Paginator(queries.acts_of(found), ACTS_PER_PAGE).get_page(request.GET.get("page")),
         "latest": queries.latest_act(found),
+        "surprises": SURPRISES.items(),
         "title": found.name,
     }
-    if (acting := fight.acting) and acting.standing:
-        form, trial = with_trial(lambda data: AttackForm(data, fight, acting, "turn_%s"), None)
-        shown |= {"form": form, "odds": trial.odds() if trial.is_valid() else None}
     return render(request, "bestiary/encounter.html", shown)
 
 
@@ -149,3 +147,15 @@ def edit_band(request: HttpRequest, campaign_id: int, encounter_id: int, band_nu
         return changed(request, fight.encounter.get_absolute_url())
 
     return form_page(request, BandForm(posted(request), fight, band), save, title=f"Edit {band}")
+
+
+def edit_riders(request: HttpRequest, campaign_id: int, encounter_id: int, band_number: int) -> HttpResponse:
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
+    band = fight.band(band_number)
+    form = RidersForm(posted(request), fight.rulebook, band.monster)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        acts.play(seat=seat, encounter_id=encounter_id, action=SetRiders(band_number, list(given.values())))
+        return changed(request, fight.encounter.get_absolute_url())
+
+    return form_page(request, form, save, title=f"Riders of {band}", submit="Confirm", context={"intro": form.intro})

@@ -9,22 +9,33 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
+from bestiary.forms.encounters import RidersForm
 from bestiary.forms.listings import FilterForm, ListingForm
 from bestiary.models import Entry, LibraryListing, Listing
-from bestiary.queries.listings import AnyEntry, Block, average_rows, block_of, matching, tags_in, visible_listings
+from bestiary.queries.listings import (
+    AnyEntry,
+    Block,
+    average_rows,
+    block_of,
+    fingerprints_in,
+    matching,
+    tags_in,
+    visible_listings,
+)
 from bestiary.services import listings as services
 from bestiary.statblocks.styles import NATIVE, style_of
 from bestiary.statblocks.writer import write_block
 from bestiary.views.previews import sent, wants_preview, with_trial
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.downloads import attachment
-from campaigns.pages import changed, form_page, go_to
+from campaigns.pages import changed, form_page, go_to, posted
 from campaigns.parameters import ids_in
 from characters.queries.rulebook import rulebook_of
 from characters.services.npcs import npc_from_creature
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.basics.words import counted
+from rules.fights.effects import suggested_riders
 from rules.monsters.averages import averages_of
 from rules.monsters.in_play import as_creature, has_hit_class
 from rules.monsters.listing import HIT_CLASS_BY_SIZE
@@ -47,7 +58,7 @@ def download_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     found = matching(visible_listings(seat), **FilterForm(request.GET, []).wanted)
     style = style_of(rulebook_of(seat.campaign)) if "plain" in request.GET else NATIVE
-    text = "\n".join(write_block(each.monster, style) for each in found.iterator())
+    text = "\n".join(write_block(each.monster, style, each.tag_list) for each in found.iterator())
     response = HttpResponse(text, content_type="text/plain; charset=utf-8")
     response["Content-Disposition"] = attachment(f"{seat.campaign} bestiary", "txt")
     return response
@@ -56,9 +67,7 @@ def download_listings(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def library(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     if request.method != "POST":
-        held = set(
-            seat.campaign.listings.filter(name__in=LibraryListing.objects.values("name")).values_list("name", flat=True)
-        )
+        held = fingerprints_in(visible_listings(seat).filter(name__in=LibraryListing.objects.values("name")))
         return _list_page(
             request, seat, LibraryListing.objects.all(), "bestiary/library.html", title="Library", held=held
         )
@@ -91,6 +100,7 @@ def listing(request: HttpRequest, campaign_id: int, listing_id: int) -> HttpResp
     shown = {
         "listing": found,
         "stats": _blocks(seat, [found], chosen_hd(request))[0][1],
+        "suggested": seat.is_referee and suggested_riders(rulebook_of(seat.campaign), found.monster),
         "hit_dice": range(found.hd_low, found.hd_high + 1),
         "title": found.name,
         "section": "bestiary",
@@ -133,6 +143,18 @@ def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None 
     return form_page(request, form, save, title=title, template="bestiary/listing_form.html", context=shown)
 
 
+def edit_riders(request: HttpRequest, campaign_id: int, listing_id: int) -> HttpResponse:
+    seat = referee_seat(request, campaign_id)
+    found = get_object_or_404(visible_listings(seat), pk=listing_id)
+    form = RidersForm(posted(request), rulebook_of(seat.campaign), found.monster)
+
+    def save(given: dict[str, Any]) -> HttpResponse:
+        services.set_riders(seat=seat, listing_id=listing_id, riders=list(given.values()))
+        return changed(request, found.get_absolute_url())
+
+    return form_page(request, form, save, title=f"Riders of {found}", submit="Confirm", context={"intro": form.intro})
+
+
 def averages(request: HttpRequest, campaign_id: int) -> HttpResponse:
     book = rulebook_of(member_seat(request, campaign_id).campaign)
     shown = {"rows": average_rows(book), "sizes": HIT_CLASS_BY_SIZE if has_hit_class(book) else {}}
@@ -170,7 +192,7 @@ def _list_page(
 def _blocks(seat: Seat, entries: Iterable[Entry], hd: int | None) -> list[tuple[Entry, Block]]:
     book = rulebook_of(seat.campaign)
     table = averages_of(book)
-    return [(entry, block_of(entry.monster, hd, book, table)) for entry in entries]
+    return [(entry, block_of(entry.monster, hd, book, table, entry.tag_list)) for entry in entries]
 
 
 def _chosen(request: HttpRequest, entries: QuerySet[AnyEntry]) -> QuerySet[AnyEntry]:

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from bestiary.forms.paste import PasteForm
+from bestiary.models.listings import split_tags
 from bestiary.services.listings import add_listings
 from bestiary.views.listings import report_added
 from campaigns.access import Seat, referee_seat
@@ -60,7 +61,9 @@ def _preview(request: HttpRequest, form: PasteForm, page_number: int | str | Non
 def _save(request: HttpRequest, seat: Seat, form: PasteForm) -> HttpResponse:
     """What cannot be read comes back to be mended, and the rest is saved."""
     readings = form.readings
-    monsters = [(reading.monster, form.cleaned_data["tags"]) for reading in readings if reading.monster]
+    monsters = [
+        (each.monster, [*form.cleaned_data["tags"], *split_tags(each.tags)]) for each in readings if each.monster
+    ]
     if not monsters:
         messages.error(request, "Nothing can be saved yet. Mend a block, or say which way AC runs.")
         return _preview(request, form)

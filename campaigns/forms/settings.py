@@ -24,6 +24,7 @@ ATTEMPTS = {
     "level": "A whole level",
     "new_class": "A new class",
 }
+DUNGEON = ("turn_minutes", "torch_turns", "oil_turns", "wandering_turns", "wandering_in_6", "rest_turns")
 
 
 def _tick(label: str, help_text: str = "") -> forms.BooleanField:
@@ -98,6 +99,15 @@ class RulesForm(forms.Form):
     )
     open_fund = _tick("Players may take from the party's fund, stash and beasts", "They can always give to them.")
 
+    turn_minutes = _days("Minutes in a turn")
+    torch_turns = _days("A torch burns for", "Turns.")
+    oil_turns = _days("A flask of oil burns for", "Turns.")
+    wandering_turns = forms.IntegerField(
+        label="Wandering check every", min_value=0, max_value=100, help_text="Turns. 0 is never."
+    )
+    wandering_in_6 = forms.IntegerField(label="Its chance in 6", min_value=0, max_value=6)
+    rest_turns = forms.IntegerField(label="Rest one turn in", min_value=0, max_value=100, help_text="0 is never.")
+
     SECTIONS = {
         "The campaign": ("name", "starting_level", "descending_armour"),
         "Advancement": ("advancement", "hit_dice", "saves", "steps_per_level", "one_level_at_once"),
@@ -114,6 +124,7 @@ class RulesForm(forms.Form):
         "Skills": ("d20_skills", "naturalism", "merged_name", "book_topics"),
         "Between adventures": ("living_cost", "daily_healing", "rest_healing", "field_training_days"),
         "Money": ("shop", "price_percent", "open_fund"),
+        "Dungeon turns": DUNGEON,
     }
 
     def __init__(self, data: Any, campaign: Campaign, ruleset: Ruleset) -> None:
@@ -134,7 +145,7 @@ class RulesForm(forms.Form):
         set_choices(self, "advancement", [(way, WAYS_TO_ADVANCE[way]) for way in ways_to_advance(ruleset)])
         for name in vars(options).keys() - options_of(ruleset):
             del self.fields[name]
-        for name in ("xp_level_days", "shop", "price_percent"):  # a page from an earlier release sends none of these
+        for name in ("xp_level_days", "shop", "price_percent", *DUNGEON):  # a page from an earlier release lacks these
             self.fields[name].required = not self.is_bound or name in self.data
 
     def sections(self) -> dict[str, list[forms.BoundField]]:

@@ -15,7 +15,7 @@ from rules.book.rulebook import Path
 from rules.character.advancement import needs_training, why_no_level
 from rules.character.corrections import Correctable
 from rules.character.facts import MAX_XP, Change, Kind
-from rules.character.retainers import Shares
+from rules.character.retainers import Shares, xp_kept
 from rules.character.sheet import Sheet
 
 MAX_DAYS = 36_600
@@ -172,5 +172,5 @@ class XPForm(SectionedForm):
         shares = [Fraction(data[f"share.{character.pk}"] or 0) for character, _ in self.members]
         parts = (for_each_share if data["split"] == "each" else divide)(data["xp"], shares)
         ids = [character.pk for character, _ in self.members]
-        kept = {pk: int(part * self.usual[pk].xp_kept) for pk, part in zip(ids, parts, strict=True)}
+        kept = {pk: xp_kept(part, self.usual[pk].xp_kept) for pk, part in zip(ids, parts, strict=True)}
         return [Award(pk, None, xp) for pk, xp in kept.items() if xp]

@@ -1,5 +1,6 @@
 """Forms for the skills that have a procedure of their own."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import ClassVar
 
@@ -28,6 +29,8 @@ from characters.queries.sheets import sheet_of, visible_characters
 from rules.book.rulebook import Rulebook
 from rules.character import procedures
 from rules.character.checks import Check, Observer, plain_save, save_check, skill_check
+from rules.character.facts import Change
+from rules.character.health import stabilise
 from rules.character.sheet import Sheet
 from rules.character.trials import Trial
 
@@ -171,6 +174,10 @@ class FirstAidForm(ProcedureForm):
         if patient := self.others.get(self.cleaned_data["other"]):
             procedures.require_critical(sheet_of(self.seat.campaign, patient), patient.name)
         return procedures.first_aid_trial(self.check(sheet), None)
+
+    @property
+    def gives(self) -> Callable[[Sheet], list[Change]] | None:
+        return None if self.cleaned_data["purpose"] else stabilise
 
 
 PROCEDURES: dict[str, type[ProcedureForm]] = {

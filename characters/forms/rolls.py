@@ -1,5 +1,6 @@
 """One form for each thing that can be rolled on a sheet. A form only gathers choices; the rules make the trial."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -14,7 +15,7 @@ from rules.basics.words import counted
 from rules.book.rulebook import Rulebook
 from rules.character import trials
 from rules.character.checks import MAX_MODIFIER, Check, book_check, save_check, skill_bonus, skill_check
-from rules.character.facts import MAX_SKILL, Kind
+from rules.character.facts import MAX_SKILL, Change, Kind
 from rules.character.gear import Gear, attack_with, from_hiding, sneak_attacks_of, weapons_in
 from rules.character.procedures import CAPS, skill_notes
 from rules.character.sheet import Sheet
@@ -96,6 +97,11 @@ class RollForm(forms.Form):
     @property
     def other_id(self) -> int | None:
         return int(self.cleaned_data.get("other") or 0) or None
+
+    @property
+    def gives(self) -> Callable[[Sheet], list[Change]] | None:
+        """What a success does for the other."""
+        return None
 
     def bonus_field(self) -> dict[str, forms.Field]:
         lenders = self.rulebook.skill_rule.lenders([held.skill for held in self.sheet.skills])

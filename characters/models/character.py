@@ -47,6 +47,7 @@ class Character(models.Model):
     referee_notes = models.TextField(blank=True)
     perks = models.JSONField(default=dict, blank=True)  # text by slot, such as "Warrior 3"
     prepared = models.JSONField(default=list, blank=True)
+    effects = models.JSONField(default=dict, blank=True)  # what each spell or item did when last used in a fight
     share_token = models.CharField(max_length=64, blank=True, db_index=True)
     version = models.IntegerField(default=0)
     # The sums of the character's live facts. Only the recorder writes it, and always by summing afresh.

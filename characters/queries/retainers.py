@@ -77,3 +77,13 @@ def shares_of(rulebook: Rulebook, shares: dict[int, Fraction]) -> dict[int, Shar
     return {
         pk: retainers_shares(rulebook, share) if pk in serving else Shares(share, share) for pk, share in shares.items()
     }
+
+
+def retainers_at_hand(campaign: Campaign) -> set[int]:
+    """The ids of those who serve an active employer, and are where that employer is today."""
+    serving = Retainer.objects.filter(employer__campaign=campaign, serving=True, employer__status="active")
+    until = Q(absences__last_day=None) | Q(absences__last_day__gte=campaign.day)
+    away = campaign.characters.filter(until, absences__first_day__lte=campaign.day, absences__revision=None)
+    where = dict(away.values_list("pk", "absences__title"))
+    pairs = serving.values_list("character", "employer")
+    return {retainer for retainer, employer in pairs if where.get(retainer) == where.get(employer)}

@@ -13,7 +13,8 @@ from rules.character.facts import MAX_PERCENT, MAX_SKILL, MAX_THIRDS, THIRDS, Ta
 from rules.character.gear import Gear
 from rules.character.modifiers import gear_changes
 from rules.character.opening import Opening, opening_balance
-from rules.character.sheet import Sheet, thirds_for
+from rules.character.sheet import Sheet
+from rules.character.skill_levels import thirds_for
 
 _OUT_OF_SIX = re.compile(r"(?:\b1 ?[-–] ?(?=[2-6]\b))|(?<=[0-9]) ?(?:/|-?in-?|of|on d) ?6(?![0-9])", re.IGNORECASE)
 _IN_POINTS = re.compile(r"(?<=[0-9]) ?(?:points?|pts?)\b", re.IGNORECASE)

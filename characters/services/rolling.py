@@ -1,4 +1,4 @@
-"""Rolls made at the table, which change no figure and only join the dice log."""
+"""Rolls made at the table, which mostly change no figure and only join the dice log."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,6 +11,7 @@ from characters.services.recorder import open_recorder
 from rules.basics.dice import Dice, Expression
 from rules.basics.errors import RuleError
 from rules.character.checks import Check
+from rules.character.facts import Change
 from rules.character.sheet import Sheet
 from rules.character.trials import Trial, free_roll
 
@@ -29,13 +30,20 @@ def roll_trial(
     dice: Dice,
     other_id: int | None = None,
     secret: bool = False,
+    gives: Callable[[Sheet], list[Change]] | None = None,
 ) -> list[Roll]:
-    """`plan` is given the sheet as it stands under the lock. `other_id` is the observer or patient, if on a sheet."""
+    """`plan` is given the sheet as it stands under the lock.
+
+    `other_id` is the observer or patient, if on a sheet, and `gives` is what a success does for them.
+    """
     secrecy = _secrecy(seat, secret)
     with open_recorder(seat) as recorder:
         character = recorder.character(character_id)
         own, theirs = plan(recorder.sheet(character)).roll(dice)
         rolls = [recorder.log(character, rolled, secrecy=secrecy) for rolled in own]
+        if gives and other_id and own[0].success:
+            patient = visible_character(seat, other_id)
+            recorder.record(patient, gives(recorder.sheet(patient)), own[0].label)
         if theirs and other_id:
             # Someone else's save would give away a character whom the players cannot see.
             secrecy = Secrecy.SECRET if character.unseen else secrecy

@@ -5,7 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 
-from campaigns.access import member_seat, referee_seat
+from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, go_to, posted
 from campaigns.parameters import ids_in
 from characters.access import played_character
@@ -13,7 +13,7 @@ from characters.forms.levels import HitDieForm, LevelUpForm, LoseLevelForm, Poin
 from characters.forms.sections import SectionedForm
 from characters.models import Character
 from characters.queries.party import DEAD, party_members
-from characters.queries.retainers import shares_of
+from characters.queries.retainers import retainers_at_hand, shares_of, visible_retainers
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from characters.services import levels
@@ -147,7 +147,7 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
     dead = [member.character for member in members if member.standing == DEAD]
     members = [member for member in members if member.character.approved and member.standing != DEAD]
     shares = shares_of(rulebook_of(seat.campaign), {each.pk: Fraction(each.share) for each, _ in members})
-    form = XPForm(posted(request), members, chosen or {each.pk for each, _ in members if _adventures(each)}, shares)
+    form = XPForm(posted(request), members, chosen or _adventurers(seat, [each for each, _ in members]), shares)
     rows = {character.pk: {"character": character, "sheet": sheet} for character, sheet in members}
     for character_id, row in rows.items():
         row["share"], row["kept"] = form[f"share.{character_id}"], int(shares[character_id].xp_kept * 100)
@@ -181,6 +181,8 @@ def award_xp(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return form_page(request, form, save, title=title, template="party/xp.html", context=context)
 
 
-def _adventures(character: Character) -> bool:
-    """An NPC is offered a share only if it has been given one of its own, as a retainer has."""
-    return not character.hidden and (not character.npc or character.share != 1)
+def _adventurers(seat: Seat, characters: list[Character]) -> set[int]:
+    """A retainer is offered a share only while with their employer, and another NPC only if given one of its own."""
+    retainers = set(visible_retainers(seat).values_list("character", flat=True))
+    others = {each.pk for each in characters if not each.npc or (each.share != 1 and each.pk not in retainers)}
+    return (others | retainers_at_hand(seat.campaign)) - {each.pk for each in characters if each.hidden}

@@ -66,6 +66,7 @@ def roll(request: HttpRequest, campaign_id: int, character_id: int, what: str) -
                     plan=form.trial,
                     dice=RandomDice(),
                     other_id=form.other_id,
+                    gives=form.gives,
                     secret=form.cleaned_data.get("secret", False),
                 )
                 return show_result(request, rolls)

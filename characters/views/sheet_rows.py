@@ -31,7 +31,8 @@ from rules.character.gear import (
 from rules.character.items import show_charges
 from rules.character.magic_items import form_of, spells_in, takes_charges
 from rules.character.modifiers import show_modifiers
-from rules.character.sheet import Percentage, Sheet
+from rules.character.sheet import Sheet
+from rules.character.skill_levels import Percentage
 from rules.character.spells import slots_of, why_no_casting
 
 _TO_HIT = ("attack", "melee", "missile")

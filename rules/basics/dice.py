@@ -12,8 +12,12 @@ from rules.basics.errors import RuleError
 MAX_DICE = 100
 MAX_SIDES = 1000
 MAX_EXPRESSION_LENGTH = 100
+MAX_TIMES = 10_000
 
-_TERM = re.compile(r" *([+-]?) *(?:([0-9]*) *d *([0-9]+|%)|([0-9]+)) *")
+_TERM = re.compile(
+    r" *(?P<sign>[+-]?) *(?:(?P<count>[0-9]*) *d *(?P<sides>[0-9]+|%)|(?P<number>[0-9]+)|\((?P<inner>[^()]+)\))"
+    r"(?: *[x×*] *(?P<times>[0-9]{1,3}(?:,[0-9]{3})+|[0-9]+))? *"
+)
 _DASHES = str.maketrans("−–—", "---")
 
 
@@ -48,7 +52,11 @@ class ScriptedDice:
 class Pool:
     count: int
     sides: int
-    sign: int = 1
+    sign: int = 1  # what their sum is multiplied by: -1 in `-1d4`, and 10 in `1d6×10`
+
+    def __str__(self) -> str:
+        times = f"×{self.sign}" if self.sign > 1 else ""
+        return f"{'-' if self.sign < 0 else '+'}{self.count}d{self.sides}{times}"
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,7 @@ class Expression:
     bonus: int = 0
 
     def __str__(self) -> str:
-        dice = "".join(f"{pool.sign * pool.count:+}d{pool.sides}" for pool in self.pools)
+        dice = "".join(map(str, self.pools))
         bonus = f"{self.bonus:+}" if self.bonus or not dice else ""
         return (dice + bonus).removeprefix("+")
 
@@ -91,6 +99,14 @@ class Expression:
             total += pool.sign * sum(shown)
         return Throw(faces, total)
 
+    def thrown(self, dice: Dice, typed: str = "") -> Throw:
+        """As it was typed in from the table or, if it was not, rolled now."""
+        return read_table_throw(typed, self) if typed.strip() and self.pools else self.roll(dice)
+
+    def times(self, factor: int) -> "Expression":
+        pools = tuple(Pool(pool.count, pool.sides, pool.sign * factor) for pool in self.pools)
+        return Expression(pools, self.bonus * factor)
+
 
 def parse_expression(text: str) -> Expression:
     if len(text) > MAX_EXPRESSION_LENGTH:
@@ -100,14 +116,14 @@ def parse_expression(text: str) -> Expression:
     bonus = position = 0
     while position == 0 or position < len(plain):
         term = _TERM.match(plain, position)
-        if term is None or (position and not term[1]):
+        if term is None or (position and not term["sign"]):
             raise RuleError(f"“{text.strip()}” is not a roll. Write it like 2d6+1.")
-        sign = -1 if term[1] == "-" else 1
-        if term[4]:
-            bonus += sign * int(term[4])
-        else:
-            pools.append(Pool(int(term[2] or 1), 100 if term[3] == "%" else int(term[3]), sign))
+        part = _part(term).times(int(term["sign"] + (term["times"] or "1").replace(",", "")))
+        pools += part.pools
+        bonus += part.bonus
         position = term.end()
+    if any(pool.sign != -1 and not 1 <= pool.sign <= MAX_TIMES for pool in pools):
+        raise RuleError(f"Dice are multiplied by 1 to {MAX_TIMES:,}, and those that are taken away by nothing.")
     if any(pool.count < 1 for pool in pools) or sum(pool.count for pool in pools) > MAX_DICE:
         raise RuleError(f"A roll has from 1 to {MAX_DICE} dice.")
     if any(not 1 <= pool.sides <= MAX_SIDES for pool in pools):
@@ -115,6 +131,14 @@ def parse_expression(text: str) -> Expression:
     if abs(bonus) > 1_000_000:
         raise RuleError("A roll adds or takes away at most 1,000,000.")
     return Expression(tuple(pools), bonus)
+
+
+def _part(term: re.Match[str]) -> Expression:
+    if term["inner"]:
+        return parse_expression(term["inner"])
+    if term["number"]:
+        return Expression(bonus=int(term["number"]))
+    return Expression((Pool(int(term["count"] or 1), 100 if term["sides"] == "%" else int(term["sides"])),))
 
 
 def read_table_dice(text: str, count: int, sides: int) -> Throw:

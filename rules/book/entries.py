@@ -25,6 +25,8 @@ Level = Annotated[int, Field(ge=0, le=MAX_LEVEL)]
 Modifiers = dict[str, Signed]  # by the key of a figure
 XPTable = Annotated[tuple[Annotated[int, Field(ge=0, le=LARGEST_XP)], ...], Field(max_length=MAX_LEVEL)]
 SpellChart = tuple[Annotated[tuple[Count, ...], Field(max_length=MAX_SPELL_LEVEL)], ...]
+# Against undead of 1, 2, 2*, 3, 4, 5, 6 and 7 to 9 Hit Dice: what 2d6 must reach, T to turn or D to destroy.
+TurningRow = Annotated[str, Field(pattern=r"^([0-9]{1,2}|[TD-])( ([0-9]{1,2}|[TD-])){7}$")]
 Role = Literal["warrior", "mage", "specialist", "other"]
 
 
@@ -96,6 +98,8 @@ class CharacterClass:
     abilities: Annotated[tuple[ClassAbility, ...], Field(max_length=100)] = ()
     kit: Annotated[tuple[Name, ...], Field(max_length=50)] = ()
     retired: bool = False
+    soldier: bool = False  # has the stances that are for soldiers
+    turning: Annotated[tuple[TurningRow, ...], Field(max_length=MAX_LEVEL)] = ()  # the last row serves past the end
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ Entry = dict[str, Any]
 # Lists whose entries are changed one by one. Any other list is replaced whole.
 KEYED = (
     "classes", "traditions", "skills", "spells", "armour", "shields", "perks", "equipment",
-    "figures", "sneak_attacks", "mixes", "activities", "tables",
+    "figures", "sneak_attacks", "mixes", "activities", "tables", "stances", "conditions",
 )  # fmt: skip
 # Keys of an entry that may be without a value, which a file writes as "".
 _OPTIONAL = {

@@ -64,6 +64,14 @@ class Options:
     open_fund: bool = False  # players may take what is the party's
     one_level_at_once: bool = False
 
+    # In dungeon turns, but for the first. At 0, there is no such check or rest.
+    turn_minutes: _Days = 10
+    torch_turns: _Days = 6
+    oil_turns: _Days = 24
+    wandering_turns: _Few = 2
+    wandering_in_6: Annotated[int, Field(ge=0, le=6)] = 1
+    rest_turns: _Few = 6
+
     @property
     def by_experience(self) -> bool:
         """Whether a level needs its XP."""

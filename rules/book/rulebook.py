@@ -21,6 +21,7 @@ from rules.book.entries import (
     SpellChart,
     Tradition,
 )
+from rules.book.fighting import Condition, Stance
 from rules.book.hiring import HIRING, RolledLoyalty
 from rules.book.layers import Layer, apply, spelling
 from rules.book.options import Advancement, Options
@@ -160,6 +161,14 @@ class Rulebook:
     @cached_property
     def perks(self) -> Mapping[str, Perk]:
         return {perk.key: perk for perk in self.ruleset.perks}
+
+    @cached_property
+    def conditions(self) -> Mapping[str, Condition]:
+        return {condition.key: condition for condition in self.ruleset.conditions}
+
+    @cached_property
+    def stances(self) -> Mapping[str, Stance]:
+        return {stance.key: stance for stance in self.ruleset.stances}
 
     @cached_property
     def activities(self) -> Mapping[str, Activity]:

@@ -31,6 +31,7 @@ from rules.book.entries import (
     Weight,
     XPTable,
 )
+from rules.book.fighting import Condition, Fighting, Stance
 from rules.book.hiring import Hiring
 from rules.book.options import Options
 from rules.book.tables import RandomTable
@@ -180,6 +181,9 @@ class Ruleset:
     activities: tuple[Activity, ...] = ()
     hiring: Hiring = field(default_factory=Hiring)
     tables: tuple[RandomTable, ...] = ()
+    fighting: Fighting = field(default_factory=Fighting)
+    stances: Annotated[tuple[Stance, ...], Field(max_length=50)] = ()
+    conditions: Annotated[tuple[Condition, ...], Field(max_length=200)] = ()
 
     # The rest is the released interface. The project asks the rulebook's behaviours instead.
 

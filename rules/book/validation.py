@@ -14,6 +14,7 @@ from rules.basics.words import counted
 from rules.book import entries
 from rules.book.activities import CHOSEN, Activity, ListedOutcome, activity_problems
 from rules.book.entries import MAX_SKILL, CharacterClass
+from rules.book.fighting import Condition, Fighting, Stance
 from rules.book.hiring import Hiring, Job, hiring_problems
 from rules.book.layers import KEYED, Layer, slug, spelling
 from rules.book.ruleset import Ruleset
@@ -25,7 +26,7 @@ _ADAPTER = TypeAdapter(Ruleset)
 _FILE_KEYS = {
     each.name
     for kind in (
-        *(Hiring, Job),
+        *(Hiring, Job, Condition, Fighting, Stance),
         *(Ruleset, CharacterClass, Activity, ListedOutcome, RandomTable, TableRow),
         *(entries.Skill, entries.Spell, entries.Armour, entries.Equipment),
     )
@@ -163,8 +164,8 @@ def _linked(ruleset: Ruleset) -> Ruleset:
             changes[name] = attribute(f"{where}, {name}", held[name], required=required)
         if held.get("spell_list"):
             changes["spell_list"] = lists.get(spelling(entry.spell_list)) or slug(entry.spell_list) or entry.spell_list
-        if held.get("modifiers"):
-            changes["modifiers"] = any_figure.table(f"{where}, modifiers", entry.modifiers)
+        for name in held.keys() & {"modifiers", "soldiers_add"}:
+            changes[name] = any_figure.table(f"{where}, {name}", held[name])
         if held.get("casting_save"):
             changes["casting_save"] = save(f"{where}, casting_save", entry.casting_save)
         if held.get("failure_table"):

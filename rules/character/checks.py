@@ -10,7 +10,8 @@ from rules.basics.odds import chance_at_most, chance_on_d20
 from rules.basics.rolls import Rolled
 from rules.book.behaviours import FEATS, Feat
 from rules.character.facts import MAX_SKILL, THIRDS, Kind
-from rules.character.sheet import UNTRAINED_ON_D20, Percentage, Sheet
+from rules.character.sheet import UNTRAINED_ON_D20, Sheet
+from rules.character.skill_levels import Percentage
 
 MAX_MODIFIER = 99
 BEYOND_THREE_YARDS = -2
@@ -48,9 +49,9 @@ class Check(NamedTuple):
         once = f"{self.dice} {'≤' if self.under else '≥'} {self.target}"
         return once if self.feat.tries == 1 else f"{once}, {self.feat.needed} of {self.feat.tries} times"
 
-    def roll(self, dice: Dice, made: str = "", failed: str = "") -> Rolled:
+    def roll(self, dice: Dice, made: str = "", failed: str = "", typed: str = "") -> Rolled:
         """`made` and `failed` word the outcome. A feat is one roll, whose total counts its successes."""
-        throws = [self.dice.roll(dice) for _ in range(self.feat.tries)]
+        throws = [self.dice.thrown(dice, typed) for _ in range(self.feat.tries)]
         successes = sum(throw.total <= self.target if self.under else throw.total >= self.target for throw in throws)
         success = successes >= self.feat.needed
         rolled = Rolled(

@@ -23,7 +23,8 @@ from rules.character.facts import (
 )
 from rules.character.health import set_maximum
 from rules.character.opening import check_levels
-from rules.character.sheet import Sheet, thirds_for
+from rules.character.sheet import Sheet
+from rules.character.skill_levels import thirds_for
 
 MAX_FIGURE = 99
 

@@ -30,6 +30,7 @@ class Kind(StrEnum):
     OWED_DIE = "owed_die"  # hit dice left for the referee to award; key: path:character level
     HIT_POINTS = "hit_points"  # the maximum
     WOUNDS = "wounds"
+    STABILISED = "stabilised"  # until the next wound
     DEATH = "death"  # by decree, whatever the hit points
     SKILL = "skill"  # thirds above level 1; key: skill
     STEPS = "steps"  # training successes towards the next Specialist level
@@ -116,6 +117,7 @@ def rests_on(later: Change, earlier: Change) -> bool:
         Kind.BOOK,
         Kind.INVESTED,
         Kind.DEATH,
+        Kind.STABILISED,
         Kind.DAYS_LOST,
         Kind.QUESTION,
         Kind.OWED,

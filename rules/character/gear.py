@@ -151,14 +151,20 @@ def weapons_in(gear: Sequence[Gear]) -> list[Gear]:
     return [*sorted(weapons, key=lambda weapon: not weapon.in_use), FISTS]
 
 
-def to_hit(sheet: Sheet, weapon: Gear, *others: Term) -> Figure:
-    """In melee, the better of the figures that the attacker may choose from."""
+def figures_to_hit(sheet: Sheet, weapon: Gear) -> dict[str, Figure]:
+    """Those that the attacker may choose from, by key."""
     combat = sheet.combat
     usable = {"melee": ("melee", "power"), "missile": ("missile",), "unarmed": ("melee", "power")}[weapon.kind]
-    choices = [combat[key] for key in usable if key in combat]
-    if not choices or (weapon.kind == "melee" and "melee" not in combat):
-        choices.insert(0, combat["attack"])
-    best = max(choices, key=lambda choice: choice.value)
+    keys = [key for key in usable if key in combat]
+    if not keys or (weapon.kind == "melee" and "melee" not in combat):
+        keys.insert(0, "attack")
+    return {key: combat[key] for key in keys}
+
+
+def to_hit(sheet: Sheet, weapon: Gear, *others: Term, using: str = "") -> Figure:
+    """On the figure whose key is `using`, if the weapon allows it, and else on the best."""
+    choices = figures_to_hit(sheet, weapon)
+    best = choices.get(using) or max(choices.values(), key=lambda choice: choice.value)
     return figure(best.name, None, *best.terms, (weapon.bonus, weapon.name), *others, signed=True)
 
 
@@ -172,9 +178,9 @@ def damage_of(sheet: Sheet, weapon: Gear) -> Expression:
     return replace(dice, bonus=dice.bonus + damage_bonus(sheet, weapon).value)
 
 
-def attack_with(sheet: Sheet, weapon: Gear, *others: Term) -> Attack:
+def attack_with(sheet: Sheet, weapon: Gear, *others: Term, using: str = "") -> Attack:
     """`others` are further terms of the bonus, each with its label."""
-    bonus = to_hit(sheet, weapon, *others)
+    bonus = to_hit(sheet, weapon, *others, using=using)
     return sheet.rulebook.attack_rule.apply(
         Attack(weapon.name, bonus.value, damage_of(sheet, weapon), 1, bonus.working)
     )

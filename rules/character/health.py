@@ -18,7 +18,15 @@ def set_hit_points(sheet: Sheet, hit_points: int) -> list[Change]:
     condition = sheet.after([change]).condition
     notable = condition != sheet.condition and condition not in ON_THEIR_FEET
     note = f"{sheet.hit_points} → {hit_points} hp" + (f", {condition}" if notable else "")
+    if hit_points < sheet.hit_points and (held := sheet.tally.get(Kind.STABILISED)) > 0:
+        return [change._replace(note=note), Change(Kind.STABILISED, "", -held)]
     return [change._replace(note=note)]
+
+
+def stabilise(sheet: Sheet) -> list[Change]:
+    if sheet.condition != "critical" or sheet.stabilised:
+        return []
+    return [Change(Kind.STABILISED, "", 1 - sheet.tally.get(Kind.STABILISED), "Stabilised")]
 
 
 def wound(sheet: Sheet, damage: int) -> list[Change]:

@@ -29,6 +29,11 @@ class Shares(NamedTuple):
     xp_kept: Fraction = Fraction(1)  # of the XP that their share comes to. Nobody gets the rest
 
 
+def xp_kept(part: int, kept: Fraction) -> int:
+    """Odd points are dropped."""
+    return int(part * kept)
+
+
 def retainers_shares(rulebook: Rulebook, share: Fraction) -> Shares:
     """Someone who serves for a wage alone takes no XP."""
     hiring = rulebook.ruleset.hiring

@@ -1,20 +1,28 @@
 """Everything that is derived about a character on one day. Figures are worked out when first asked for."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rules.basics.figures import Figure, Term, figure
 from rules.book.behaviours import at_level
-from rules.book.entries import ClassAbility, Perk, Skill, Spell
+from rules.book.entries import ClassAbility, Perk, Spell
 from rules.book.rulebook import Path, Rulebook
-from rules.character.facts import MAX_LEVEL, MAX_SKILL, MAX_THIRDS, THIRDS, Change, Kind, Tally
+from rules.character.facts import MAX_LEVEL, MAX_THIRDS, THIRDS, Change, Kind, Tally
+from rules.character.skill_levels import Percentage, SkillLevel
 
 UNTRAINED_ON_D20 = 18
 
 Condition = Literal["well", "wounded", "incapacitated", "critical", "dead"]
 ON_THEIR_FEET = ("well", "wounded")
+
+
+class Giver(NamedTuple):
+    """Modifiers that hold for the moment, such as a stance's."""
+
+    name: str
+    modifiers: Mapping[str, int]
 
 
 class Boost(NamedTuple):
@@ -24,64 +32,12 @@ class Boost(NamedTuple):
     last_day: int | None
 
 
-class SkillLevel(NamedTuple):
-    skill: Skill
-    stored_as: str  # the key that gains go to: another skill's where two are merged
-    thirds: int  # as trained, counting a demihuman's floor
-    bonus: int  # whole levels
-    bonus_label: str
-    modifiers: tuple[Term, ...] = ()  # the part of the bonus that items, perks and abilities give
-    source: str = "trained"
-
-    @property
-    def trained(self) -> int:
-        return 1 + self.thirds // THIRDS
-
-    @property
-    def level(self) -> int:
-        return max(self.skill.least, min(MAX_SKILL, self.trained + self.bonus))
-
-    @property
-    def shown(self) -> str:
-        return str(self.level)
-
-    @property
-    def bonus_terms(self) -> tuple[Term, ...]:
-        return (self.bonus - sum(amount for amount, _ in self.modifiers), self.bonus_label), *self.modifiers
-
-    @property
-    def figure(self) -> Figure:
-        skill = self.skill
-        terms = (self.trained - skill.base, self.source), *self.bonus_terms
-        return figure(skill.name, skill.base or None, *terms, least=skill.least, most=MAX_SKILL)
-
-
-class Percentage(SkillLevel):
-    """It comes from a class's table and is never trained, so all of it is bonus."""
-
-    @property
-    def level(self) -> int:
-        return max(self.skill.least, self.bonus)
-
-    @property
-    def shown(self) -> str:
-        return f"{self.level}%"
-
-    @property
-    def figure(self) -> Figure:
-        return figure(self.skill.name, None, *self.bonus_terms, least=self.skill.least)
-
-
-def thirds_for(skill: Skill, level: int) -> int:
-    """What is stored for a trained level. In a skill that nobody starts with, one third tells level 1 from none."""
-    return 1 if level == 1 and not skill.base else max(0, level - 1) * THIRDS
-
-
 class Sheet:
-    def __init__(self, book: Rulebook, tally: Tally, day: int = 0) -> None:
+    def __init__(self, book: Rulebook, tally: Tally, day: int = 0, passing: Sequence[Giver] = ()) -> None:
         self.rulebook = book
         self.tally = tally
         self.day = day
+        self.passing = passing
         self._skills: dict[str, SkillLevel] = {}
 
     @property
@@ -117,7 +73,7 @@ class Sheet:
     @cached_property
     def _terms(self) -> dict[str, list[Term]]:
         terms: dict[str, list[Term]] = {}
-        givers: list[ClassAbility | Perk] = [*self.abilities, *self.perks.values()]
+        givers: list[ClassAbility | Perk | Giver] = [*self.abilities, *self.perks.values(), *self.passing]
         for giver in givers:
             for key, amount in giver.modifiers.items():
                 terms.setdefault(key, []).append((amount, giver.name))
@@ -299,6 +255,10 @@ class Sheet:
         if hit_points <= 0:
             return "incapacitated"
         return "wounded" if self.wounds else "well"
+
+    @property
+    def stabilised(self) -> bool:
+        return self.condition == "critical" and self.tally.get(Kind.STABILISED) > 0
 
     @property
     def purse(self) -> int:

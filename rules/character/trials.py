@@ -11,6 +11,7 @@ from rules.basics.combat import (
     Defence,
     attack_odds,
     d20_plus,
+    grapple,
     grapple_chance,
     roll_damage,
     strike,
@@ -97,13 +98,15 @@ def blind_attack(book: Rulebook, attack: Attack) -> Trial:
         rolled = Rolled("attack", attack.name, str(to_hit), throw, working=attack.working, outcome=outcome)
         return TrialRolls([rolled, damage._replace(outcome=worded)])
 
+    notes = [attack.working, f"Damage {_damage(attack)}.", *_naturals(attack)]
+    return Trial(attack.name, str(to_hit), odds_by_armour(book, attack), notes, roll)
+
+
+def odds_by_armour(book: Rulebook, attack: Attack) -> list[tuple[str, float]]:
     bare = book.numbers["hit_class"]
     suits = [("Unarmoured", bare)]
     suits += [(suit.name, bare + suit.coverage) for suit in book.armour.values() if not suit.retired]
-    odds = [(f"{name}, AC {book.shown_armour_class(ac)}", attack.chance_to_reach(ac)) for name, ac in suits]
-    return Trial(
-        attack.name, str(to_hit), odds, [attack.working, f"Damage {_damage(attack)}.", *_naturals(attack)], roll
-    )
+    return [(f"{name}, AC {book.shown_armour_class(ac)}", attack.chance_to_reach(ac)) for name, ac in suits]
 
 
 def damage_trial(attack: Attack, protection: int = 0) -> Trial:
@@ -138,10 +141,9 @@ def grapple_trial(power: Figure, modifier: int, opposing: int) -> Trial:
     wins, losses = grapple_chance(own.bonus, opposing), grapple_chance(opposing, own.bonus)
 
     def roll(dice: Dice) -> TrialRolls:
-        throw, against = own.roll(dice), theirs.roll(dice)
-        outcome = "Wins" if throw.total > against.total else "A tie" if throw.total == against.total else "Loses"
-        contest = Rolled("attack", "Grapple", str(own), throw, chance=wins, working=power.working, outcome=outcome)
-        return TrialRolls([contest, Rolled("attack", "Grapple: the opponent's Power", str(theirs), against)])
+        tried, resisted = grapple(own.bonus, opposing, dice)
+        opponent = resisted._replace(label="Grapple: the opponent's Power", success=None)
+        return TrialRolls([tried._replace(success=None, working=power.working), opponent])
 
     odds = [("Wins", wins), ("A tie", 1 - wins - losses), ("Loses", losses)]
     return Trial("Grapple", f"{own} > {theirs}", odds, [power.working], roll)

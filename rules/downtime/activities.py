@@ -17,7 +17,8 @@ from rules.character.checks import save_check, skill_check
 from rules.character.facts import MAX_SKILL, Change, Kind
 from rules.character.purse import payment
 from rules.character.retainers import LOYALTY, hiring_dice, hiring_modifier, loyalty_roll, set_loyalty
-from rules.character.sheet import Percentage, Sheet
+from rules.character.sheet import Sheet
+from rules.character.skill_levels import Percentage
 from rules.downtime.effects import AMOUNTS, Effects, project_name
 from rules.downtime.goals import ACTIVITY, Aid, Goal
 from rules.downtime.outcomes import Conclusion, Outcome, Roller

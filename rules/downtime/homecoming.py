@@ -13,6 +13,7 @@ from rules.character.advancement import award_xp, mark_save
 from rules.character.facts import Change, Kind, rests_on
 from rules.character.health import die, set_hit_points, wound
 from rules.character.purse import receive
+from rules.character.retainers import xp_kept
 from rules.character.sheet import Sheet
 from rules.downtime.goals import Goal, Quote, attempt_rolled, quote, quotes, succeed
 
@@ -64,7 +65,7 @@ class Homecoming(NamedTuple):
             divide(amount, by) if amount and not self.all_lost else [0] * len(by)
             for amount, by in ((self.treasure - self.for_the_fund, shares), (self.xp, of_xp))
         )
-        return [(coin, int(part * each.xp_kept)) for coin, part, each in zip(copper, xp, living, strict=True)]
+        return [(coin, xp_kept(part, each.xp_kept)) for coin, part, each in zip(copper, xp, living, strict=True)]
 
     @property
     def all_lost(self) -> bool:

@@ -1,17 +1,18 @@
-"""What a fight adds to attacks and saves: the odds of the sides, initiative, grapples and morale."""
+"""What a fight adds to attacks and saves: the odds of the sides, initiative and morale."""
 
 from collections import Counter
 from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from rules.basics.combat import INITIATIVE_DIE, Attack, AttackOdds, Defence, attack_odds, d20_plus, grapple_chance
+from rules.basics.combat import INITIATIVE_DIE, Attack, AttackOdds, Defence, attack_odds
 from rules.basics.dice import Dice, Expression, Pool
 from rules.basics.rolls import Rolled
 from rules.character.checks import Check
 from rules.fights.fighters import Fighter, Routine
 
-MORALE_DICE = Expression((Pool(2, 6),))
+MORALE_DICE = TWO_DICE = Expression((Pool(2, 6),))
+FEARLESS = 12  # a morale that never breaks
 
 
 class Squad(NamedTuple):
@@ -81,18 +82,16 @@ def place_in_order(initiative: int, allied: bool, number: int) -> tuple[int, boo
 
 
 def morale_check(morale: int, modifier: int = 0) -> Check:
+    modifier = 0 if morale >= FEARLESS else modifier
     working = f"morale {morale} {modifier:+}" if modifier else ""
     return Check("morale", "Morale", MORALE_DICE, morale + modifier, True, working=working)
 
 
-def grapple(power: int, against: int, dice: Dice) -> tuple[Rolled, Rolled]:
-    """The roll of whoever tries, and that of whoever resists."""
-    tried, resisted = d20_plus(power).roll(dice), d20_plus(against).roll(dice)
-    won = tried.total > resisted.total
-    return (
-        Rolled("attack", "Grapple", str(d20_plus(power)), tried, success=won, chance=grapple_chance(power, against)),
-        Rolled("attack", "Resisting a grapple", str(d20_plus(against)), resisted, success=not won),
-    )
+def morale_checks_due(heads: int, losses: int, hit_points: int, most: int) -> int:
+    """So far: at the first loss and at half their number or, for one alone, at half its hit points."""
+    if heads == 1:
+        return 1 if hit_points * 2 <= most else 0
+    return (1 if losses else 0) + (1 if losses * 2 >= heads else 0)
 
 
 def damage_after_save(damage: int, *, made: bool, halves: bool) -> int:

@@ -1,5 +1,7 @@
 """A monster's figures as the campaign's ruleset uses them."""
 
+import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from rules.basics.combat import Defence
@@ -11,6 +13,7 @@ from rules.character.sheet import Sheet
 from rules.monsters.listing import MAX_NAME, SAVE_LABELS, Monster
 
 ORDINARY_SCORE = 10
+_UNDEAD = re.compile(r"\b(undead|skeleton|zombie|ghoul|ghast|wight|wraith|mummy|spectre|specter|vampire|ghost|lich)")
 
 
 class Stat(NamedTuple):
@@ -72,6 +75,10 @@ def creature_condition(hit_points: int, most: int, book: Rulebook | None = None)
     if hit_points <= 0:
         return "dead" if book and book.ruleset.numbers.dead_at == 0 else "down"
     return "wounded" if hit_points < most else "well"
+
+
+def seems_undead(monster: Monster, tags: Collection[str]) -> bool:
+    return "undead" in tags or bool(_UNDEAD.search(monster.name.casefold())) or "undead:" in monster.notes.casefold()
 
 
 def attack_stat(monster: Monster, book: Rulebook) -> Stat:

@@ -23,6 +23,8 @@ MAN_SIZED = HIT_CLASS_BY_SIZE["man"]
 # Each save's key, and its label in a stat block, in the order in which they are written.
 SAVE_LABELS = {"reflexes": "Ref", "fortitude": "For", "will": "Will", "wits": "Wits", "mind": "Mind"}
 
+NO_RIDER = "none"  # where the referee has turned a suggested one down
+
 MAX_NAME = 100
 MAX_PHRASE = 200
 MAX_NOTES = 20_000
@@ -32,7 +34,10 @@ MAX_HIT_POINTS = 9999
 
 _OFFSETS = sorted(range(-20, 21), key=abs)
 _OFFSET = re.compile(r"[+-][0-9]{1,3}")
-_LEADING_DICE = re.compile(r"[0-9]*d[0-9]+(?: ?[+-] ?[0-9]*d?[0-9]+(?![0-9]| ?point))*|[0-9]+(?=$| ?\+| \()")
+_LEADING_DICE = re.compile(
+    r"[0-9]*d[0-9]+(?: ?[x×*] ?[1-9]0{1,3}(?![0-9]))?(?: ?[+-] ?[0-9]*d?[0-9]+(?![0-9]| ?point))*"
+    r"|[0-9]+(?=$| ?\+| \()"
+)
 _PREFIX = re.compile(r"^(?:or )?(?:[0-9]{1,2} ?[×x] )?", re.IGNORECASE)
 _COUNT = re.compile(r"(?:or )?([0-9]{1,2}) ?[×x] ", re.IGNORECASE)
 
@@ -44,10 +49,11 @@ class ListedAttack:
     name: str
     damage: str
     range: str = ""
+    rider: str = ""  # what a hit brings besides, as `rules.fights.effects` reads it
 
     def __post_init__(self) -> None:
-        if max(len(self.name), len(self.damage), len(self.range)) > MAX_PHRASE:
-            raise RuleError(f"An attack's name, damage and range have at most {MAX_PHRASE} characters each.")
+        if max(len(self.name), len(self.damage), len(self.range), len(self.rider)) > MAX_PHRASE:
+            raise RuleError(f"An attack's name, damage, range and rider have at most {MAX_PHRASE} characters each.")
         if self.name.lower().startswith("notes:"):
             raise RuleError("An attack's name cannot begin with “Notes:”, which closes a stat block.")
         _ = self.dice  # Refuses dice past the limits now, and not in the middle of a fight.
@@ -60,6 +66,10 @@ class ListedAttack:
     @property
     def bare_name(self) -> str:
         return _PREFIX.sub("", self.name) or self.name
+
+    @property
+    def brings(self) -> str:
+        return "" if self.rider.casefold() == NO_RIDER else self.rider
 
     @property
     def alternative(self) -> bool:
@@ -208,8 +218,12 @@ class Monster:
 
     def to_json(self) -> dict[str, Any]:
         stored = {**vars(self), "saves": dict(self.saves), "attacks": [asdict(each) for each in self.attacks]}
+        # So that it equals the same listing from an earlier release.
         if not self.overrides:
-            del stored["overrides"]  # So that it equals the same listing from an earlier release.
+            del stored["overrides"]
+        for attack in stored["attacks"]:
+            if not attack["rider"]:
+                del attack["rider"]
         return stored
 
     @classmethod

@@ -1,3 +1,4 @@
+from bestiary.forms.magic import DEEDS
 from bestiary.services import fighting, preparing, rounds
 from bestiary.services.listings import reveal_listings, save_listing
 from rules.basics.dice import RandomDice, parse_expression
@@ -13,9 +14,12 @@ ROUTES = {
         """change_listings library paste_listings new_listing edit_listing roll_monster_hit_points fight_listing
         new_encounter edit_encounter delete_encounter encounter_party find_creatures fight_step fight_move fight_wounds
         fight_saves fight_experience edit_band scale_band fight_morale combatant fight_attack fight_grapple
-        fight_stealth""".split(),  # noqa: SIM905
+        fight_stealth fight_stance fight_order fight_survival fight_reaction band_riders balance_band listing_riders
+        fight_spoils dungeon_turn dungeon_light dungeon_timer api:get_survival""".split(),  # noqa: SIM905
         Access.REFEREE,
     ),
+    **{f"deed_{deed}": Access.OWNER for deed in DEEDS},
+    **dict.fromkeys(["api:list_encounters", "api:get_encounter", "api:take_turn"], Access.MEMBER),
 }
 
 
@@ -29,7 +33,7 @@ def furnish(table, values):
 
     party = [table.osric.pk, table.spy.pk]
     fight = preparing.prepare_encounter(
-        seat=seat, name=MARKER, notes=MARKER, party=party, initiative_die=True, dice=dice
+        seat=seat, name=MARKER, notes=MARKER, loot=MARKER, party=party, initiative_die=True, dice=dice
     )
     preparing.add_creatures(**one, encounter_id=fight.pk, listing_id=known.pk)
     preparing.add_creatures(**one, encounter_id=fight.pk, listing_id=secret.pk, hidden=True)
@@ -41,6 +45,7 @@ def furnish(table, values):
     fighting.grapple(**press, attacker=lurker, target=osric)
     fighting.roll_saves(**press, numbers=[osric, spy, seen, lurker], save=next(iter(table.rulebook.ruleset.saves)))
     fighting.check_morale(**press, number=2, morale=0)
+    preparing.move(seat=seat, encounter_id=fight.pk, numbers=[osric], how="act")
     return {
         "listing_id": known.pk,
         "encounter_id": fight.pk,

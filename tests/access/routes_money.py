@@ -4,13 +4,14 @@ from characters.models import Character
 from characters.services import gear, trade
 from characters.services.hiring import Proposal, hire, make_offer
 from characters.services.purse import award_money
-from rules.basics.dice import RandomDice
+from rules.basics.dice import Expression, RandomDice
 from rules.character.retainers import Pay
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.monsters.experience import Strength
 from tests.access.world import MARKER, Access
+from training.models import Delving
 from training.queries.homecomings import Spoils
-from training.services import loot
+from training.services import dungeon, loot
 from training.services.absences import book_absence
 from training.services.expeditions import bring_home
 
@@ -53,6 +54,9 @@ def furnish(table, values):
         return booked[0].expedition_id, loot.save_loot(**found, name="Old sword", true_nature=f"Sword of {MARKER}").pk
 
     (out, find), (secret, _) = send("The Crypt", 20, osric, spy), send(MARKER, 23, spy)
+    dungeon.start_timer(seat=seat, expedition_id=out, name=MARKER, turns=Expression(bonus=9), secret=True, dice=dice)
+    dungeon.pass_dungeon_turn(seat=seat, expedition_id=out, dice=dice)
+    Delving.objects.update(wanderers=MARKER)
     home, sword = send("The Cave", 26, osric, spy)
     returned = Homecoming("The Cave", 26, 2, [Returner(osric), Returner(spy)], treasure=100)
     bring_home(

@@ -16,7 +16,7 @@ MAUD = 1
 def watched(battle):
     """The player's page, without the revision and other things that change by themselves."""
     text = battle.table.client(battle.table.player).get(battle.url("encounter")).text
-    return re.search(r"<main.*</main>", text, re.DOTALL)[0]
+    return re.sub(r'name="(csrf|press_)\w+" value="[^"]*"', "", re.search(r"<main.*</main>", text, re.DOTALL)[0])
 
 
 def test_fight_it_makes_an_encounter_with_the_party(table):
@@ -126,9 +126,9 @@ def test_the_turn_of_a_hidden_combatant_gives_nothing_away(table):
         battle.do(rounds.next_turn)
     acting = [re.search(r'"name">([\w ]+)</span>\s+<span class="badge danger">', view)[1] for view in views]
     assert acting == ["Maud", "Maud", "Maud", "Ogre", "Ogre", "Maud"]
-    assert views[0] == views[1] == views[2] == views[5].replace("Round 2", "Round 1")
+    assert views[0] == views[1] == views[2] == views[5].replace("Round 2", "Round 1").replace('for="2', 'for="1')
     assert views[3] == views[4]
-    assert views[0].count("Ogre") == 1
+    assert views[0].count("Ogre") == 2  # in the order, and as Maud's target
 
 
 def test_numbers_leave_no_gap_for_a_hidden_namesake(table):

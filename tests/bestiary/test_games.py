@@ -2,8 +2,9 @@
 
 import pytest
 
-from bestiary.forms.actions import AttackForm
+from bestiary.forms.deeds import AttackForm
 from bestiary.models import Line, Listing
+from bestiary.queries.viewpoints import Viewpoint
 from bestiary.services import fighting, rounds
 from campaigns.services.accounts import issue_token
 from characters.services.gear import add_item
@@ -108,7 +109,10 @@ def test_a_bx_fight_offers_only_what_the_game_and_the_class_have(bx_table):
     thief = bx_table.add("Wren", {"thief": 1}, owner=bx_table.fellow)
     battle = started(bx_table, beast())
     fight = battle.fight
-    asked = {str(each): AttackForm(None, fight, each).fields.keys() for each in fight.members}
+    asked = {
+        str(each): AttackForm(None, Viewpoint(bx_table.seat(), fight), each.combatant).fields.keys()
+        for each in fight.members
+    }
     assert [name for name, fields in asked.items() if "sneak" in fields] == [thief.name]
     assert not any(fields & {"surprised", "with_power"} for fields in asked.values())
     assert "/stealth" not in bx_table.client().get(battle.url("encounter")).text

@@ -40,6 +40,7 @@ attacks = st.builds(
     names.filter(lambda name: not name.startswith("Notes:")),
     st.sampled_from(["+1", "-2", "+0", "1", "2d6", "1d8+1", "1d4 + poison", "special"]),
     st.sampled_from(["", "10’ / 20’ / 30’"]),
+    st.sampled_from(["", "none", "Fortitude save or 2d6 damage, halved and stunned for 1d4 rounds"]),
 )
 
 
@@ -62,6 +63,9 @@ def monsters(draw):
         saves={key: draw(st.sampled_from(QUALITIES) | st.integers(2, 20)) for key in SAVE_LABELS},
         attacks=tuple(draw(st.lists(attacks, max_size=3))),
         notes=draw(phrases),
+        hp_modifier=draw(st.integers(-2, 3)),
+        armed=draw(st.none() | st.booleans()),
+        reach=draw(st.just("") | names),
     )
     return draw(st.sampled_from([generic, generic.at(low, AVERAGES)]))
 
@@ -72,6 +76,12 @@ def test_native_text_survives_write_read_write(written, gap):
     readings = read(gap.join(map(write_block, written)))
     assert [reading.monster for reading in readings] == written
     assert [write_block(reading.monster) for reading in readings] == [write_block(monster) for monster in written]
+
+
+@pytest.mark.parametrize("tags", [["giant"], ["hd 3", "move: fast", "fey"]])
+def test_tags_come_back_with_their_block(tags):
+    first, second = read(write_block(ogre(), tags=tags) + write_block(ogre()))
+    assert (first.monster, first.tags, second.tags) == (ogre(), ", ".join(tags), "")
 
 
 @pytest.mark.parametrize("name", ["ogre-generic.txt", "ogre-compact.txt"])

@@ -139,7 +139,7 @@ def test_a_bare_armour_class_is_asked_about_and_never_guessed():
         ("AC 5 [14], HD 2½", "2½"),
         ("AC 5 [14], HD 2, ML 15", "15"),
         ("AC 5 [14], HD 2, ML varies", "varies"),
-        ("AC 5 [14], HD 2, Att 1 × bite (1d6 × 10)", "1 × bite (1d6 × 10)"),
+        ("AC 5 [14], HD 2, Att 1 × bite (1d6 × 12)", "1 × bite (1d6 × 12)"),
     ],
 )
 def test_a_doubtful_value_is_a_warning_that_quotes_it(figures, quoted):

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from bestiary.models import Listing
@@ -16,7 +18,7 @@ def test_a_correction_survives_a_new_paste_and_a_late_doubt_is_seen_before_savin
     press(page, "Change the paste")
     page.get_by_label("Stat blocks").fill(f"{KNIGHT}\n\n{OGRE}")
     press(page, "Read")
-    expect(page.get_by_text("Saved with it: +1 to its hit points, reach 10'.")).to_be_visible()
+    expect(page.get_by_label("As it will be saved: Ogre")).to_have_value(re.compile("Extra HP: \\+1\nReach: 10'"))
 
     page.get_by_label("Where a block does not say").select_option("descending")
     press(page, "Save 1 listing")

@@ -6,9 +6,12 @@ from urllib.parse import urlsplit
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import resolve
 
+from bestiary.models import Encounter
+from bestiary.services.preparing import add_creatures, choose_party
 from campaigns.models import Campaign, Membership
 from characters.services.gear import add_item
 from characters.services.spells import prepare_spells
+from rules.basics.dice import Expression, RandomDice
 from rules.character.facts import Change, Kind
 from rules.character.spells import slots_of
 from tests.access.world import address, all_routes
@@ -73,6 +76,15 @@ def thought_out_presses(world):
     slot = slots_of(table.sheet(osric), [])[0].key
     prepare_spells(seat=table.seat(), character_id=osric.pk, choices={slot: "sleep"})
     [asked] = book_orders(seat=table.seat(table.player), character_ids=[osric.pk], terms=Terms("skill:search"))
+    for name in ("Rope", "Torch"):
+        add_item(seat=table.seat(), character_id=osric.pk, values={"name": name})
+    dying, dice = table.add("Zeb"), RandomDice(1)
+    change(table, dying, lambda sheet: [Change(Kind.WOUNDS, "", 11)])
+    fight = {"seat": table.seat(), "encounter_id": world.values["encounter_id"], "dice": dice}
+    choose_party(**fight, character_ids=[osric.pk, table.spy.pk, dying.pk])
+    fight |= {"encounter_id": None, "listing_id": world.values["listing_id"]}
+    ended = add_creatures(**fight, count=Expression(bonus=1))
+    Encounter.objects.filter(pk=ended.pk).update(stage="over")
     scores = {f"score.{key}": 12 for key in table.rulebook.ruleset.attributes}
     archived = Campaign.objects.get(pk=world.values["delete_campaign.campaign_id"])
 
@@ -115,6 +127,14 @@ def thought_out_presses(world):
         at("add_foes"): {"hit_dice": 2},
         at("new_absence"): {"first_day": "1 April 1633"},
         at("fight_wounds"): {"wound-1": 1},
+        at("fight_order"): {"own-1": 30},
+        at("combatant"): {"condition": "prone"},
+        at("deed_cast") + f"?what={slot}%3Dsleep": {},
+        at("deed_item") + "?what=%3DRope": {},
+        at("deed_aid"): {"target": 5},
+        url("balance_band", world.values["secret encounter_id"][0], 1): {"heads": 2},
+        url("fight_spoils", ended): {},
+        at("dungeon_timer"): {"name": "Haste", "turns": 3},
         at("approve_requests"): {"requests": f"{asked.pk}:{asked.version}"},
         url("decline_request", asked): {},
         url("take_back_death", corpse): {},
@@ -146,6 +166,7 @@ def thought_out_presses(world):
 def api_presses(world):
     bodies = {"book_order": {"goal": "skill:climb"}, "roll_turn": {"from_day": world.table.seat().campaign.day}}
     bodies["make_transfer"] = {"from": world.table.osric.pk, "to": "party", "copper": 1}
+    bodies["take_turn"] = {"doer": "1"}
     bodies["make_purchase"] = {"item": "Torch"}
     bodies["book_best_plan"] = {"aims": ["skill:climb:2"], "last_day": 90, "now": True}
     arguments = dict(all_routes())

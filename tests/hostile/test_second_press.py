@@ -18,6 +18,7 @@ LEFT_OUT = {
     "admin_sign_in": "It only redirects.",
     "skip_ahead": "It only leads to the preview.",
     "api:quote_order": "It only tells the odds.",
+    "deed_turn": "Nobody in this game turns undead. It is sent as every other deed is.",
     "setup": "It is for a site without an admin.",
     "retry_discord": "It writes nothing, and starts a sender that takes a lease.",
     "change_password": "It ends the session that sent it, so its repeat is asked to sign in.",

@@ -54,3 +54,24 @@ def test_chances_match_enumeration(count, target):
 
 def test_only_a_certainty_shows_as_one():
     assert [percent(chance) for chance in (0, 0.001, 0.444, 0.999, 1)] == ["0%", "<1%", "44%", ">99%", "100%"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown", "total"),
+    [
+        ("1d10x10", "1d10×10", 30),
+        ("3d6×10", "3d6×10", 90),
+        ("2d6 * 1,000", "2d6×1000", 6000),
+        ("(1d6+1) X 10", "1d6×10+10", 40),
+        ("1d4x5-1d4+2", "1d4×5-1d4+2", 14),
+    ],
+)
+def test_dice_may_be_multiplied(written, shown, total):
+    dice = parse_expression(written)
+    assert (str(dice), dice.roll(ScriptedDice([3] * 3)).total, parse_expression(shown)) == (shown, total, dice)
+
+
+@pytest.mark.parametrize("written", ["1d6x0", "1d6x99999", "5-1d6x2", "1d6x1d6", "((1d6))", "1d6x"])
+def test_a_senseless_multiple_is_refused(written):
+    with pytest.raises(RuleError):
+        parse_expression(written)

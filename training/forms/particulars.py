@@ -9,7 +9,8 @@ from campaigns.fields import MoneyField
 from rules.book.activities import Activity
 from rules.book.entries import MAX_SPELL_LEVEL, Spell
 from rules.book.rulebook import Rulebook
-from rules.character.sheet import Percentage, Sheet
+from rules.character.sheet import Sheet
+from rules.character.skill_levels import Percentage
 from rules.downtime.activities import in_sixths
 from rules.downtime.booking import sheet_after_queue
 from rules.downtime.particulars import MAX_NAME, MAX_STEPS, Particulars, choices_asked, spells_to_choose

@@ -6,6 +6,7 @@ from django.urls import reverse
 from bestiary.models import Band, Encounter
 from campaigns.models import Campaign, Turn
 from characters.models import Character
+from rules.fights.dungeon import Delve, Timer
 from rules.monsters.experience import Strength
 
 MAX_LOOT = 200
@@ -54,6 +55,25 @@ class Loot(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Delving(models.Model):
+    """One press on the counter of dungeon turns, with the `Delve` that it left. The latest that stands holds."""
+
+    expedition = models.ForeignKey(Expedition, models.CASCADE, related_name="delvings")
+    revision = models.BigIntegerField()
+    values = models.JSONField(default=dict)
+    text = models.TextField()  # for referees alone, as is the next
+    wanderers = models.TextField(blank=True)  # what a wandering check brought
+    encounter = models.ForeignKey(Encounter, models.SET_NULL, null=True, blank=True, related_name="+")
+    voided = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def delve(self) -> Delve:
+        return Delve(**self.values | {"timers": tuple(Timer(**each) for each in self.values.get("timers", ()))})
 
 
 class Foe(models.Model):

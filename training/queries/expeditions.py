@@ -11,6 +11,7 @@ from campaigns.access import Seat
 from campaigns.models import Campaign, Turn
 from characters.models import Fact
 from characters.queries.dependents import dependents
+from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.rosters.items import read_item
 from characters.rosters.names import Names
@@ -88,25 +89,41 @@ def fights_of(campaign: Campaign, expedition: Expedition) -> QuerySet[Encounter]
     if expedition.pk:
         fought = fought.filter(combatants__character__in=party)
     counted_once = Foe.objects.filter(beaten__gt=0, expedition__revision__isnull=False).exclude(encounter=None)
-    theirs = campaign.encounters.filter(Q(pk__in=fought.values("pk")) | own)
+    theirs = campaign.encounters.filter(Q(pk__in=fought.values("pk")) | own, awarded=False)
     return theirs.exclude(pk__in=counted_once.filter(expedition__campaign=campaign).values("encounter")).order_by("pk")
 
 
 def foes_of(campaign: Campaign, expedition: Expedition) -> list[Foe]:
-    """For referees. Those of a fight that are not stored yet count as beaten if they are down, held or broken."""
+    """For referees. With those of its fights that are not stored yet."""
     stored = list(Foe.objects.filter(expedition=expedition.pk or 0).order_by("pk"))
     if expedition.settled:
         return stored
     fights = set(fights_of(campaign, expedition).values_list("pk", flat=True))
     foes = [foe for foe in stored if foe.encounter_id in (None, *fights)]
     bands = Band.objects.filter(encounter__in=fights, allied=False).exclude(pk__in=[foe.band_id or 0 for foe in foes])
+    return foes + foes_in(rulebook_of(campaign), bands, expedition)
+
+
+def foes_in(book: Rulebook, bands: QuerySet[Band], expedition: Expedition) -> list[Foe]:
+    """Unstored. A creature counts as beaten if it is down, held, broken or helpless."""
+    helpless, foes = {key for key, each in book.conditions.items() if each.loses_turns}, []
     for band in bands.prefetch_related("creatures").order_by("pk")[:MAX_FOES]:
-        met = [each for each in band.creatures.all() if each.met or each.hit_points <= 0]
-        beaten = sum(band.broken or each.hit_points <= 0 or bool(each.held_by) for each in met)
+        met = [each for each in band.creatures.all() if each.met or (each.hit_points <= 0 and not each.gone)]
+        captured = (each.held_by or each.conditions.keys() & helpless or each.hit_points <= 0 for each in met)
+        beaten = len(met) if band.broken else sum(map(bool, captured))
         foe = Foe(expedition=expedition, encounter_id=band.encounter_id, band=band, name=band.name, beaten=beaten)
         foe.hit_dice, foe.specials = strength_of(band.monster)
         foes.append(foe)
     return foes
+
+
+def expedition_of(encounter: Encounter) -> Expedition | None:
+    """The one that has counted a fight, or will when it comes home."""
+    campaign = encounter.campaign
+    counted = campaign.expeditions.filter(revision__isnull=False, foes__encounter=encounter, foes__beaten__gt=0)
+    out = campaign.expeditions.filter(revision=None, members__character__in=encounter.combatants.values("character"))
+    fought = (each for each in out.distinct().order_by("first_day") if fights_of(campaign, each).contains(encounter))
+    return counted.first() or next(fought, None)
 
 
 def haul_of(book: Rulebook, expedition: Expedition, loot: Collection[Loot], foes: Collection[Foe]) -> Haul:

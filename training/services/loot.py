@@ -1,7 +1,7 @@
 """What a referee notes while an expedition is out: its loot, its foes and its story."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from django.db import transaction
 from django.shortcuts import get_object_or_404
@@ -9,16 +9,12 @@ from django.shortcuts import get_object_or_404
 from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign, next_version
 from characters.queries.rulebook import rulebook_of
-from characters.rosters.items import read_item
-from characters.rosters.names import Names
 from characters.services.writing import version_of
 from rules.basics.errors import Conflict, RuleError
-from rules.book.rulebook import Rulebook
-from rules.character.items import MAX_QUANTITY
-from rules.character.trade import is_magic
 from rules.monsters.experience import Strength
 from training.models import Expedition, Loot
 from training.models.expeditions import MAX_FOES, MAX_LOOT
+from training.queries.spoils import describe_loot
 from training.services.absences import end_absence
 
 
@@ -51,31 +47,8 @@ def save_loot(
         if loot_id is None and expedition.loot.count() >= MAX_LOOT:
             raise RuleError(f"An expedition has at most {MAX_LOOT} lines of loot.")
         loot = Loot(expedition=expedition) if loot_id is None else get_object_or_404(expedition.loot, pk=loot_id)
-        loot.name, copper = " ".join(name.split()), _as_coin(book, name)
-        loot.is_coin = copper is not None
-        if copper is None:
-            gear = read_item(name, Names(book))
-            loot.quantity, loot.worth, loot.true_nature = quantity or gear.quantity or 1, worth, true_nature
-            loot.magic = magic or bool(true_nature) or is_magic(gear)
-        elif copper <= 0 or worth is not None or true_nature or (quantity or 1) != 1:
-            raise RuleError("Coin is a sum above 0, with no other number, worth or secret.")
-        else:
-            loot.name = loot.name if any(map(str.isalpha, name)) else book.money.show(copper)
-            loot.quantity, loot.worth, loot.true_nature, loot.magic = 1, copper, "", False
-        if loot.quantity > MAX_QUANTITY:
-            raise RuleError(f"A line of loot has at most {MAX_QUANTITY:,} of a thing.")
-        loot.save()
+        describe_loot(book, loot, name, quantity, worth, true_nature, magic=magic).save()
     return loot
-
-
-def _as_coin(book: Rulebook, text: str) -> int | None:
-    """Also `300 gold pieces`. A sum among other words is refused, as it could be either."""
-    words = [word for word in text.casefold().replace(" and ", " ").split() if word not in ("pieces", "coins")]
-    with suppress(RuleError):
-        return book.money.parse(" ".join(words))
-    if {word.strip("0123456789,.()") for word in words} & {coin.short.casefold() for coin in book.money.coins}:
-        raise RuleError(f"Write coin alone, like {book.money.example}. For a valuable, put its price under Worth.")
-    return None
 
 
 def add_foes(*, seat: Seat, expedition_id: int, name: str, beaten: int, strength: Strength) -> None:

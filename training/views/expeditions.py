@@ -21,6 +21,7 @@ from characters.services.writing import version_of
 from training.forms.expeditions import FoeForm, LootForm
 from training.models import Expedition
 from training.queries import expeditions as queries
+from training.queries.dungeon import counter_of
 from training.queries.reports import fate_in_words, report_as_markdown, report_of
 from training.services import loot as services
 
@@ -54,6 +55,8 @@ def expedition(request: HttpRequest, campaign_id: int, expedition_id: int) -> Ht
         "loot": [(each, queries.loot_name(book, each), fate_in_words(seat, each)) for each in loot],
         "fights": with_creatures(seat, list(visible_encounters(seat).filter(pk__in=fights).order_by("pk"))),
     }
+    if not found.settled:
+        context["counter"] = counter_of(seat, found)
     if found.settled:
         context["report"] = report_of(seat, found)
         public = onlooker_of(campaign)

@@ -81,7 +81,12 @@ def list_listings(request: HttpRequest, campaign_id: int, search: Query[Search])
     averages = averages_of(rulebook)
     for listing in matching(visible_listings(seat), **search.model_dump()):
         monster = listing.monster if search.hd is None else listing.monster.at(search.hd, averages)
-        own = {"id": listing.pk, "tags": listing.tag_list, "revealed": listing.revealed, "text": write_block(monster)}
+        own = {
+            "id": listing.pk,
+            "tags": listing.tag_list,
+            "revealed": listing.revealed,
+            "text": write_block(monster, tags=listing.tag_list),
+        }
         found.append(as_json(monster, []) | own | {"in_play": _in_play(monster.at(monster.hd_low, averages), rulebook)})
     return found
 

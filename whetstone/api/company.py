@@ -8,6 +8,7 @@ from campaigns.access import Seat
 from characters.queries.retainers import services, visible_retainers
 from characters.queries.rulebook import rulebook_of
 from training.models import Expedition
+from training.queries.dungeon import delve_of
 from training.queries.expeditions import loot_name, loot_of, members_of, visible_expeditions
 from training.queries.reports import fate_in_words, report_as_markdown
 from whetstone.api.access import seat_from
@@ -35,6 +36,7 @@ class ExpeditionOut(ExpeditionLine):
     character_ids: list[int]
     loot: list[LootOut]
     recap: str
+    dungeon_turn: int
     report: str = Field(description="In Markdown. Empty until it is settled.")
 
 
@@ -67,6 +69,7 @@ def get_expedition(request: HttpRequest, campaign_id: int, expedition_id: int) -
         character_ids=[each.character_id for each in members_of(seat, found)],
         loot=_loot(seat, found),
         recap=found.recap,
+        dungeon_turn=delve_of(found).turn,
         report=report_as_markdown(seat, found) if found.settled else "",
     )
 

@@ -34,6 +34,7 @@ from training.models import (
     Absence,
     Book,
     Care,
+    Delving,
     Expedition,
     Foe,
     HeldThrow,
@@ -101,6 +102,7 @@ CAMPAIGN_PARTS = (
     Part("acts", Act, "encounter__campaign"),
     Part("lines", Line, "act__encounter__campaign"),
     Part("foes", Foe, "expedition__campaign"),
+    Part("delvings", Delving, "expedition__campaign"),
 )
 RELEASED_HOUSE_SKILLS = Part("house_skills", HouseSkill, "campaign")  # read, and no longer written
 CHARACTER_PARTS = tuple(part for part in CAMPAIGN_PARTS if part.character)

@@ -16,8 +16,11 @@ from rules.basics.money import MAX_SUM
 from rules.book.entries import MAX_SPELL_LEVEL, Modifiers
 from rules.downtime.particulars import MAX_NAME, MAX_STEPS
 from rules.downtime.plans import MAX_AIMS, MAX_TURN_DAYS
+from rules.fights.dungeon import Delve
+from rules.fights.effects import Effect
+from rules.fights.state import MAX_ROUNDS
 from rules.monsters.listing import Monster
-from training.models import Absence, Expedition, Foe, HeldThrow, Loot, Order, OrderBefore, Pace, Tutor
+from training.models import Absence, Delving, Expedition, Foe, HeldThrow, Loot, Order, OrderBefore, Pace, Tutor
 
 _Faces = list[Annotated[int, Field(ge=1, le=MAX_SIDES)]]
 _Count = Annotated[int, Field(ge=1)]
@@ -72,6 +75,18 @@ class _Outcome:
     saves_failed: tuple[str, ...] = ()
 
 
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class _Effect(Effect):
+    pass
+
+
+@with_config(ConfigDict(extra="forbid"))
+@dataclass(frozen=True)
+class _Delve(Delve):
+    pass
+
+
 _Chosen = _Choice | Annotated[dict[str, None], Field(max_length=0)]
 
 _SHAPES: dict[tuple[type[models.Model], str], Any] = {
@@ -103,6 +118,10 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (Band, "figures"): Monster,
     (Band, "number"): _Count,
     (Combatant, "number"): _Count,
+    (Combatant, "conditions"): dict[str, Annotated[int, Field(ge=0, le=MAX_ROUNDS)]],
+    **dict.fromkeys([(Combatant, "hit_points"), (Combatant, "max_hit_points")], Annotated[int, Field(ge=0, le=99_999)]),
+    (Character, "effects"): dict[str, _Effect],
+    (Delving, "values"): _Delve,
 }
 SHAPES = {column: TypeAdapter[Any](shape) for column, shape in _SHAPES.items()}
 

@@ -1,16 +1,17 @@
 """Checks that an import's values, each of the right type, also make a game that can be played."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Model, Q, QuerySet
 from django.forms import BaseForm
 
-from bestiary.models import Act, Band, Combatant
+from bestiary.models import Act, Band, Combatant, Encounter
+from bestiary.queries.stored import Before, columns
 from bestiary.services.acts import CHANGING
 from campaigns.access import Seat
 from campaigns.forms.campaigns import CalendarForm
@@ -156,18 +157,19 @@ def _check_combatants(campaign: Campaign) -> None:
 
 def _check_acts(campaign: Campaign) -> None:
     """Taking an act back writes its `before` into rows, so that must hold what their columns would take."""
-    fields = {
-        model._meta.model_name: [field for field in model._meta.concrete_fields if field.name in names]
-        for model, names in CHANGING.items()
-    }
-    rows = defaultdict(list)
-    for before in Act.objects.filter(encounter__campaign=campaign).values_list("before", flat=True).iterator():
-        for key, state in before.items():
-            kind = key.partition(" ")[0]
-            if state is not None:
-                rows[kind].append([state[field.name] for field in fields[kind]])
-    for kind, states in rows.items():
-        read_rows("acts", fields[kind], [field.name for field in fields[kind]], states, validate=True)
+    rows: defaultdict[type[Model], list[list[Any]]] = defaultdict(list)
+    for stored in Act.objects.filter(encounter__campaign=campaign).values_list("before", flat=True).iterator():
+        before = Before.from_json(stored)
+        parts: dict[type[Model], Iterable[Any]] = {
+            Encounter: [before.clock],
+            Band: before.bands.values(),
+            Combatant: before.places.values(),
+        }
+        for model, states in parts.items():
+            rows[model] += ([*columns(state).values()] for state in states if state)
+    for model, states in rows.items():
+        fields = [field for field in model._meta.concrete_fields if field.name in CHANGING[model]]
+        read_rows("acts", fields, list(CHANGING[model]), states, validate=True)
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from rules.basics.errors import RuleError
 from whetstone.archive.database import snapshot
 from whetstone.verification.company import company_faults
 from whetstone.verification.deals import deal_faults
+from whetstone.verification.fights import fight_faults
 from whetstone.verification.sheets import sheet_faults
 from whetstone.verification.turns import turn_faults
 
@@ -28,7 +29,7 @@ def _faults(campaign: Campaign) -> Iterator[str]:
     except (RuleError, ValueError, LookupError, TypeError) as error:
         yield f"the house rules cannot be read, so nothing else was checked: {error}"
         return
-    for check in (rule_faults, sheet_faults, deal_faults, turn_faults, company_faults):
+    for check in (rule_faults, sheet_faults, deal_faults, turn_faults, company_faults, fight_faults):
         yield from check(campaign)
 
 

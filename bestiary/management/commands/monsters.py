@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
+from bestiary.models.listings import split_tags
 from bestiary.statblocks.armour import SYSTEMS
 from bestiary.statblocks.reader import MAX_BYTES, NONE_FOUND, Reading, decode, read_text
 from bestiary.statblocks.styles import style_of
@@ -59,7 +60,7 @@ class Command(BaseCommand):
                 if not monster.hd_low <= hd <= monster.hd_high:
                     warnings.append(f"{hd} HD is outside its range of {monster.hd_low} to {monster.hd_high}.")
                 monster = monster.at(hd, averages)
-            read.append((monster, warnings))
+            read.append((monster, warnings, split_tags(reading.tags)))
             for warning in () if options["json"] else warnings:
                 self._report(reading, f"warning: {warning}")
 
@@ -68,7 +69,7 @@ class Command(BaseCommand):
             lines = ",\n".join(json.dumps(as_json(*each), ensure_ascii=False) for each in read)
             self.stdout.write(f"[\n{lines}\n]")
         else:
-            self.stdout.write("\n".join(write_block(monster, style) for monster, _ in read), ending="")
+            self.stdout.write("\n".join(write_block(monster, style, tags) for monster, _, tags in read), ending="")
         if unread := len(readings) - len(read):
             raise CommandError(f"{unread:,} of {len(readings):,} stat blocks could not be read.")
 

@@ -37,6 +37,7 @@ from rules.basics.dice import MAX_SIDES
 from rules.book import entries
 from rules.book.activities import Activity
 from rules.book.entries import LARGEST, LARGEST_XP, MAX_LEVEL, MAX_SKILL, MAX_SPELL_LEVEL
+from rules.book.fighting import Condition, Stance
 from rules.book.house import RulesInForce
 from rules.book.layers import Entry, Layer
 from rules.book.rulebook import Rulebook, options_of
@@ -163,6 +164,7 @@ def _class(book: Rulebook) -> Sections:
                 by_steps or ruleset.save_roles, choice("Counts as", ROLES, "It decides what it can train.")
             ),
             "least_scores": ScoresField("Needs scores of", attributes),
+            "soldier": only_if(ruleset.stances, tick("Has the stances that are for soldiers")),
         },
         "Hit points": {
             "hit_die": number("Hit die", 2, MAX_SIDES, "Its sides: 8 for a d8."),
@@ -296,6 +298,28 @@ def _perk(book: Rulebook) -> Sections:
     return {"": {"name": name_field(), "modifiers": ModifiersField(book), "text": text, **hidden()}}
 
 
+def _condition(book: Rulebook) -> Sections:
+    ends = {"loses_turns": tick("Its bearer loses their turns"), "until_hurt": tick("A wound ends it")}
+    return {"": {"name": name_field(), "modifiers": ModifiersField(book), **ends, **hidden()}}
+
+
+def _stance(book: Rulebook) -> Sections:
+    added = ModifiersField(book)
+    added.label = "Soldiers add"
+    return {
+        "": {
+            "name": name_field(),
+            "modifiers": ModifiersField(book),
+            "soldiers_add": added,
+            "multiplier": number("Damage in melee, times", 1, 10),
+            "aim": number("To hit with a missile next turn"),
+            "no_attack": tick("It is taken instead of an attack"),
+            "soldiers_only": tick("Only soldiers have it"),
+            **hidden(),
+        }
+    }
+
+
 def _equipment(book: Rulebook) -> Sections:
     loads = {"bulk": choice("Bulk", dict(Item.Bulk.choices)), "weight": _weight(blank=True)}
     suits = {key: suit.name for key, suit in book.armour.items()}
@@ -356,6 +380,8 @@ _KINDS = (
     ),
     Kind("shields", "shield", "Shields", entries.Shield, _shield, ("bonus", "against_missiles"), ("bonus",)),
     Kind("equipment", "item", "Equipment", entries.Equipment, _equipment, ("kind", "damage", "price"), ("kind",)),
+    Kind("conditions", "condition", "Conditions", Condition, _condition, ("modifiers", "loses_turns")),
+    Kind("stances", "stance", "Stances", Stance, _stance, ("modifiers", "soldiers_only")),
     Activities("activities", "activity", "Activities", Activity, activity_fields, ("days", "cost", "roll")),
 )
 
