@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 from django import forms
 
+from campaigns import pictures
 from campaigns.models import MAX_NOTE, Campaign
 from rules.basics.dice import Expression, parse_expression
 from rules.basics.errors import RuleError
@@ -93,13 +94,28 @@ class DiceField(forms.CharField):
 
 
 class NoteField(forms.CharField):
-    def __init__(self, *, rows: int = 6, **kwargs: Any) -> None:
+    def __init__(self, *, rows: int = 6, max_length: int = MAX_NOTE, **kwargs: Any) -> None:
         kwargs.setdefault("required", False)
-        super().__init__(max_length=MAX_NOTE, widget=forms.Textarea({"rows": rows}), **kwargs)
+        super().__init__(max_length=max_length, widget=forms.Textarea({"rows": rows, "data-links": ""}), **kwargs)
 
     def to_python(self, value: Any) -> str | None:
         # Browsers count a line break as one character, and send it as two.
         return super().to_python(value and value.replace("\r\n", "\n"))
+
+
+class PictureField(forms.FileField):
+    """Cleaned to the file's name and the picture as it is stored, or to None."""
+
+    def __init__(self, *, side: int, square: bool = False, **kwargs: Any) -> None:
+        self.side, self.square = side, square
+        limits = {"accept": "image/png,image/jpeg,image/gif,image/webp", "data-most-bytes": pictures.MAX_BYTES}
+        super().__init__(widget=forms.FileInput(limits | {"data-too-big": pictures.TOO_BIG}), **kwargs)
+
+    def clean(self, data: Any, initial: Any = None) -> tuple[str, bytes] | None:
+        if not (file := super().clean(data)):
+            return None
+        sent = file.read(pictures.MAX_BYTES + 1)
+        return file.name, validated(lambda: pictures.redrawn(sent, self.side, square=self.square))
 
 
 class VersionField(forms.IntegerField):

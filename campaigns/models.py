@@ -8,7 +8,7 @@ from django.db import models, transaction
 from django.urls import reverse
 from django.utils import timezone
 
-from rules.basics.calendar import Calendar, Date
+from rules.basics.calendar import Calendar, Date, Leap, Moon
 from rules.book.options import Options
 from rules.book.rulesets import RULESETS
 
@@ -104,11 +104,26 @@ class Campaign(models.Model):
     def calendar(self) -> Calendar:
         values: dict[str, Any] = self.calendar_values
         months = tuple((name, days) for name, days in values.get("months", ()))
-        return Calendar(Date(*values["start"]), months, tuple(values.get("weekdays", ())))
+        leap = values.get("leap")
+        return Calendar(
+            Date(*values["start"]),
+            months,
+            tuple(values.get("weekdays", ())),
+            tuple(values.get("festivals", ())),
+            Leap(leap[0], tuple(leap[1:])) if leap else None,
+            tuple(Moon(*moon) for moon in values.get("moons", ())),
+            values.get("week_starts", 0),
+        )
 
     @calendar.setter
     def calendar(self, calendar: Calendar) -> None:
-        self.calendar_values = {
+        optional = {
+            "festivals": list(calendar.festivals),
+            "leap": calendar.leap and [calendar.leap.month, *calendar.leap.years],
+            "moons": [list(moon) for moon in calendar.moons],
+            "week_starts": calendar.week_starts,
+        }
+        self.calendar_values = {name: value for name, value in optional.items() if value} | {
             "start": list(calendar.start),
             "months": [list(month) for month in calendar.months],
             "weekdays": list(calendar.weekdays),
@@ -167,6 +182,18 @@ class Turn(models.Model):
 
     def span(self, calendar: Calendar) -> str:
         return calendar.span(self.from_day, self.to_day - 1)
+
+
+class FormerName(models.Model):
+    """Lets a `[[link]]` outlive a rename. Both names are keys, as `name_key` gives them."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="former_names")
+    kind = models.CharField(max_length=20)
+    was = models.CharField(max_length=300)
+    now = models.CharField(max_length=300)
+
+    def __str__(self) -> str:
+        return f"{self.was} → {self.now}"
 
 
 class Webhook(models.Model):

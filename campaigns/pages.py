@@ -20,7 +20,9 @@ def seat_context(request: HttpRequest) -> dict[str, Any]:
     frame = {"frame": "dialog.html" if is_htmx(request) else "narrow.html"}
     if seat is None:
         return frame
-    return {**frame, "seat": seat, "campaign": seat.campaign, "calendar": seat.campaign.calendar}
+    campaign = seat.campaign
+    root = campaign.get_absolute_url()
+    return {**frame, "seat": seat, "campaign": campaign, "campaign_root": root, "calendar": campaign.calendar}
 
 
 def is_htmx(request: HttpRequest) -> bool:

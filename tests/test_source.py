@@ -7,7 +7,7 @@ from pathlib import Path
 from rules.book.rulesets import RULESETS
 
 ROOT = Path(__file__).parent.parent
-PACKAGES = ("rules", "campaigns", "characters", "training", "bestiary", "whetstone")
+PACKAGES = ("rules", "campaigns", "characters", "training", "bestiary", "notebook", "whetstone")
 TEMPLATES = sorted((ROOT / "templates").rglob("*.html"))
 MODULES = [path for name in PACKAGES for path in sorted((ROOT / name).rglob("*.py")) if "migrations" not in path.parts]
 LONGEST_TEMPLATE_LINE = 200

@@ -16,7 +16,7 @@ from characters.queries.rulebook import rulebook_of, site_lists
 from characters.services.creation import add_characters, check_room
 from characters.services.house_rules import save_house_rules
 from characters.services.tables import save_table
-from rules.basics.calendar import WEEK, Calendar, Date
+from rules.basics.calendar import WEEK, Calendar, Date, Moon
 from rules.basics.dice import Dice, RandomDice
 from rules.basics.errors import RuleError
 from rules.book.options import Options
@@ -39,6 +39,7 @@ from training.services.turns import advance_clock
 from training.services.tutors import save_tutor
 from whetstone.demo_cast import MEMBERS, sample_characters
 from whetstone.demo_money import first_expedition, fit_out
+from whetstone.demo_notebook import write_notebook
 
 CAST = len(MEMBERS)
 NEXT_LEVEL = "class:"  # in whichever class the character has
@@ -65,7 +66,7 @@ def create_sample_campaign(
     user: User, characters: int = CAST, ruleset: str = DEFAULT, house_rules: Mapping[str, Any] | None = None
 ) -> Campaign:
     check_room(0, characters)
-    dice, calendar = RandomDice(seed=1632), Calendar(Date(1632, 2, 26))
+    dice, calendar = RandomDice(seed=1632), Calendar(Date(1632, 2, 26), moons=(Moon("The moon", 29.53, 56),))
     options = _options(ruleset, house_rules or {})
     seat = create_campaign(user=user, name="The Salt Marches", calendar=calendar, ruleset=ruleset, options=options)
     if house_rules:
@@ -81,6 +82,7 @@ def create_sample_campaign(
     fit_out(seat, cast, dice)
     keep_busy(seat, stored[CAST:], dice)
     prepare_sample_encounter(seat)
+    write_notebook(seat, cast.values())
     return seat.campaign
 
 
@@ -133,7 +135,7 @@ def _spread_rumours(seat: Seat) -> None:
 def _play_a_month(seat: Seat, cast: dict[str, Character], extras: list[Character], dice: Dice) -> None:
     if party := [cast[name] for name in ("Maud", "Ysolde", "Wren") if name in cast]:
         first_expedition(seat, party, dice)
-    text = "Three casks of brandy, a chest of wet silver, and a map of **the abbey**."
+    text = "Three casks of brandy, a chest of wet silver, and a map of [[The Drowned Abbey|the abbey]]."
     save_entry(seat=seat, day=WEEK - 1, title="Back from the Wreckers' Cave", text=text, secret=False)
     _book(seat, cast, "Maud", Terms(NEXT_LEVEL, stop_attempts=1))
     _book(seat, cast, "Osric", Terms("skill:climb", stop_level=3), Terms("skill:search", stop_attempts=2))

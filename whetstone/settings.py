@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
+import font_source_serif_pro
 import platformdirs
 from csp.constants import NONE, SELF
 
@@ -46,6 +47,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
     "whetstone",
+    "notebook",
     "training",
     "bestiary",
     "characters",
@@ -124,13 +126,13 @@ CACHES = {"default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"
 MESSAGE_STORAGE = "django.contrib.messages.storage.cookie.CookieStorage"
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static", ("fonts", font_source_serif_pro.font_directory)]
 STATIC_ROOT = DATA / "static"
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
-WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]
+WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "otf", "png"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -24,6 +24,7 @@ urlpatterns = [
     path("c/<int:campaign_id>/settings/discord/retry", discord.retry, name="retry_discord"),
     path("c/<int:campaign_id>/settings/discord/disconnect", discord.disconnect, name="disconnect_discord"),
     path("api/v1/", api_urls()),
+    path("c/<int:campaign_id>/", include("notebook.urls")),
     path("c/<int:campaign_id>/", include("training.urls")),
     path("c/<int:campaign_id>/", include("bestiary.urls")),
     path("c/<int:campaign_id>/", include("characters.urls.sheet")),

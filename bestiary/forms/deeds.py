@@ -58,7 +58,7 @@ class DeedForm(ActionForm):
         raise NotImplementedError
 
     @property
-    def target(self) -> int:
+    def aimed_at(self) -> int:
         if not self.cleaned_data["target"]:
             raise RuleError("Press a target to roll against it.")
         return self.view.named(self.cleaned_data["target"]).number
@@ -98,7 +98,7 @@ class AttackForm(DeedForm):
         routines = fighter.routines(Manner())
         ways = sneak_attacks_of(doer.sheet) if doer.sheet else {}
         stances = [(each.key, each.name) for each in doer.stances if not each.no_attack]
-        figures = {}
+        figures: dict[str, str] = {}
         for weapon in weapons_in(fighter.items) if isinstance(fighter, Adventurer) else ():
             choice = figures_to_hit(doer.as_adventurer("choose").sheet, weapon)
             figures |= {key: f"{each.name} {each.shown}" for key, each in choice.items()} if len(choice) > 1 else {}
@@ -162,7 +162,7 @@ class AttackForm(DeedForm):
     def deed(self) -> Deed:
         given = self.cleaned_data
         ways = given.get("surprised", False), given.get("stance", ""), TypedDice(given["typed"], given["typed_damage"])
-        return deeds.Strike(self.doer.number, self.target, given["routine"], self.manner, *ways)
+        return deeds.Strike(self.doer.number, self.aimed_at, given["routine"], self.manner, *ways)
 
 
 class GrappleForm(DeedForm):
@@ -184,7 +184,7 @@ class GrappleForm(DeedForm):
         return [f"{d20_plus(self.doer.fighter.power + self.cleaned_data['modifier'])}, and the higher wins."]
 
     def deed(self) -> Deed:
-        return deeds.Grapple(self.doer.number, self.target, self.cleaned_data["modifier"], self.cleaned_data["typed"])
+        return deeds.Grapple(self.doer.number, self.aimed_at, self.cleaned_data["modifier"], self.cleaned_data["typed"])
 
 
 class StanceForm(DeedForm):
@@ -263,7 +263,7 @@ class FirstAidForm(DeedForm):
 
     def deed(self) -> Deed:
         given = self.cleaned_data
-        return deeds.GiveFirstAid(self.doer.number, self.target, given["modifier"], given["typed"])
+        return deeds.GiveFirstAid(self.doer.number, self.aimed_at, given["modifier"], given["typed"])
 
 
 class WaitForm(DeedForm):

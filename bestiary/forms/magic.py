@@ -35,7 +35,7 @@ class MagicForm(deeds.DeedForm, EffectFields):
         self.offer_effects(self.rulebook)
         named = (self.row(each) for each in self.view.at_hand if each.condition != "dead")
         set_choices(self, "targets", [(row.target, row.label) for row in named])
-        self.initial |= vars(self.view.remembered(self.doer, self.made([], Effect(), "").remembered_as))
+        self.initial.update(vars(self.view.remembered(self.doer, self.made([], Effect(), "").remembered_as)))
         self.order_fields(["targets", "damage", "healing", "typed"])
         self.drop(modifier=True)
 
@@ -135,7 +135,7 @@ class TurningForm(deeds.DeedForm):
         return rows[::-1]
 
     def deed(self) -> Deed:
-        return TurnUndead(self.doer.number, self.target, self.cleaned_data["typed"])
+        return TurnUndead(self.doer.number, self.aimed_at, self.cleaned_data["typed"])
 
 
 DEEDS: dict[str, type[deeds.DeedForm]] = {

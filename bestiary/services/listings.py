@@ -11,6 +11,7 @@ from bestiary.queries.listings import fingerprints_in
 from campaigns.access import Seat
 from campaigns.models import Secrecy
 from campaigns.services.locking import lock_campaign, next_version
+from campaigns.services.names import note_rename
 from characters.services.recorder import BATCH, open_recorder
 from rules.basics.dice import Dice
 from rules.fights.effects import with_riders
@@ -28,6 +29,7 @@ def save_listing(
     if listing_id is not None:
         listing = get_object_or_404(seat.campaign.listings, pk=listing_id)
         next_version(listing, version)
+        note_rename(seat.campaign, "listing", listing.name, monster.name)
     listing.describe(monster, tags)
     listing.save()
     return listing

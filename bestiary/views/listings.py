@@ -103,7 +103,8 @@ def listing(request: HttpRequest, campaign_id: int, listing_id: int) -> HttpResp
         "suggested": seat.is_referee and suggested_riders(rulebook_of(seat.campaign), found.monster),
         "hit_dice": range(found.hd_low, found.hd_high + 1),
         "title": found.name,
-        "section": "bestiary",
+        "linked_as": found.name,
+        "section": "encounters",
     }
     return render(request, "bestiary/listing.html", shown)
 
@@ -128,7 +129,7 @@ def edit_listing(request: HttpRequest, campaign_id: int, listing_id: int | None 
     draft = tried.draft()
     for key, usual in tried.usual.items():
         form.fields[key].widget.attrs["placeholder"] = usual
-    shown = {"stats": draft and block_of(draft, None, book, averages), "usual": tried.usual, "section": "bestiary"}
+    shown = {"stats": draft and block_of(draft, None, book, averages), "usual": tried.usual, "section": "encounters"}
     title = f"Edit {found}" if found else "New listing"
     if wants_preview(form):
         template = "bestiary/listing_form.html" + ("#draft" if request.method == "GET" else "")
@@ -158,7 +159,7 @@ def edit_riders(request: HttpRequest, campaign_id: int, listing_id: int) -> Http
 def averages(request: HttpRequest, campaign_id: int) -> HttpResponse:
     book = rulebook_of(member_seat(request, campaign_id).campaign)
     shown = {"rows": average_rows(book), "sizes": HIT_CLASS_BY_SIZE if has_hit_class(book) else {}}
-    return render(request, "bestiary/averages.html", {**shown, "title": "Monster averages", "section": "bestiary"})
+    return render(request, "bestiary/averages.html", {**shown, "title": "Monster averages", "section": "encounters"})
 
 
 def chosen_hd(request: HttpRequest) -> int | None:
@@ -184,7 +185,7 @@ def _list_page(
         "filtered": any(value not in ("", None) for value in filters.wanted.values()),
         "page": page,
         "rows": _blocks(seat, page, filters.wanted.get("hd")),
-        "section": "bestiary",
+        "section": "encounters",
     }
     return render(request, template, shown | more)
 

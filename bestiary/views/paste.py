@@ -34,7 +34,7 @@ def paste(request: HttpRequest, campaign_id: int) -> HttpResponse:
 
 
 def _paste_page(request: HttpRequest, form: PasteForm, status: int = 200) -> HttpResponse:
-    shown = {"form": form, "title": "Paste stat blocks", "section": "bestiary"}
+    shown = {"form": form, "title": "Paste stat blocks", "section": "encounters"}
     return render(request, "bestiary/paste.html", shown, status=status)
 
 
@@ -53,7 +53,7 @@ def _preview(request: HttpRequest, form: PasteForm, page_number: int | str | Non
         "prose": form.prose[:PROSE_SHOWN],
         "suspects": list(form.suspects.items())[:PROSE_SHOWN],
         "title": "Check what was read",
-        "section": "bestiary",
+        "section": "encounters",
     }
     return render(request, "bestiary/preview.html", shown)
 

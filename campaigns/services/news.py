@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from campaigns.access import Seat
+from campaigns.bulk import update_instances
 from campaigns.models import Campaign, Membership
 from campaigns.services.locking import lock_campaign
 from rules.basics.calendar import Calendar
@@ -33,7 +34,7 @@ def relabel_notices(campaign: Campaign, old: Calendar) -> None:
         if (text := old.relabel(notice.text, new)) != notice.text:
             notice.text = text
             changed.append(notice)
-    stored.bulk_update(changed, ["text"], 500)
+    update_instances(stored.model, changed, ["text"])
 
 
 @transaction.atomic

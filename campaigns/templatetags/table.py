@@ -1,13 +1,12 @@
 """Filters for the game's own values. They are built in, so templates need not load them."""
 
 from collections.abc import Iterable
-from functools import lru_cache
-from importlib import import_module
 
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
-from markdown_it import MarkdownIt
 
+from campaigns.prose import note_markup
 from rules.basics import odds
 from rules.basics.calendar import Calendar
 from rules.basics.money import Coinage
@@ -16,16 +15,17 @@ register = template.Library()
 register.filter("percent", odds.percent)
 register.filter("exact_percent", odds.exact_percent)
 
-# Images are off because the content security policy would refuse them. Link references, and the cells that
-# pad a table's short rows, would let a note of 20,000 characters swell to many megabytes.
-_markdown = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table").disable(["image", "reference"])
-import_module("markdown_it.rules_block.table").MAX_AUTOCOMPLETED_CELLS = 50  # type: ignore[attr-defined]
-
 
 @register.filter
-@lru_cache(maxsize=128)
 def markdown(text: str) -> SafeString:
-    return SafeString(_markdown.render(text))
+    return note_markup(text)
+
+
+@register.simple_tag(takes_context=True)
+def prose(context: template.Context, text: str) -> SafeString:
+    """Markdown whose `[[links]]` can be followed, for a reader who has a seat."""
+    seat = context.get("seat")
+    return note_markup(text, reverse("follow_link", args=[seat.campaign.pk]) if seat and "[[" in text else "")
 
 
 @register.filter

@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import archived_seat, referee_seat, signed_in
-from campaigns.forms.campaigns import CalendarForm, ConfirmNameForm, NewCampaignForm
+from campaigns.forms.calendars import CalendarForm
+from campaigns.forms.campaigns import ConfirmNameForm, NewCampaignForm
 from campaigns.pages import form_page, go_to, posted
 from campaigns.services import campaigns
 

@@ -13,6 +13,8 @@ from rules.character.sheet import Sheet
 
 
 class FreeRollForm(forms.Form):
+    QUICK = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
+
     dice = DiceField(widget=forms.TextInput({"placeholder": "like 2d6+1", "autocapitalize": "none"}))
     label = forms.CharField(label="What for", max_length=100, required=False)
     secret = forms.BooleanField(label="Roll in secret", required=False)

@@ -8,8 +8,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from campaigns.access import Seat
-from campaigns.fields import MoneyField, NoteField, VersionField
+from campaigns.fields import MoneyField, NoteField, PictureField, VersionField
 from campaigns.models import Secrecy
+from campaigns.pictures import PORTRAIT_SIDE
 from characters.forms.rolls import Pick
 from characters.models import Character
 from characters.queries.holders import PARTY
@@ -108,3 +109,11 @@ class MarkForm(forms.Form):
         results = [("made", "Made in real danger"), ("failed", "Failed in real danger"), ("clear", "Marked by mistake")]
         self.fields["save"] = Pick("Save", list(rulebook.ruleset.saves.items()))
         self.fields["result"] = Pick("Was", results)
+
+
+class PortraitForm(forms.Form):
+    picture = PictureField(side=PORTRAIT_SIDE, square=True, required=False, help_text="It is cut to a square.")
+
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["picture"] or "remove" in self.data):
+            self.add_error("picture", "Choose a picture.")

@@ -1,4 +1,4 @@
-from characters.models.character import Character, Item
+from characters.models.character import Character, Item, Portrait
 from characters.models.history import Fact, Roll
 from characters.models.lists import (
     Armour,
@@ -24,6 +24,7 @@ __all__ = [
     "ImportedRule",
     "Item",
     "Offer",
+    "Portrait",
     "Retainer",
     "Roll",
     "RuleRow",

@@ -1,3 +1,5 @@
+from urllib.parse import quote
+
 from django.db import models
 from django.urls import reverse
 
@@ -48,6 +50,7 @@ class Character(models.Model):
     perks = models.JSONField(default=dict, blank=True)  # text by slot, such as "Warrior 3"
     prepared = models.JSONField(default=list, blank=True)
     effects = models.JSONField(default=dict, blank=True)  # what each spell or item did when last used in a fight
+    portrait_mark = models.CharField(max_length=8, blank=True, default="")  # new for each portrait, and empty with none
     share_token = models.CharField(max_length=64, blank=True, db_index=True)
     version = models.IntegerField(default=0)
     # The sums of the character's live facts. Only the recorder writes it, and always by summing afresh.
@@ -74,6 +77,10 @@ class Character(models.Model):
         return reverse("holder" if holder else "sheet", args=[self.campaign_id, self.pk])
 
     @property
+    def portrait_url(self) -> str:
+        return self.portrait_mark and f"{self.get_absolute_url()}portrait.webp?{quote(self.portrait_mark)}"
+
+    @property
     def ref(self) -> str:
         """What names it in a form."""
         return self.holder if self.holder == self.Holder.PARTY else str(self.pk)
@@ -90,6 +97,14 @@ class Character(models.Model):
     def rename(self, name: str) -> None:
         self.name = name
         self.search_name = name.casefold()
+
+
+class Portrait(models.Model):
+    character = models.OneToOneField(Character, models.CASCADE, related_name="portrait")
+    content = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Portrait of {self.character}"
 
 
 class ListedItems(models.Manager["Item"]):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from django.db.models import F, Model, Q, QuerySet, Sum
+from django.db.models import Model, Q, QuerySet, Sum
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
@@ -17,6 +17,14 @@ PAGE = 40
 GEAR, USED, KIT, DRAWBACK = SHEET_ACTS = "Gear", "Gear used", "Starting gear", "Drawback of casting"
 _DAY_TO_DAY = (Kind.COIN, Kind.INVESTED, Kind.WOUNDS, Kind.BOOK)
 
+# What each view of the history tells. Naming the kinds lets the index pass over the daily ones.
+_TOLD = ~Q(note="")
+MONEY = Q(kind=Kind.COIN) & ~Q(amount=0)
+SHEETS = Q(kind__in=[kind for kind in Kind if kind is not Kind.COIN]) & _TOLD
+_DEATHS = Q(kind=Kind.WOUNDS, note__endswith="dead")
+GROWTH = (Q(kind__in=[kind for kind in Kind if kind not in _DAY_TO_DAY]) | _DEATHS) & ~Q(reason=USED) & _TOLD
+OF_GEAR = Q(kind__in=[*sorted(ITEM_KINDS), Kind.MODIFIER]) & _TOLD
+
 Row = TypeVar("Row", bound=Model)
 
 
@@ -25,11 +33,8 @@ class Page(NamedTuple, Generic[Row]):
     older: int | None  # the `before` of the next page
 
 
-def page_of(rows: QuerySet[Row], before: int | None, size: int = PAGE, *, sparse: bool = False) -> Page[Row]:
-    """`sparse` is for a few rows that no index holds in order."""
-    # Adding 0 stops PostgreSQL from walking the whole site's rows by id in search of them.
-    newest_first = (F("pk") + 0 if sparse else F("pk")).desc()
-    found = list((rows.filter(pk__lt=before) if before else rows).order_by(newest_first)[: size + 1])
+def page_of(rows: QuerySet[Row], before: int | None, size: int = PAGE) -> Page[Row]:
+    found = list((rows.filter(pk__lt=before) if before else rows).order_by("-pk")[: size + 1])
     return Page(found[:size], found[size - 1].pk if len(found) > size else None)
 
 
@@ -41,24 +46,6 @@ def failed_markets(campaign: Campaign, character: Character) -> set[str]:
     """Where the character has failed to strike a bargain today."""
     failures = character.rolls.filter(kind="bargain", day=campaign.day, success=False, voided=False)
     return set(failures.values_list("subject", flat=True))
-
-
-def timeline(seat: Seat, character: Character, *, everything: bool = False) -> QuerySet[Fact]:
-    """How the character grew. With `everything`, also wounds, healing, study and gear used; never money."""
-    # Naming the kinds lets the index pass over the daily ones.
-    kinds = [kind for kind in Kind if kind is not Kind.COIN and (everything or kind not in _DAY_TO_DAY)]
-    wanted = Q(kind__in=kinds) | Q(kind=Kind.WOUNDS, note__endswith="dead")
-    if not everything:
-        wanted &= ~Q(reason=USED)
-    return _told(seat, character, wanted)
-
-
-def gear_history(seat: Seat, character: Character) -> QuerySet[Fact]:
-    return _told(seat, character, Q(kind__in=[*sorted(ITEM_KINDS), Kind.MODIFIER]))
-
-
-def _told(seat: Seat, character: Character, wanted: Q) -> QuerySet[Fact]:
-    return character.facts.filter(seat.may_see(), wanted).exclude(note="").select_related("by")
 
 
 def can_take_back(fact: Fact) -> bool:
@@ -86,7 +73,7 @@ def hit_point_gains(seat: Seat, character: Character) -> list[Fact]:
 
 
 def ledger(seat: Seat, character: Character) -> QuerySet[Fact]:
-    return character.facts.filter(seat.may_see(), kind=Kind.COIN).exclude(amount=0)
+    return character.facts.filter(seat.may_see(), MONEY)
 
 
 def balances(character: Character, purse: int, entries: Iterable[Fact]) -> dict[int, int]:

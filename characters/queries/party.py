@@ -20,7 +20,7 @@ _PLACES = {group_key(OWN): -2, group_key(UNGROUPED): -1, group_key(NPCS): 1}
 
 _COLUMNS = (
     "campaign", "name", "search_name", "owner", "claimant", "player_name", "approved", "npc", "hidden", "status",
-    "group", "share", "totals",
+    "group", "share", "totals", "portrait_mark",
 )  # fmt: skip
 
 

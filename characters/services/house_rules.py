@@ -12,6 +12,7 @@ from campaigns.access import Seat
 from campaigns.models import Campaign, User
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.locking import next_version
+from campaigns.services.names import note_rename
 from characters.models import HouseRules, Item
 from characters.queries.house_rules import Proposal, propose
 from characters.queries.rulebook import rulebook_of, rules_in_force, with_released_rows
@@ -38,6 +39,8 @@ def save_house_rules(
             campaign.options = wanted
             next_version(campaign, None)
         store_layer(campaign, proposal.rules.layer, version)
+        for key, table in rulebook_of(campaign).random_tables.items():
+            note_rename(campaign, "table", recorder.rulebook.random_tables.get(key, table).name, table.name)
         if sizes := renamed_shields(recorder.rulebook, rulebook_of(campaign)):
             shields = Item.objects.filter(character__campaign=campaign, shield_size__in=sizes)
             shields.update(shield_size=Case(*(When(shield_size=old, then=Value(new)) for old, new in sizes.items())))

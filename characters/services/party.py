@@ -10,6 +10,7 @@ from django.db.models import F, Q, QuerySet
 from campaigns.access import Seat
 from campaigns.models import Secrecy
 from campaigns.services.locking import lock_campaign, next_version
+from campaigns.services.names import note_rename
 from campaigns.services.news import tell_players
 from characters.access import played_character, visible_character
 from characters.models import Character, Fact, Roll
@@ -26,6 +27,7 @@ def edit_character(*, seat: Seat, character_id: int, values: Mapping[str, Any], 
     if values.keys() - PLAYERS_FIELDS:
         seat.require_referee()
     next_version(character, version)
+    note_rename(seat.campaign, "character", character.name, values.get("name", character.name))
     owner_id, claimant_id = character.owner_id, character.claimant_id
     for field, value in values.items():
         setattr(character, field, value)

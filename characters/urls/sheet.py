@@ -1,14 +1,12 @@
 from django.urls import include, path
 
-from characters.views import dice_log, gear, rolling, sheet, sheet_edits, spells, tables
+from characters.views import dice_log, gear, portraits, rolling, sheet, sheet_edits, spells, tables
 
 # The sheet's templates write these addresses from the sheet's own, as reversing each one is slow.
 under_a_sheet = [
     path("", sheet.sheet, name="sheet"),
-    path("timeline", sheet.timeline, name="timeline"),
     path("timeline/take-back", gear.take_back, name="take_back_act"),
     path("hit-points", sheet.max_hit_points, name="max_hit_points"),
-    path("ledger", sheet.ledger, name="ledger"),
     path("roll/<slug:what>", rolling.roll, name="roll"),
     path("gear/add", gear.add_item, name="add_item"),
     path("gear/use", gear.use_item, name="use_item"),
@@ -20,6 +18,8 @@ under_a_sheet = [
     path("purse", sheet_edits.change_purse, name="change_purse"),
     path("notes", sheet_edits.notes, {"field": "notes"}, name="notes"),
     path("referee_notes", sheet_edits.notes, {"field": "referee_notes"}, name="referee_notes"),
+    path("portrait", portraits.change_portrait, name="change_portrait"),
+    path("portrait.webp", portraits.portrait, name="portrait"),
     path("perks", sheet_edits.perks, name="perks"),
     path("marks", sheet_edits.mark_save, name="mark_save"),
     path("share", sheet_edits.share, name="share_sheet"),
@@ -29,7 +29,6 @@ urlpatterns = [
     path("characters/<int:character_id>/", include(under_a_sheet)),
     path("shared/<slug:token>", sheet.shared_sheet, name="shared_sheet"),
     path("print", sheet.print_pack, name="print_pack"),
-    path("dice", dice_log.dice_log, name="dice_log"),
     path("dice/group", dice_log.group_check, name="group_check"),
     path("tables", tables.tables, name="tables"),
     path("new-table", tables.edit, name="new_table"),

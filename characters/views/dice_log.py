@@ -1,16 +1,14 @@
-"""The campaign's dice log, with the free roller and the group check."""
+"""The free roller and the group check."""
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import urlencode
+from django.urls import reverse
 
-from campaigns.access import member_seat, referee_seat
+from campaigns.access import Seat, referee_seat
 from campaigns.pages import posted
-from campaigns.parameters import id_in, ids_in
-from characters.access import visible_character
+from campaigns.parameters import ids_in
 from characters.forms.dice import FreeRollForm, GroupCheckForm
 from characters.models import Character
-from characters.queries.history import page_of, visible_rolls
 from characters.queries.sheets import visible_characters, with_sheets
 from characters.services.rolling import roll_for_group, roll_freely
 from characters.views.rolling import just_rolled, pressed_roll, problems, show_result
@@ -19,11 +17,9 @@ from rules.basics.errors import RuleError
 from rules.character.procedures import group_odds
 from rules.character.sheet import ON_THEIR_FEET
 
-QUICK_DICE = ("d4", "d6", "d8", "d10", "d12", "d20", "d100", "2d6", "3d6")
 
-
-def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    seat = member_seat(request, campaign_id)
+def free_roller(request: HttpRequest, seat: Seat) -> FreeRollForm | HttpResponse:
+    """Its form or, after a roll, the way to the dice log."""
     data = posted(request)
     if data and data.get("quick"):
         data = {**data.dict(), "dice": data["quick"]}
@@ -39,24 +35,10 @@ def dice_log(request: HttpRequest, campaign_id: int) -> HttpResponse:
                 seat=seat, expression=chosen["dice"], label=chosen["label"], secret=secret, dice=RandomDice()
             )
             again = {"dice": made.dice, "secret": "on"} if secret else {"dice": made.dice}
-            return redirect(f"{request.path}?{urlencode(again)}")
+            return redirect(reverse("dice_log", args=[seat.campaign.pk], query=again))
         except RuleError as error:
             form.add_error("dice", str(error))
-    rolls, character = visible_rolls(seat), None
-    if character_id := id_in(request.GET, "character"):
-        character = visible_character(seat, character_id)
-        rolls = rolls.filter(character=character)
-    page = page_of(rolls, id_in(request.GET, "before"))
-    shown = {
-        "title": "Dice",
-        "section": "dice",
-        "form": form,
-        "quick": QUICK_DICE,
-        "character": character,
-        "rolls": page.rows,
-        "older": page.older,
-    }
-    return render(request, "characters/sheet/dice_log.html", shown, status=422 if form.errors else 200)
+    return form
 
 
 def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -90,7 +72,7 @@ def group_check(request: HttpRequest, campaign_id: int) -> HttpResponse:
     rolls = just_rolled(request, seat)
     shown = {
         "title": "Group check",
-        "section": "dice",
+        "section": "history",
         "form": form,
         "problems": problems(form),
         "members": members,

@@ -79,6 +79,9 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "attack_heading": "THAC0" if book.descends else "Attack",
         "saves": book.ruleset.saves.values(),
         "shows_xp": shows_xp,
+        "first_steps": _first_steps(campaign_id, bool(members), len(players) > 1)
+        if seat.is_referee and not seat.campaign.day
+        else [],
         "offers": visible_offers(seat),
         "paths": book.offered_paths,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
@@ -86,6 +89,16 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "claims": [(each, players[each.claimant_id]) for each in characters if each.claimant_id in players],
     }
     return render(request, "party/party.html", context)
+
+
+def _first_steps(campaign_id: int, peopled: bool, joined: bool) -> list[tuple[bool, str, str, str]]:
+    """Until the clock first moves: whether each is done, what it is, its address, and a word on it."""
+    steps = [
+        (peopled, "Bring in the party", "import_roster", "Paste your spreadsheet, or build characters here."),
+        (joined, "Invite your players", "members", "One link, or a code for their phones."),
+        (False, "Book a week, and roll it", "planner", "Press + beside a name in the planner."),
+    ]
+    return [(done, what, reverse(route, args=[campaign_id]), why) for done, what, route, why in steps]
 
 
 def _newcomers(members: Iterable[queries.Member], players: Mapping[int, str]) -> list[tuple[Character, str, list[str]]]:

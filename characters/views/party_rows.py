@@ -20,11 +20,16 @@ def party_row(row: Summary, *, token_field: str, shows_xp: bool) -> str:
         )
     figures = "".join(f'<td class="figure wide-only">{figure}</td>' for figure in row.figures)
     xp = f'<td class="number wide-only">{row.xp:,}</td>' if shows_xp else ""
+    face = (
+        f'<img class="face" src="{escape(row.portrait)}" alt="" loading="lazy">'
+        if row.portrait
+        else f'<span class="face" aria-hidden="true">{escape(row.name[:1])}</span>'
+    )
     follows = ' class="follows"' if row.follows else ""
     return (
         f'<tr id="c{row.id}"{follows} data-live><td class="pick no-print">'
         f'<input type="checkbox" form="chosen" name="character" value="{row.id}" aria-label="Choose {name}"></td>'
-        f'<th scope="row"><a class="name" href="{row.address}">{name}</a> {" ".join(marks)}'
+        f'<th scope="row">{face}<a class="name" href="{row.address}">{name}</a> {" ".join(marks)}'
         f"<small>{escape(row.line)}</small></th>"
         f'<td class="nowrap">{_hit_points(row, name, token_field)}</td>'
         f'<td class="figure">{row.armour_class}</td>{figures}'

@@ -1,6 +1,6 @@
-"""The character sheet, and the pages that only read it: shared, printed, and its history."""
+"""The character sheet, and the pages that only read it: shared and printed."""
 
-from itertools import groupby
+from base64 import b64encode
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -12,10 +12,10 @@ from django.views.decorators.cache import never_cache
 
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
-from campaigns.parameters import id_in, ids_in
+from campaigns.parameters import ids_in
 from characters.access import may_play, visible_character
 from characters.forms.procedures import PROCEDURES, ROLLS
-from characters.models import Character
+from characters.models import Character, Portrait
 from characters.queries import history
 from characters.queries.gear import gear_by_character, gear_of
 from characters.queries.holders import belongings
@@ -25,7 +25,7 @@ from characters.services.writing import version_of
 from characters.views.sheet_rows import sheet_rows
 
 
-def _frame(seat: Seat, character: Character, tab: str) -> dict[str, Any]:
+def sheet_frame(seat: Seat, character: Character, tab: str) -> dict[str, Any]:
     return {
         "title": character.name,
         "section": "party",
@@ -41,11 +41,12 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)
     derived = sheet_of(seat.campaign, character)
-    shown = _frame(seat, character, "sheet") | sheet_rows(
+    shown = sheet_frame(seat, character, "sheet") | sheet_rows(
         character, derived, gear_of(character), seat.campaign.calendar
     )
     shown["services"] = services(visible_retainers(seat).filter(Q(employer=character) | Q(character=character)))
     shown["serves"] = any(each.retainer.serving and each.retainer.character == character for each in shown["services"])
+    shown["linked_as"] = character.name
     shown["belongings"] = belongings(seat, character)
     if shown["plays"]:
         offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}
@@ -64,6 +65,8 @@ def shared_sheet(request: HttpRequest, campaign_id: int, token: str) -> HttpResp
     character = get_object_or_404(shared.select_related("campaign").defer("referee_notes"), share_token=token)
     campaign = character.campaign
     rows = sheet_rows(character, sheet_of(campaign, character), gear_of(character), campaign.calendar)
+    for content in Portrait.objects.filter(character=character).values_list("content", flat=True):
+        rows["inline_portrait"] = f"data:image/webp;base64,{b64encode(content).decode()}"  # its address needs a seat
     response = render(request, "characters/sheet/shared.html", {"title": character.name, **rows})
     response["X-Robots-Tag"] = "noindex"
     return response
@@ -86,25 +89,6 @@ def print_pack(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return render(request, "characters/sheet/pack.html", {"title": "Print pack", "section": "party", "sheets": sheets})
 
 
-def timeline(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
-    seat = member_seat(request, campaign_id)
-    character = visible_character(seat, character_id)
-    everything, of_gear = "all" in request.GET, "gear" in request.GET
-    facts = (
-        history.gear_history(seat, character) if of_gear else history.timeline(seat, character, everything=everything)
-    )
-    page = history.page_of(facts, id_in(request.GET, "before"), sparse=True)
-    acts = groupby(page.rows, lambda fact: (fact.revision, fact.day, fact.reason, fact.voided, fact.secrecy))
-    lines = [list(facts)[::-1] for _, facts in acts]
-    shown = {
-        "acts": [(line, seat.is_referee and next(filter(history.can_take_back, line), None)) for line in lines],
-        "older": page.older,
-        "everything": everything,
-        "of_gear": of_gear,
-    }
-    return render(request, "characters/sheet/timeline.html", _frame(seat, character, "timeline") | shown)
-
-
 def max_hit_points(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     """This working is in the history, which the sheet itself never reads."""
     seat = member_seat(request, campaign_id)
@@ -114,14 +98,3 @@ def max_hit_points(request: HttpRequest, campaign_id: int, character_id: int) ->
     unlisted = most - sum(gain.amount for gain in gains) - derived.total("hit_points")
     shown = {"gains": gains, "modifiers": derived.terms("hit_points"), "most": most, "unlisted": unlisted}
     return render(request, "characters/sheet/max_hit_points.html", {"title": f"{character}'s hit points", **shown})
-
-
-def ledger(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
-    seat = member_seat(request, campaign_id)
-    character = visible_character(seat, character_id)
-    purse = sheet_of(seat.campaign, character).purse
-    page = history.page_of(history.ledger(seat, character), id_in(request.GET, "before"))
-    # A gap between two balances would tell a fellow player of a private payment.
-    after = history.balances(character, purse, page.rows) if may_play(seat, character) else {}
-    shown = {"purse": purse, "entries": [(entry, after.get(entry.pk)) for entry in page.rows], "older": page.older}
-    return render(request, "characters/sheet/ledger.html", _frame(seat, character, "ledger") | shown)

@@ -36,6 +36,7 @@ class Summary(NamedTuple):
     xp: int
     purse: str
     follows: bool = False  # a retainer
+    portrait: str = ""
 
 
 def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> Summary:
@@ -60,6 +61,7 @@ def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping
         skills=raised_skills(sheet),
         xp=sheet.xp,
         purse=book.money.show(sheet.purse),
+        portrait=character.portrait_url,
     )
 
 

@@ -28,7 +28,7 @@ def tables(request: HttpRequest, campaign_id: int) -> HttpResponse:
     listed = sorted(rulebook_of(campaign).random_tables.values(), key=lambda table: table.name.casefold())
     shown = {
         "title": "Tables",
-        "section": "dice",
+        "section": "history",
         "tables": [(table, len(table.marked.keys() - struck)) for table in listed if not table.retired],
         "rolls": draws_in(campaign).filter(kind=DRAW).order_by("-pk")[:RECENT],
     }
@@ -42,7 +42,8 @@ def table(request: HttpRequest, campaign_id: int, key: str) -> HttpResponse:
     original = rules.entries_beneath("tables").get(key)
     shown = {
         "title": found.name,
-        "section": "dice",
+        "section": "history",
+        "linked_as": found.name,
         "table": found,
         "rows": [(mark, row, chances[mark], mark in struck) for mark, row in found.marked.items()],
         "struck": [mark for mark in found.marked if mark in struck],
@@ -75,7 +76,7 @@ def edit(request: HttpRequest, campaign_id: int, key: str = "") -> HttpResponse:
         return go_to(request, reverse("table", args=[campaign_id, saved]), f"{data['name']} is saved.")
 
     title = before.name if before else "New table"
-    return form_page(request, form, save, title=title, template="tables/form.html", context={"section": "dice"})
+    return form_page(request, form, save, title=title, template="tables/form.html", context={"section": "history"})
 
 
 def remove(request: HttpRequest, campaign_id: int, key: str) -> HttpResponse:
@@ -99,7 +100,7 @@ def roll(request: HttpRequest, campaign_id: int, key: str) -> HttpResponse:
         return show_result(request, services.roll_on_table(seat=seat, key=key, dice=RandomDice(), secret=secret))
     rolls = just_rolled(request, seat)
     row = found.marked.get(rolls[0].drawn) if rolls else None
-    shown = {"title": found.name, "section": "dice", "table": found, "rolls": rolls, "row": row}
+    shown = {"title": found.name, "section": "history", "table": found, "rolls": rolls, "row": row}
     return render(request, "tables/roll.html", shown)
 
 

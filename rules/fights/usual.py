@@ -51,7 +51,7 @@ def plain_rider(state: State, text: str) -> str:
     with suppress(RuleError):
         effect = read_rider(state.rulebook, text) if text else effect
     damage = effect.damage and f"{effect.damage} damage{', halved' if effect.halves else ''}"
-    fate = " and ".join(filter(None, (damage, effect.death and "death")))
+    fate = " and ".join(filter(None, (damage, "death" if effect.death else "")))
     return f"{effect.save} save or {fate}" if effect.save and fate else fate
 
 

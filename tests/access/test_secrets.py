@@ -13,7 +13,7 @@ HTMX = {"HX-Request": "true"}
 # It finds the marker in a search, and is not the marker when the page says it back.
 FRAGMENT = MARKER[:-1].lower()
 # The secret rows that a query's parameter may name, by a word in its name. Any other is taken to name a character.
-ROWS = ("order", "absence", "entry", "listing", "encounter", "item", "expedition", "offer")
+ROWS = ("order", "absence", "entry", "listing", "encounter", "item", "expedition", "offer", "version")
 
 
 def addresses(name, arguments, values):

@@ -18,9 +18,24 @@ VISITS = {
     "referee": (
         DESK,
         "light",
-        ["party", "planner", "homecoming", "expedition", "new_character", "encounter", "campaign_settings"],
+        [
+            "party",
+            "planner",
+            "homecoming",
+            "expedition",
+            "new_character",
+            "encounter",
+            "campaign_settings",
+            "journal",
+            "history",
+            "page",
+        ],
     ),
-    "player": (PHONE, "dark", ["party", "planner", "sheet", "training", "dice_log", "shop", "treasury"]),
+    "player": (
+        PHONE,
+        "dark",
+        ["party", "planner", "sheet", "training", "dice_log", "shop", "treasury", "journal", "notebook"],
+    ),
     "visitor": (PHONE, "light", ["sign_in"]),
 }
 

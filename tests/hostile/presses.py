@@ -16,6 +16,7 @@ from rules.character.facts import Change, Kind
 from rules.character.spells import slots_of
 from tests.access.world import address, all_routes
 from tests.hostile.reading import Page, body_of
+from tests.notebook.files import drawn, zipped
 from tests.training.steps import change
 from training.queries.drafts import Terms
 from training.services.orders import book_orders
@@ -123,6 +124,8 @@ def thought_out_presses(world):
         at("sell"): {f"item-{world.values['identify_item.item_id']}": 1, "copper": 5},
         at("enter_for_holder"): {"copper": 1},
         at("hire"): {"employer": unowned.pk, "job": "Linkboy", "period": "day"},
+        at("import_notebook"): {"file": zipped({"Delft.md": "Near [[Leyden]]."})},
+        at("change_portrait"): {"picture": drawn()},
         at("add_loot"): {"name": "Rope"},
         at("add_foes"): {"hit_dice": 2},
         at("new_absence"): {"first_day": "1 April 1633"},
@@ -166,6 +169,7 @@ def thought_out_presses(world):
 def api_presses(world):
     bodies = {"book_order": {"goal": "skill:climb"}, "roll_turn": {"from_day": world.table.seat().campaign.day}}
     bodies["make_transfer"] = {"from": world.table.osric.pk, "to": "party", "copper": 1}
+    bodies["write_page"] = {"title": "Delft"}
     bodies["take_turn"] = {"doer": "1"}
     bodies["make_purchase"] = {"item": "Torch"}
     bodies["book_best_plan"] = {"aims": ["skill:climb:2"], "last_day": 90, "now": True}

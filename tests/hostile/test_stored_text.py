@@ -12,7 +12,7 @@ from rules.basics.calendar import Calendar, Date
 from tests.hostile.reading import AS_TEXT, HOSTILE, body_of, harm_in
 from whetstone.discord.messages import message_for
 
-APPS = ("campaigns", "characters", "training", "bestiary")
+APPS = ("campaigns", "characters", "training", "bestiary", "notebook")
 # Keys, codes and secrets, which no one types freely.
 NOT_FREE_TEXT = {
     *("key", "kind", "goal", "subject", "dice", "damage", "attribute", "casting_attribute", "risk"),

@@ -3,9 +3,11 @@
 import datetime
 
 from django.db import models
+from django.urls import reverse
 
 from campaigns.models import Campaign, Secrecy, Turn, User
 from characters.models import Character
+from rules.basics.calendar import REPEATS, Calendar
 from rules.basics.dice import Throw
 from rules.downtime.asking import RollKey
 
@@ -77,6 +79,9 @@ class JournalEntry(models.Model):
     text = models.TextField(blank=True)
     secret = models.BooleanField(default=True)
     deadline = models.BooleanField(default=False)
+    repeats = models.CharField(max_length=5, choices=[(unit, f"{unit}s") for unit in REPEATS], blank=True, default="")
+    every = models.PositiveSmallIntegerField(default=1)
+    last_day = models.IntegerField(null=True, blank=True)  # on which it may repeat
     version = models.IntegerField(default=0)
 
     class Meta:
@@ -85,6 +90,14 @@ class JournalEntry(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("entry", args=[self.campaign_id, self.pk])
+
+    def falls_on(self, calendar: Calendar, day: int) -> bool:
+        if not self.repeats or (self.last_day is not None and day > self.last_day):
+            return day == self.day
+        return calendar.recurs(self.day, self.repeats, self.every, day)
 
 
 class Pace(models.Model):

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
 from characters.models import Fact, Roll
@@ -11,6 +11,7 @@ from characters.queries.rulebook import rulebook_of
 from rules.book.rulebook import Rulebook
 from rules.character.facts import Kind
 from rules.downtime.goals import ACTIVITY, goal_name, parse_goal
+from training.models import Order, Tutor
 
 FOR = ", for "  # in a fee's reason, before the name of its goal
 # A page reads the ledger only so far back from its first roll, to stay as quick in an old campaign as in a new one.
@@ -63,3 +64,16 @@ def with_fees(seat: Seat, rolls: Iterable[Roll]) -> list[Roll]:
         for roll in listed:
             vars(roll)["fee"] = fees[roll.pk]
     return listed
+
+
+def orders_with(seat: Seat, tutor: Tutor) -> QuerySet[Order]:
+    """Newest first."""
+    engaged = Q(tutor=tutor) | Q(tome=tutor) | Q(laboratory=tutor)
+    return Order.objects.filter(seat.may_see(), engaged).select_related("character").order_by("-pk")
+
+
+def paid_to(seat: Seat, tutor: Tutor) -> list[tuple[str, int]]:
+    """Copper by who paid it, as far as the ledgers give the tutor's present name."""
+    fees = Fact.objects.filter(seat.may_see(), character__campaign=seat.campaign, kind=Kind.COIN, voided=False)
+    fees = fees.filter(amount__lt=0, reason__startswith=f"{tutor.name}{FOR}")
+    return list(fees.values_list("character__name").annotate(copper=-Sum("amount")).order_by("character__name"))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
+from campaigns.bulk import update_instances
 from campaigns.services.locking import next_version
 from characters.services.recorder import Recorder, open_recorder
 from rules.basics.errors import RuleError
@@ -63,7 +64,7 @@ def change_absence(
             absence.title, absence.first_day = title or absence.title, first_day
             absence.version += 1
         check_clashes(recorder, absences)
-        Absence.objects.bulk_update(absences, ["title", "first_day", "last_day", "version"])
+        update_instances(Absence, absences, ["title", "first_day", "last_day", "version"])
         follow_change(absences)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import F, QuerySet
 
+from campaigns.services.names import note_rename
 from training.models import Absence, Expedition
 
 
@@ -25,6 +26,8 @@ def follow_change(absences: Sequence[Absence]) -> None:
         title=first.title, first_day=first.first_day
     )
     if not Absence.objects.filter(expedition__in=expedition).exclude(pk__in=changed).exists():
+        for old in expedition:
+            note_rename(old.campaign, "expedition", old.title, first.title)
         expedition.update(title=first.title, first_day=first.first_day, version=F("version") + 1)
     elif not first.settled:
         changed.update(expedition=None)

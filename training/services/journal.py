@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
 from campaigns.services.locking import lock_campaign, next_version
+from rules.basics.errors import RuleError
 from training.models import JournalEntry
 
 
@@ -16,6 +17,10 @@ def save_entry(*, seat: Seat, entry_id: int | None = None, version: int | None =
     next_version(entry, version)
     for name, value in values.items():
         setattr(entry, name, value)
+    if entry.repeats and entry.deadline:
+        raise RuleError("A deadline is one day, and cannot repeat. Make it a plain entry, or mark each one.")
+    if entry.last_day is not None and entry.last_day < entry.day:
+        raise RuleError("An entry cannot stop repeating before its own date.")
     entry.save()
     return entry
 

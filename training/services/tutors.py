@@ -5,9 +5,10 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
+from campaigns.bulk import update_instances
 from campaigns.models import Campaign
 from campaigns.services.locking import lock_campaign, next_version
-from characters.services.recorder import BATCH
+from campaigns.services.names import note_rename
 from rules.basics.errors import RuleError
 from rules.downtime.goals import ACTIVITY, Goal
 from training.models import Order, Tutor
@@ -22,6 +23,7 @@ def save_tutor(*, seat: Seat, tutor_id: int | None = None, version: int | None =
     campaign = lock_campaign(seat)
     tutor = get_object_or_404(campaign.tutors, pk=tutor_id) if tutor_id else Tutor(campaign=campaign)
     next_version(tutor, version)
+    note_rename(campaign, "tutor", tutor.name, values.get("name", tutor.name))
     kind = tutor.kind
     for name, value in values.items():
         setattr(tutor, name, value)
@@ -38,7 +40,7 @@ def _tell_best_plans(campaign: Campaign) -> None:
     tutors = campaign.tutors.order_by("pk")
     for order in orders:
         order.offer_lessons(tutors)
-    Order.objects.bulk_update(orders, ["lesson_values"], BATCH)
+    update_instances(Order, orders, ["lesson_values"])
 
 
 def _still_helps(tutor: Tutor, goal: Goal) -> bool:

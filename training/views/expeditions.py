@@ -46,6 +46,7 @@ def expedition(request: HttpRequest, campaign_id: int, expedition_id: int) -> Ht
     days = "" if last_day is None else last_day - found.first_day + 1
     context: dict[str, Any] = {
         "title": found.title,
+        "linked_as": found.title,
         "section": "planner",
         "expedition": found,
         "members": with_sheets(campaign, [each.character for each in members]),

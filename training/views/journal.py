@@ -1,4 +1,4 @@
-"""The Calendar page: the journal, its deadlines, who is free, and real time."""
+"""The Calendar page: the month, the journal, its deadlines, who is free, and real time."""
 
 from typing import Any
 
@@ -9,42 +9,65 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from campaigns.access import member_seat, referee_seat
-from campaigns.pages import changed, form_page, posted
+from campaigns.pages import changed, form_page, go_to, posted, previous_page
+from campaigns.parameters import number_in
+from rules.basics.calendar import LAST_DAY, WEEK
 from rules.basics.errors import RuleError
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.forms.journal import BoardForm, EntryForm, PaceForm
 from training.models import Pace
 from training.queries.board import availability
 from training.queries.forecasts import deadline_chances, journal_entries
+from training.queries.month import Day, month_days
 from training.queries.plans import in_play, load_schedules
 from training.services import journal as entries
 from training.services.pace import set_pace
 
-ENTRIES = 20
+ENTRIES = 10
 
 
 def journal(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     today, form = seat.campaign.day, BoardForm(seat, request.GET)
     day = form.cleaned_data["on"] if form.is_valid() else today
+    calendar, schedules = seat.campaign.calendar, load_schedules(seat, in_play(seat))
+    month = calendar.month_of(number_in(request.GET, "day", day, -LAST_DAY, LAST_DAY))
+    days, week = month_days(seat, schedules, month), calendar.week if calendar.weekday(month[0]) else ()
     page = Paginator(journal_entries(seat).order_by("-day", "-pk"), ENTRIES).get_page(request.GET.get("page"))
     context = {
         "title": "Calendar",
         "section": "journal",
         "form": form,
         "day": day,
-        "board": availability(load_schedules(seat, in_play(seat)), day),
+        "board": availability(schedules, day),
+        "month": calendar.full(month[0]).partition(" ")[2],
+        "days": days,
+        "week": week,
+        "weeks": _in_weeks(days, len(week) or WEEK, week.index(days[0].weekday) if week else 0),
+        "earlier": month[0] - 1,
+        "later": month.stop,
         "page": page,
         "pace": Pace.objects.filter(campaign=seat.campaign).first(),
     }
     return render(request, "training/journal.html", context)
 
 
+def _in_weeks(days: list[Day], width: int, blanks: int) -> list[list[Day | None]]:
+    cells: list[Day | None] = [*[None] * blanks, *days, *[None] * (-(blanks + len(days)) % width)]
+    return [cells[start : start + width] for start in range(0, len(cells), width)]
+
+
+def entry(request: HttpRequest, campaign_id: int, entry_id: int) -> HttpResponse:
+    found = get_object_or_404(journal_entries(member_seat(request, campaign_id)), pk=entry_id)
+    return render(request, "training/entry_page.html", {"title": found.title, "section": "journal", "entry": found})
+
+
 def edit_entry(request: HttpRequest, campaign_id: int, entry_id: int | None = None) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
     entry = get_object_or_404(seat.campaign.journal, pk=entry_id) if entry_id is not None else None
     marking = "deadline" in request.GET
-    initial = vars(entry) if entry else {"day": None if marking else seat.campaign.day, "deadline": marking}
+    day = None if marking else number_in(request.GET, "day", seat.campaign.day, -LAST_DAY, LAST_DAY)
+    initial = vars(entry) if entry else {"day": day, "deadline": marking}
 
     def save(given: dict[str, Any]) -> HttpResponse:
         entries.save_entry(seat=seat, entry_id=entry_id, **given)
@@ -59,7 +82,9 @@ def edit_entry(request: HttpRequest, campaign_id: int, entry_id: int | None = No
 @require_POST
 def delete_entry(request: HttpRequest, campaign_id: int, entry_id: int) -> HttpResponse:
     entries.delete_entry(seat=referee_seat(request, campaign_id), entry_id=entry_id)
-    return changed(request, reverse("journal", args=[campaign_id]), "The entry is deleted.")
+    calendar = reverse("journal", args=[campaign_id])
+    from_its_page = previous_page(request).endswith(reverse("entry", args=[campaign_id, entry_id]))
+    return (go_to if from_its_page else changed)(request, calendar, "The entry is deleted.")
 
 
 def deadline(request: HttpRequest, campaign_id: int, entry_id: int) -> HttpResponse:

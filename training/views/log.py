@@ -7,38 +7,19 @@ from django.shortcuts import render
 from campaigns.access import Seat, member_seat
 from campaigns.caching import cached_for_seat
 from campaigns.downloads import csv_download
-from campaigns.parameters import id_in
 from characters.models import Roll
-from characters.queries.history import page_of
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
 from training.forms.log import LogForm
 from training.queries.charts import luck_chart
-from training.queries.fees import fees_by_attempt, with_fees
+from training.queries.fees import fees_by_attempt
 from training.queries.history import attempts, luck
 
-TURNS_LISTED = 8
 COLUMNS = (
     *("Date", "Day", "Character", "Goal", "Dice", "Faces"),
     *("Total", "Target", "Working", "Chance"),
     *("Result", "Outcome", "Typed in", "Voided"),
 )
-
-
-def log(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    seat = member_seat(request, campaign_id)
-    form = LogForm(seat, request.GET)
-    rolls, older = page_of(_filtered(seat, form), id_in(request.GET, "before"))
-    turns = seat.campaign.turns.filter(voided=False).order_by("-pk")[:TURNS_LISTED]
-    context = {
-        "title": "Training log",
-        "section": "log",
-        "form": form,
-        "rolls": with_fees(seat, rolls),
-        "older": older,
-        "turns": [(turn, turn.span(seat.campaign.calendar)) for turn in turns],
-    }
-    return render(request, "training/log.html", context, status=200 if form.is_valid() else 422)
 
 
 def log_csv(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -54,7 +35,7 @@ def luck_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat, ever = member_seat(request, campaign_id), "ever" in request.GET
     first_day = None if ever else seat.campaign.day - seat.campaign.calendar.year_days
     bars = luck_chart(luck(attempts(seat, first_day=first_day)))
-    return render(request, "training/luck.html", {"title": "Luck", "section": "log", "bars": bars, "ever": ever})
+    return render(request, "training/luck.html", {"title": "Luck", "section": "history", "bars": bars, "ever": ever})
 
 
 def _filtered(seat: Seat, form: LogForm) -> QuerySet[Roll]:

@@ -117,7 +117,7 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
     costs = turn_costs(seat, turn)
     context = {
         "title": turn.span(calendar),
-        "section": "log",
+        "section": "history",
         "turn": turn,
         "page": page,
         "rolls": rolls,

@@ -12,19 +12,42 @@ from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
 from rules.character.abilities import find_abilities
 from rules.downtime.teachers import could_teach
-from training.forms.choices import goal_choices
+from training.forms.choices import activity_choices, goal_choices
 from training.forms.tutors import WHOLE_KINDS, TutorForm
+from training.queries.fees import orders_with, paid_to
 from training.services.tutors import save_tutor
+
+PUPILS = 30
 
 
 def tutors(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    groups = goal_choices(rulebook_of(seat.campaign), retired=True)
-    names = dict(WHOLE_KINDS) | {key: name for _, goals in groups for key, name in goals}
+    names = _goal_names(seat)
     listed = seat.campaign.tutors.order_by("retired", "name")
     rows = [(tutor, [names[goal] for goal in tutor.teaches if goal in names]) for tutor in listed]
     context = {"title": "Tutors, libraries and laboratories", "section": "planner", "rows": rows}
     return render(request, "training/tutors.html", context)
+
+
+def tutor(request: HttpRequest, campaign_id: int, tutor_id: int) -> HttpResponse:
+    seat = member_seat(request, campaign_id)
+    found, names = get_object_or_404(seat.campaign.tutors, pk=tutor_id), _goal_names(seat)
+    context = {
+        "title": found.name,
+        "linked_as": found.name,
+        "section": "planner",
+        "tutor": found,
+        "subjects": [names[goal] for goal in found.teaches if goal in names],
+        "pupils": [(order, names.get(order.goal, "")) for order in orders_with(seat, found)[:PUPILS]],
+        "paid": paid_to(seat, found),
+    }
+    return render(request, "training/tutor.html", context)
+
+
+def _goal_names(seat: Seat) -> dict[str, str]:
+    rulebook = rulebook_of(seat.campaign)
+    groups = [*goal_choices(rulebook, retired=True), *activity_choices(rulebook, retired=True)]
+    return dict(WHOLE_KINDS) | {key: name for _, goals in groups for key, name in goals}
 
 
 def edit_tutor(request: HttpRequest, campaign_id: int, tutor_id: int | None = None) -> HttpResponse:

@@ -10,7 +10,7 @@ from ninja.errors import AuthenticationError, ValidationError
 
 from campaigns.pages import status_for
 from rules.basics.errors import RuleError
-from whetstone.api import advice, campaigns, company, fights, money, orders, tables, turns
+from whetstone.api import advice, campaigns, company, fights, money, notebook, orders, tables, turns
 from whetstone.api.access import Token
 
 api = NinjaAPI(
@@ -23,7 +23,7 @@ api = NinjaAPI(
     # Deep links sit inside buttons, where screen readers lose them.
     docs=Swagger(settings={"validatorUrl": None, "deepLinking": False}),
 )
-for area in (campaigns, orders, advice, turns, money, company, tables, fights):
+for area in (campaigns, orders, advice, turns, money, company, tables, fights, notebook):
     api.add_router("", area.router)
 
 

@@ -26,9 +26,9 @@ from training.services.companies import gather_expeditions
 from whetstone.archive.columns import read_rows, to_json
 from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress
+from whetstone.archive.parts import batch_of
 
 FORMAT, VERSION = "whetstone-backup", 1
-BATCH = 2000
 # Who is signed in, and who mistyped a password, belong to the running site. So do its secret key and its presses.
 PASSING_APPS = {"sessions", "axes"}
 NEWER = "This backup is from a newer Whetstone. Upgrade this one first."
@@ -41,8 +41,8 @@ def write_backup(file: IO[bytes], progress: Progress = no_progress) -> int:
         print(to_json({"format": FORMAT, "version": VERSION}), file=out)
         for label, model in _kept_models().items():
             columns = [field.name for field in model._meta.concrete_fields]
-            rows, done = model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH), 0
-            while batch := list(islice(rows, BATCH)):
+            rows, done = model._base_manager.order_by("pk").values_list(*columns).iterator(batch_of(model)), 0
+            while batch := list(islice(rows, batch_of(model))):
                 print(to_json({"table": label, "columns": columns, "rows": batch}), file=out)
                 done += len(batch)
                 progress(label, done)

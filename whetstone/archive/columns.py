@@ -1,9 +1,11 @@
 """Turns a file's plain values into a model's, and refuses any that one of the two databases could not hold."""
 
+import base64
 import json
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -11,6 +13,7 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.backends.base.operations import BaseDatabaseOperations
 
+from campaigns.pictures import is_stored_picture
 from rules.basics.errors import RuleError
 from whetstone.archive.shapes import SHAPES, check_shape
 
@@ -24,11 +27,15 @@ _NAMES = {int: "a whole number", bool: "true or false", str: "text", list: "a li
 
 
 def to_json(value: Any) -> str:
-    """Dates, decimals and UUIDs become text."""
+    """Dates, decimals and UUIDs become text, and pictures Base64."""
     return _ENCODER.encode(value)
 
 
-_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, default=str)
+def _as_text(value: object) -> str:
+    return base64.b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), sort_keys=True, default=_as_text)
 
 
 def read_rows(where: str, fields: Sequence[Field], columns: Any, rows: Any, *, validate: bool) -> list[Row]:
@@ -77,7 +84,11 @@ def _reader(field: Field, validate: bool) -> Callable[[Any], Any]:
 
     # Most columns repeat a few values, which then are checked once and share their memory.
     remembered = lru_cache(maxsize=4096, typed=True)(read)
-    return lambda value: read(value) if isinstance(value, list | dict) else remembered(value)
+    return lambda value: (
+        read(value)
+        if isinstance(value, list | dict) or (type(value) is str and len(value) > 1000)
+        else remembered(value)
+    )
 
 
 def _storable(field: Field, value: Any) -> Any:
@@ -87,6 +98,12 @@ def _storable(field: Field, value: Any) -> Any:
         text = to_json(value)
         if _UNSTORABLE.search(text) or ("\\u0000" in text and _ESCAPED_NULL.search(text)):
             raise ValidationError("it holds a null or broken character.")
+    elif isinstance(field, models.BinaryField):
+        _require(value, str)
+        with suppress(ValueError):
+            if is_stored_picture(picture := base64.b64decode(value)):
+                return picture
+        raise ValidationError("it is no picture as Whetstone stores them.")
     elif isinstance(field, models.BooleanField):
         _require(value, bool)
     elif isinstance(field, models.IntegerField):

@@ -27,6 +27,7 @@ from whetstone.archive.parts import (
     CHARACTER_PARTS,
     VERSION,
     Part,
+    batch_of,
     rule_fields,
 )
 
@@ -72,7 +73,7 @@ def export_character(seat: Seat, character_id: int, file: IO[bytes]) -> None:
 def _values(part: Part, rows: QuerySet[Any]) -> Iterator[Values]:
     names = [field.name for field in part.fields]
     if part.model is not Character:
-        yield from rows.order_by("pk").values(*names).iterator(BATCH)
+        yield from rows.order_by("pk").values(*names).iterator(batch_of(part.model))
         return
     for character in rows.order_by("pk").select_related("owner"):
         player = str(character.owner)[:100] if character.owner else character.player_name

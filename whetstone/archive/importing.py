@@ -6,7 +6,7 @@ from typing import IO, Any
 from django.db import IntegrityError, transaction
 
 from campaigns.access import Seat
-from campaigns.bulk import insert_rows
+from campaigns.bulk import insert_rows, update_instances
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.locking import lock_campaign
 from characters.models import Character
@@ -16,6 +16,7 @@ from characters.queries.sheets import sum_facts
 from characters.services.creation import check_room
 from characters.services.house_rules import store_layer
 from characters.services.stock import bring_forward, sum_lines
+from notebook.services.vaults import reindex
 from rules.basics.errors import Conflict, RuleError
 from rules.book.house import RulesInForce
 from rules.book.layers import KEYED, Layer, with_keys
@@ -62,6 +63,7 @@ def import_campaign(*, user: User, file: IO[bytes], progress: Progress = no_prog
         store_layer(campaign, layer)
         _settle(campaign, _store(campaign, tables, progress), document)
         gather_expeditions(Absence.objects.filter(character__campaign=campaign))
+        reindex(campaign)
         soundness.check_play(Seat(campaign, user, is_referee=True))
     return campaign
 
@@ -196,7 +198,7 @@ def _settle(campaign: Campaign, character_ids: list[int], document: Document) ->
         character.rename(character.name)
         character.totals = totals[character.pk]
     soundness.check_characters(campaign, characters)
-    Character.with_holders.bulk_update(characters, ["search_name", "totals"], 100)
+    update_instances(Character, characters, ["search_name", "totals"])
     return characters
 
 

@@ -9,6 +9,7 @@ from campaigns.models import (
     Announcement,
     ApiToken,
     Campaign,
+    FormerName,
     Installation,
     Invitation,
     Membership,
@@ -25,11 +26,13 @@ from characters.models import (
     ImportedRule,
     Item,
     Offer,
+    Portrait,
     Retainer,
     Roll,
     RuleRow,
     Wage,
 )
+from notebook.models import Mention, Page, Picture, Version, Wording
 from training.models import (
     Absence,
     Book,
@@ -76,6 +79,7 @@ CAMPAIGN_PARTS = (
     Part("campaign", Campaign, "pk"),
     Part("turns", Turn, "campaign"),
     Part("characters", Character, "campaign", "pk"),
+    Part("portraits", Portrait, "character__campaign", "character"),
     Part("items", Item, "character__campaign", "character"),
     Part("facts", Fact, "character__campaign", "character"),
     Part("rolls", Roll, "campaign", "character"),
@@ -103,6 +107,10 @@ CAMPAIGN_PARTS = (
     Part("lines", Line, "act__encounter__campaign"),
     Part("foes", Foe, "expedition__campaign"),
     Part("delvings", Delving, "expedition__campaign"),
+    Part("pages", Page, "campaign"),
+    Part("page_versions", Version, "page__campaign"),
+    Part("pictures", Picture, "page__campaign"),
+    Part("former_names", FormerName, "campaign"),
 )
 RELEASED_HOUSE_SKILLS = Part("house_skills", HouseSkill, "campaign")  # read, and no longer written
 CHARACTER_PARTS = tuple(part for part in CAMPAIGN_PARTS if part.character)
@@ -112,8 +120,14 @@ LEFT_OUT = {
     (Webhook, Announcement): "The address is a secret, and a copy must not post in the same channel.",
     (Press,): "Answers are kept for a day, for the browser that asked.",
     (RuleRow, HouseRules, HouseSkill, ImportedRule): "They travel as the file's `rules` and `house_rules`.",
+    (Wording, Mention): "They are worked out from the pages.",
     (LibraryListing,): "The library is the site's. A campaign's listings are copies.",
 }
+
+
+def batch_of(model: type[models.Model]) -> int:
+    """How many rows to hold at once. A picture or a page may be as big as a thousand other rows."""
+    return 20 if model in (Portrait, Picture, Page, Version, Wording) else 2000
 
 
 def rule_fields(model: type[RuleRow]) -> list[Field]:

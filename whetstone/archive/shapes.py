@@ -20,7 +20,19 @@ from rules.fights.dungeon import Delve
 from rules.fights.effects import Effect
 from rules.fights.state import MAX_ROUNDS
 from rules.monsters.listing import Monster
-from training.models import Absence, Delving, Expedition, Foe, HeldThrow, Loot, Order, OrderBefore, Pace, Tutor
+from training.models import (
+    Absence,
+    Delving,
+    Expedition,
+    Foe,
+    HeldThrow,
+    JournalEntry,
+    Loot,
+    Order,
+    OrderBefore,
+    Pace,
+    Tutor,
+)
 
 _Faces = list[Annotated[int, Field(ge=1, le=MAX_SIDES)]]
 _Count = Annotated[int, Field(ge=1)]
@@ -92,7 +104,7 @@ _Chosen = _Choice | Annotated[dict[str, None], Field(max_length=0)]
 _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     # The settings forms check what is inside these two, and `soundness` what is inside an act.
     (Campaign, "option_values"): dict[str, bool | int | str],
-    (Campaign, "calendar_values"): dict[str, list[int | str | tuple[str, int]]],
+    (Campaign, "calendar_values"): dict[str, int | list[int | str | tuple[str, int] | tuple[str, float, int]]],
     (Act, "before"): dict[str, dict[str, Any] | None],
     (Character, "perks"): dict[str, str],
     (Character, "prepared"): list[tuple[str, str, bool]],
@@ -112,6 +124,7 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (Expedition, "fund_percent"): Annotated[int, Field(le=100)],
     **dict.fromkeys([(Expedition, "other_coin"), (Loot, "worth"), (Wage, "copper"), (Offer, "copper")], _Copper),
     (Foe, "hit_dice"): Annotated[float, Field(ge=0, le=1000)],
+    (JournalEntry, "every"): _Count,
     (Pace, "real_days"): _Count,
     (Listing, "figures"): Monster,
     (Band, "source"): Monster,

@@ -14,7 +14,7 @@ from bestiary.models import Act, Band, Combatant, Encounter
 from bestiary.queries.stored import Before, columns
 from bestiary.services.acts import CHANGING
 from campaigns.access import Seat
-from campaigns.forms.campaigns import CalendarForm
+from campaigns.forms.calendars import CalendarForm
 from campaigns.forms.settings import RulesForm
 from campaigns.models import Campaign
 from characters.models import Character, Fact

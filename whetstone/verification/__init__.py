@@ -11,6 +11,7 @@ from whetstone.archive.database import snapshot
 from whetstone.verification.company import company_faults
 from whetstone.verification.deals import deal_faults
 from whetstone.verification.fights import fight_faults
+from whetstone.verification.notebook import notebook_faults
 from whetstone.verification.sheets import sheet_faults
 from whetstone.verification.turns import turn_faults
 
@@ -29,7 +30,7 @@ def _faults(campaign: Campaign) -> Iterator[str]:
     except (RuleError, ValueError, LookupError, TypeError) as error:
         yield f"the house rules cannot be read, so nothing else was checked: {error}"
         return
-    for check in (rule_faults, sheet_faults, deal_faults, turn_faults, company_faults, fight_faults):
+    for check in (rule_faults, sheet_faults, deal_faults, turn_faults, company_faults, fight_faults, notebook_faults):
         yield from check(campaign)
 
 
