@@ -2,6 +2,7 @@
 
 from bestiary.models import Encounter
 from bestiary.services.preparing import add_creatures, prepare_encounter
+from bestiary.services.rounds import start_fight
 from campaigns.access import Seat, seat_of
 from campaigns.models import Campaign, Membership, User
 from campaigns.services.campaigns import change_rules
@@ -40,6 +41,7 @@ def played_campaign(referee: User, player: User, characters: int, years: int) ->
     keep_busy(seat, everybody, dice)
     _book_long_shots(seat, MAX_TURN_DAYS // WEEK)
     save_entry(seat=seat, day=seat.campaign.day + 5 * WEEK, title="The siege", secret=False, deadline=True)
+    start_fight(seat=seat, encounter_id=six_against_ten(referee, campaign).pk, dice=dice)
     return seat
 
 

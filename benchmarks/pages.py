@@ -5,6 +5,7 @@ import gzip
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from http.client import HTTPConnection
 from statistics import median
 from time import perf_counter
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
     from campaigns.access import Seat
 
 MAIN_PAGES = ("sheet", "party", "planner")
-OTHER_PAGES = ("training", "timeline", "ledger", "log", "luck", "dice_log", "journal")
-OF_A_CHARACTER = ("sheet", "training", "timeline", "ledger")
+OTHER_PAGES = ("prospects", "encounter", "search", "shop", "journal", "history", "training", "ledger", "log", "luck")
+OF_A_CHARACTER = ("sheet", "training", "ledger", "shop", "take_damage")
+PLAYERS = ("sheet", "shop")
 
 
 class Browser:
@@ -40,7 +42,7 @@ class Browser:
         self.connection.request("GET", address, headers=self.headers | headers)
         return self._answer(expected)[0]
 
-    def post(self, address: str, expected: int, **fields: int) -> str:
+    def post(self, address: str, expected: int, **fields: int | str) -> str:
         """Gives where it leads."""
         headers = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
         self.connection.request("POST", address, urlencode(fields), self.headers | headers)
@@ -70,14 +72,16 @@ class Bench:
     def floor(self) -> None:
         self.time("", "floor", lambda: self.referee.get("/floor"))
 
-    def view(self, campaign: str, seat: "Seat", page: str) -> None:
-        """The sheet is its player's, and the other pages are the referee's."""
-        browser, where = self.player if page == "sheet" else self.referee, address(seat, page)
-        self.player.post(address(seat, "seen"), 204, revision=10**9)
-        self.floor()
-        self.time(campaign, f"{page} first", lambda: browser.get(where))
-        self.floor()
-        self.time(campaign, page, lambda: browser.get(where))
+    def views(self, campaign: str, seat: "Seat", after: str) -> None:
+        """Each page once. The sheet and shop are a player's, and the other pages are the referee's."""
+        for page in MAIN_PAGES + OTHER_PAGES:
+            browser, where = self.player if page in PLAYERS else self.referee, address(seat, page)
+            self.floor()
+            self.time(campaign, f"{page} {after}", partial(browser.get, where))
+
+    def wound(self, campaign: str, seat: "Seat", way: str) -> None:
+        self.referee.post(address(seat, "take_damage"), 204, amount=1, way=way)
+        self.views(campaign, seat, "wound")
 
     def poll(self, campaign: str, seat: "Seat") -> None:
         where = address(seat, "revision")
@@ -85,7 +89,7 @@ class Bench:
         self.floor()
         self.time(campaign, "poll", lambda: self.player.get(where, 204))
 
-    def turn(self, campaign: str, seat: "Seat", days: int) -> None:
+    def turn(self, campaign: str, seat: "Seat", days: int, *, then_view: bool = False) -> None:
         reports = []
 
         def roll_and_read() -> None:
@@ -94,57 +98,63 @@ class Bench:
 
         self.floor()
         self.time(campaign, f"{days} days", roll_and_read)
+        if then_view:
+            self.views(campaign, seat, "week")
         self.referee.post(f"{reports[0]}/undo", 204, version=0)
+        if then_view:
+            self.views(campaign, seat, "undo")  # so that the next week finds nothing of this one
 
     def first_load(self, where: str) -> float:
         """Kilobytes on the wire, for the page and all that it links to."""
         page = self.referee.get(where)
         assets = set(re.findall(r'(?:href|src)="(/static/[^"]+)"', gzip.decompress(page).decode()))
+        assets.add("/static/fonts/SourceSerifPro-Semibold.ttf")
         return (len(page) + sum(len(self.referee.get(asset)) for asset in assets)) / 1000
 
 
 def address(seat: "Seat", page: str) -> str:
-    osric = [seat.campaign.characters.get(name="Osric Vane").pk] if page in OF_A_CHARACTER else []
-    return reverse(page, args=[seat.campaign.pk, *osric])
+    which = [seat.campaign.characters.get(name="Osric Vane").pk] if page in OF_A_CHARACTER else []
+    if page == "encounter":
+        which = [seat.campaign.encounters.latest("pk").pk]
+    return reverse(page, args=[seat.campaign.pk, *which], query={"q": "salt"} if page == "search" else None)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=60)
+    parser.add_argument("--rounds", type=int, default=20)
     parser.add_argument("--years", type=int, default=10, help="of the old campaign")
     arguments = parser.parse_args()
     with own_site("postgresql", 8500, DJANGO_SETTINGS_MODULE="benchmarks.floor_settings") as site:
         from benchmarks.history import played_campaign
 
-        accounts = make_accounts("referee", "player")
-        young, old = (played_campaign(accounts[0], accounts[1], 30, years) for years in (1, arguments.years))
-        small, large = (played_campaign(accounts[0], accounts[1], characters, 0) for characters in (30, 300))
+        accounts, sizes = (
+            make_accounts("referee", "player"),
+            {"30": (30, 1), "old": (30, arguments.years), "300": (300, 0)},
+        )
+        seats = {name: played_campaign(accounts[0], accounts[1], *size) for name, size in sizes.items()}
         connection.cursor().execute("VACUUM ANALYZE")
         site.start("--workers", "1")
         bench = Bench(site)
-        for _ in range(arguments.rounds):
-            for name, seat in (("young", young), ("old", old)):
-                for page in MAIN_PAGES + OTHER_PAGES:
-                    bench.view(name, seat, page)
+        for number in range(arguments.rounds):
+            for name, seat in seats.items():
+                bench.wound(name, seat, "heal" if number % 2 else "hurt")
                 bench.poll(name, seat)
-        for _ in range(arguments.rounds // 2):
-            bench.turn("young", young, 7)
-            bench.turn("old", old, 7)
+                bench.turn(name, seat, 7, then_view=True)
         memory = [max(map(peak_megabytes, site.workers()))]
-        for _ in range(5):
-            bench.turn("30", small, 365)
-            bench.turn("300", large, 365)
+        for name in ("30", "300") * 3:
+            bench.turn(name, seats[name], 365)
         memory.append(max(map(peak_megabytes, site.workers())))
-        report(bench, memory, {page: bench.first_load(address(young, page)) for page in MAIN_PAGES})
+        report(bench, memory, {page: bench.first_load(address(seats["30"], page)) for page in MAIN_PAGES})
 
 
 def report(bench: Bench, memory: list[float], loads: dict[str, float]) -> None:
-    floor = bench.median("", "floor")
-    print(f"Floor: {floor:.2f} ms\n\n{'Work':<16}{'ms':>8}{'floors':>8}{'old/young':>11}")
-    for campaign, work in list(bench.times):
-        if campaign == "young":
-            took = bench.median("young", work)
-            print(f"{work:<16}{took:>8.1f}{took / floor:>8.1f}{bench.median('old', work) / took:>11.2f}")
+    floor, campaigns = bench.median("", "floor"), ("30", "old", "300")
+    print(f"Floor: {floor:.2f} ms. First views in floors, after a wound / after a week.\n")
+    print(f"{'':<12}{'30 characters':>16}{'ten years':>16}{'300 characters':>16}")
+    rows = {page: (f"{page} wound", f"{page} week") for page in MAIN_PAGES + OTHER_PAGES}
+    for name, works in (rows | {"poll": ("poll",), "a week": ("7 days",)}).items():
+        cells = (" / ".join(f"{bench.median(each, work) / floor:.1f}" for work in works) for each in campaigns)
+        print(f"{name:<12}" + "".join(f"{cell:>16}" for cell in cells))
     small, large = (bench.median(campaign, "365 days") for campaign in ("30", "300"))
     print(f"\nA year in one turn: {small:.0f} ms for 30, {large:.0f} ms for 300, {large / small:.1f} times as long")
     print(f"A worker's peak memory: {memory[0]:.0f} MB, and {memory[1]:.0f} MB after those turns")

@@ -1,12 +1,16 @@
 """Who is at the table. Loading a seat is the permission check: 404 for strangers, 403 without the right."""
 
+from collections.abc import Callable, Hashable
+from copy import copy
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q
+from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from campaigns.models import Campaign, Membership, Secrecy, User
+from campaigns.caching import Row, read
+from campaigns.models import Campaign, Secrecy, User
 
 VIEW_AS = "view_as_player"
 
@@ -23,6 +27,14 @@ class Seat:
         if not self.is_referee:
             raise PermissionDenied("Only a referee can do that.")
 
+    def sight_of(self, character: Any) -> str:
+        """Seats with the same sight of a character are shown the same of it."""
+        return "referee" if self.is_referee else "player" if character.owner_id == self.user.pk else "fellow"
+
+    def read(self, query: Callable[..., QuerySet[Row]], *arguments: Hashable) -> list[Row]:
+        """As `caching.read`, for `query(seat, *arguments)`. That seat has only its ids and role, as the SQL is kept."""
+        return read(_for_a_seat, query, self.campaign.pk, self.user.pk, self.is_referee, *arguments)
+
     def may_see(self) -> Q:
         """A filter for rows that have a `secrecy` and a `character`, which may be null."""
         if self.is_referee:
@@ -32,14 +44,25 @@ class Seat:
         return shown & (Q(secrecy=Secrecy.PUBLIC) | Q(secrecy=Secrecy.PRIVATE) & own)
 
 
+def _for_a_seat(
+    query: Callable[..., QuerySet[Row]], campaign_id: int, user_id: int, is_referee: bool, *arguments: Hashable
+) -> QuerySet[Row]:
+    # With no day, a query that asks the campaign for it fails at once, and not a week later.
+    campaign = Campaign(pk=campaign_id, day=None)  # type: ignore[misc]
+    return query(Seat(campaign, User(pk=user_id), is_referee), *arguments)
+
+
 def seat_of(user: User, campaign_id: int, *, as_player: bool = False, archived: bool = False) -> Seat:
-    seats = Membership.objects.select_related("campaign").filter(campaign__archived=archived)
-    try:
-        member = seats.get(user=user, campaign_id=campaign_id)
-    except Membership.DoesNotExist:
-        raise Http404("There is no such campaign, or you are not in it.") from None
-    pretending = member.is_referee and as_player
-    return Seat(member.campaign, user, member.is_referee and not pretending, pretending, member.seen_revision)
+    for shared in read(_campaign_of, user.pk, campaign_id, archived):
+        campaign = copy(shared)
+        is_referee, seen_revision = vars(campaign).pop("is_referee"), vars(campaign).pop("seen_revision")
+        return Seat(campaign, user, is_referee and not as_player, is_referee and as_player, seen_revision)
+    raise Http404("There is no such campaign, or you are not in it.")
+
+
+def _campaign_of(user_id: int, campaign_id: int, archived: bool) -> QuerySet[Campaign]:
+    joined = Campaign.objects.filter(pk=campaign_id, archived=archived, memberships__user=user_id)
+    return joined.annotate(is_referee=F("memberships__is_referee"), seen_revision=F("memberships__seen_revision"))
 
 
 def onlooker_of(campaign: Campaign) -> Seat:

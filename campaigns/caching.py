@@ -1,56 +1,86 @@
-"""Whole pages, kept until anything in their campaign changes."""
+"""Values kept in the worker's memory beside what went into them. None can be stale, so nothing is ever emptied."""
 
-from collections.abc import Callable
-from functools import wraps
-from hashlib import sha256
-from typing import Concatenate, ParamSpec, TypeVar
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
 
-from django.contrib.messages import get_messages
-from django.core.cache import cache
-from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
+from django.db.models import Model, QuerySet
 
-from campaigns.access import Seat, member_seat
-from campaigns.pages import is_htmx
-
-Arguments = ParamSpec("Arguments")
-View = Callable[Concatenate[HttpRequest, Arguments], HttpResponse]
-
-LARGEST = 250_000  # bytes
-# Bounds how long a change outside the campaign, such as a player's new name, takes to show.
-SECONDS = 120
 Value = TypeVar("Value")
+Row = TypeVar("Row", bound=Model)
+
+ROOM = 6000  # in units of about one row or sheet
+_kept = OrderedDict[Hashable, tuple[Any, Any, int]]()
+_lock, _used = threading.Lock(), 0
 
 
-def remembered(inputs: object, work: Callable[[], Value]) -> Value:
-    key = sha256(repr(inputs).encode()).hexdigest()
-    value: Value = cache.get_or_set(key, work, SECONDS)  # type: ignore[assignment]
+def remembered(slot: Hashable, inputs: object, work: Callable[[], Value], size: int = 1) -> Value:
+    """A slot holds its latest value, until `inputs` no longer equal those that it was worked out from.
+
+    The value is shared between requests, so nobody may change it. Rows are equal by id: give their `stored` instead.
+    """
+    kept = _recall(slot)
+    if kept and kept[0] == inputs:
+        value: Value = kept[1]
+    else:
+        _keep(slot, inputs, value := work(), size)
     return value
 
 
-def cached_for_seat(view: View[Arguments]) -> View[Arguments]:
-    """For a page that depends only on its address, the viewer and the campaign. Membership is checked every time."""
+def read(query: Callable[..., QuerySet[Row]], *arguments: Hashable) -> list[Row]:
+    """`list(query(*arguments))`, read afresh, but several times faster: the SQL is built once, and so is each row.
 
-    @wraps(view)
-    def answer(request: HttpRequest, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> HttpResponse:
-        seat = member_seat(request, kwargs["campaign_id"])  # type: ignore[arg-type]
-        if request.method != "GET" or len(get_messages(request)):
-            return view(request, *args, **kwargs)
-        key = _key(request, seat)
-        if content := cache.get(key):
-            return HttpResponse(content)
-        response = view(request, *args, **kwargs)
-        # A page that has just made the visitor's CSRF cookie is of no use without it.
-        if response.status_code == 200 and len(response.content) <= LARGEST and key == _key(request, seat):
-            cache.set(key, response.content, SECONDS)
-        return response
-
-    return answer
+    The rows are shared, as above. `query` may annotate, but neither select related rows nor look past its arguments.
+    """
+    slot = query, arguments
+    try:
+        statement, known = kept[:2] if (kept := _recall(slot)) else (_Statement(query(*arguments)), {})
+    except EmptyResultSet:
+        return []
+    with connection.cursor() as cursor:
+        cursor.execute(statement.sql, statement.parameters)
+        rows = {values: known.get(values) or statement.row(values) for values in cursor.fetchall()}
+    _keep(slot, statement, rows, 1 + len(rows) // 2)
+    return list(rows.values())
 
 
-def _key(request: HttpRequest, seat: Seat) -> str:
-    campaign, user = seat.campaign, seat.user
-    page = request.get_full_path(), is_htmx(request), timezone.localdate()
-    version = campaign.revision, campaign.rules_stamp
-    viewer = user.pk, str(user), seat.is_referee, seat.viewing_as_player, request.META.get("CSRF_COOKIE")
-    return sha256(repr((page, version, viewer)).encode()).hexdigest()
+def stored(row: Model | None) -> object:
+    """All that `read` read for a row."""
+    return row and vars(row)["_stored"]
+
+
+class _Statement:
+    def __init__(self, rows: QuerySet[Any]) -> None:
+        compiler = rows.query.get_compiler(rows.db)
+        self.model, (self.sql, self.parameters) = rows.model, compiler.as_sql()
+        self.names = [alias or column.target.attname for column, _, alias in compiler.select]
+        self.own = len(self.names) - len(rows.query.annotation_select)
+        self.converters = compiler.get_converters([column for column, _, _ in compiler.select])
+
+    def row(self, read: tuple[Any, ...]) -> Any:
+        values = list(read)
+        for place, (converters, column) in self.converters.items():
+            for convert in converters:
+                values[place] = convert(values[place], column, connection)
+        row = self.model.from_db(connection.alias, self.names[: self.own], values[: self.own])
+        vars(row).update(zip(self.names[self.own :], values[self.own :], strict=True), _stored=read)
+        return row
+
+
+def _recall(slot: Hashable) -> tuple[Any, Any, int] | None:
+    with _lock:
+        if kept := _kept.get(slot):
+            _kept.move_to_end(slot)
+        return kept
+
+
+def _keep(slot: Hashable, inputs: object, value: object, size: int) -> None:
+    global _used
+    with _lock:
+        _used += size - _kept.pop(slot, (None, None, 0))[2]
+        _kept[slot] = inputs, value, size
+        while _used > ROOM:
+            _used -= _kept.popitem(last=False)[1][2]

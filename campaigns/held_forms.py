@@ -1,5 +1,6 @@
 """A form that is sent after its sign-in has run out is held in the page, and sent on once the user is back."""
 
+from typing import Any
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -21,10 +22,13 @@ def can_hold(request: HttpRequest) -> bool:
     return ours and KEY_FIELD in request.POST and not any("password" in name for name in request.POST)
 
 
-def hold(request: HttpRequest) -> HttpResponse:
+def contents_of(request: HttpRequest) -> dict[str, Any]:
     fields = [(name, values) for name, values in request.POST.lists() if name not in (CSRF_FIELD, KEY_FIELD)]
-    form = {"address": request.get_full_path(), "fields": fields, "files": list(request.FILES)}
-    held = signing.dumps(form, salt=SALT, compress=True)
+    return {"address": request.get_full_path(), "fields": fields, "files": list(request.FILES)}
+
+
+def hold(request: HttpRequest) -> HttpResponse:
+    held = signing.dumps(contents_of(request), salt=SALT, compress=True)
     if request.user.is_authenticated:
         return offer_again(request, held, status=403)
     shown = {"title": "Sign in", "submit": "Sign in", "form": SignInForm(request), "held": held}

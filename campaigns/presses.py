@@ -14,11 +14,12 @@ from django.contrib.messages.storage.base import Message
 from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.middleware import refuse
+from campaigns.middleware import refuse, turn_away
 from campaigns.models import User
 from campaigns.pages import CSRF_FIELD, KEY_FIELD, is_api
 from campaigns.services.accounts import BY_PASSWORD, token_user
 from campaigns.services.presses import PressKey, claim_press, keep_answer, release_press
+from campaigns.waiting import Busy, refuse_during_long_work
 from rules.basics.errors import RuleError
 
 KEY_HEADER = "Idempotency-Key"
@@ -43,7 +44,11 @@ class PressMiddleware:
         press: _Press = request.press  # type: ignore[attr-defined]
         try:
             key = _key_of(request)
+            if connection.vendor == "sqlite" and _writes(request):
+                refuse_during_long_work()
             return press.begin(key) if key else None
+        except Busy as busy:
+            return turn_away(request, busy)
         except RuleError as error:
             return refuse(request, error)
 
@@ -110,6 +115,10 @@ class _Press(ExitStack):
         user = User.objects.filter(pk=user_id, is_active=True).first()
         if user and user.get_session_auth_hash() == password_mark:
             login(self.request, user, BY_PASSWORD)
+
+
+def _writes(request: HttpRequest) -> bool:
+    return request.method not in ("GET", "HEAD", "OPTIONS") and (is_api(request) or "preview" not in request.POST)
 
 
 def _key_of(request: HttpRequest) -> PressKey | None:

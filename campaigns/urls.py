@@ -19,6 +19,7 @@ in_campaign = [
 ]
 
 urlpatterns = [
+    path("progress", live.progress, name="progress"),
     path("c/<int:campaign_id>/", include(in_campaign)),
     path("campaigns/new", campaigns.new_campaign, name="new_campaign"),
     path("join/<slug:token>", members.join, name="join"),

@@ -1,7 +1,10 @@
 """Loading a character is the permission check."""
 
+from copy import copy
+
 from django.core.exceptions import PermissionDenied
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import Http404
 
 from campaigns.access import Seat
 from characters.models import Character
@@ -14,7 +17,13 @@ def may_play(seat: Seat, character: Character) -> bool:
 
 
 def visible_character(seat: Seat, character_id: int) -> Character:
-    return get_object_or_404(visible_characters(seat), pk=character_id)
+    for shared in seat.read(_one_character, character_id):
+        return copy(shared)
+    raise Http404("There is no such character.")
+
+
+def _one_character(seat: Seat, character_id: int) -> QuerySet[Character]:
+    return visible_characters(seat).filter(pk=character_id).order_by()
 
 
 def played_character(seat: Seat, character_id: int) -> Character:

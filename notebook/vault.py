@@ -5,7 +5,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath as Path
@@ -47,7 +47,8 @@ class Note:
 class Vault:
     """`notes` are ready to store, and `remarks` say what was left out."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], tell: Callable[[float], None] = lambda share: None) -> None:
+        self._tell = tell
         self.remarks: list[str] = []
         try:
             self._zip = zipfile.ZipFile(file)
@@ -70,7 +71,8 @@ class Vault:
         self._by_ending = {ending: path for path in reversed(self._files) for ending in _endings(path)}
         self._redrawn: dict[Path, bytes] = {}
         one_folder = len({path.parts[0] for path in paths}) == 1
-        for note in self.notes:
+        for number, note in enumerate(self.notes):
+            self._tell(number / len(self.notes))
             note.tags += note.path.parts[1 if one_folder else 0 : -1]
             names: dict[Path, str] = {}
             note.text, note.referee_text = (self._linked(note, each, names) for each in (note.text, note.referee_text))

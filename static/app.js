@@ -138,6 +138,11 @@ document.addEventListener("changed", ({ target }) => {
   refreshAfterWrite = refresh().catch(() => warn(LOST));
 });
 
+// A preview that is answered after its dialog has closed must not open it again.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!isPress(detail.requestConfig) && detail.requestConfig.elt.closest("dialog:not([open])")) detail.shouldSwap = false;
+});
+
 document.addEventListener("htmx:afterSwap", ({ detail }) => {
   if (detail.target !== dialog) return;
   if (!dialog.open) dialog.showModal();
@@ -147,8 +152,21 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
 });
 document.addEventListener("htmx:sendError", ({ target }) => warn(target.matches("[data-preview]") ? LOST : UNANSWERED));
 document.addEventListener("htmx:beforeRequest", () => document.querySelector("#notices > [data-warning]")?.remove());
-document.addEventListener("htmx:responseError", ({ detail }) =>
-  warn(FAILURES[detail.xhr.status] ?? "The server could not do that. Check the page, and try again in a moment."));
+document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
+  if (xhr.status === 429 && xhr.getResponseHeader("Retry-After")) return askAgain(requestConfig);
+  if (xhr.status === 423) return warn(xhr.responseText);
+  warn(FAILURES[xhr.status] ?? "The server could not do that. Check the page, and try again in a moment.");
+});
+
+// An account has one heavy sum at a time. The next asks again with the form as it then stands.
+function askAgain({ elt, verb, path, triggeringEvent }) {
+  clearTimeout(elt.askingAgain);
+  elt.askingAgain = setTimeout(() => {
+    if (!elt.isConnected || elt.matches(".htmx-request")) return;
+    if (elt.matches("a")) htmx.ajax("get", path, { target: dialog });
+    else htmx.ajax(verb, path, { source: elt, event: triggeringEvent });
+  }, 300);
+}
 
 document.addEventListener("click", async ({ target }) => {
   for (const menu of document.querySelectorAll(".menu[open]")) {

@@ -52,3 +52,11 @@ document.addEventListener("htmx:afterSwap", () => {
   const box = dialog.querySelector("[name=persist]");
   if (box) box.checked = sessionStorage.getItem("persist") === "true";
 });
+
+// Each order's chance of meeting the next deadline comes after the page. The last ones stand in until it does.
+function showChancesInTime() {
+  const chances = JSON.parse(document.getElementById("in-time")?.value ?? "{}");
+  for (const place of document.querySelectorAll("[data-in-time]")) place.textContent = chances[place.dataset.inTime] ?? "\u00a0";
+}
+document.addEventListener("refreshed", showChancesInTime);
+document.addEventListener("htmx:afterSwap", showChancesInTime);

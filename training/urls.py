@@ -11,6 +11,7 @@ from training.views import (
     journal,
     log,
     orders,
+    overviews,
     planner,
     rulings,
     spoils,
@@ -19,7 +20,11 @@ from training.views import (
 )
 
 urlpatterns = [
+    path("", overviews.party, name="party"),
+    path("characters/<int:character_id>/", overviews.sheet, name="sheet"),
+    path("print", overviews.print_pack, name="print_pack"),
     path("planner", planner.planner, name="planner"),
+    path("planner/prospects", planner.prospects, name="prospects"),
     path("seen", character.seen, name="seen"),
     path("characters/<int:character_id>/training", character.training, name="training"),
     path("characters/<int:character_id>/plan", orders.pick_goal, name="pick_goal"),

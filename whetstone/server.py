@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import socket
+import sys
 import threading
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -52,6 +53,8 @@ def _application(found_at_start: Mapping[str, Any]) -> Callable[..., Any]:
     get_resolver().url_patterns  # noqa: B018
     gc.freeze()
     gc.set_threshold(20_000)
+    # After each query, a small request waits this long for a thread that is deep in a sum. Python's own is 5 ms.
+    sys.setswitchinterval(0.0005)
     return application
 
 

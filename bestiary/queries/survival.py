@@ -19,11 +19,11 @@ def prospects(fight: Fight, band: Band | None) -> Prospects:
     """With variants of one band, before the fight starts."""
     state, campaign = fight.state, fight.encounter.campaign
     party = [(each.sheet.tally.totals, each.items) for c in state.in_order if isinstance(each := c.plain, Adventurer)]
-    went_in = campaign.rules_stamp, campaign.day, party, [each.place for each in state.in_order], state.bands
-    survival = remembered(("survival", went_in, state.initiative_die), lambda: survival_in(state))
+    places = [each.place for each in state.in_order]
+    went_in = campaign.rules_stamp, campaign.day, party, places, state.bands, state.initiative_die
+    survival = remembered(("survival", fight.encounter.pk), went_in, lambda: survival_in(state))
     if not band or not fight.prepared:
         return Prospects(survival, [])
-    key = "variants", went_in, state.initiative_die, band.number
     own = Variant(len(state.members_of(band.number)), band.place.figures.hd_low, survival)
-    others = remembered(key, lambda: list(variants(state, band)))
+    others = remembered(("variants", fight.encounter.pk, band.number), went_in, lambda: list(variants(state, band)))
     return Prospects(survival, sorted([own, *others], key=lambda each: (each.hd != own.hd, each.hd, each.heads)))

@@ -12,6 +12,7 @@ from bestiary.services.acts import play
 from bestiary.views.encounters import refereed_fight
 from campaigns.pages import changed, is_htmx
 from campaigns.parameters import id_in
+from campaigns.waiting import heavy_sum
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
 from rules.basics.odds import percent
@@ -20,13 +21,14 @@ from rules.fights.survival import number_for
 
 
 def survival(request: HttpRequest, campaign_id: int, encounter_id: int) -> HttpResponse:
-    _, fight = refereed_fight(request, campaign_id, encounter_id)
+    seat, fight = refereed_fight(request, campaign_id, encounter_id)
     state = fight.state
     foes = [band for band in state.bands.values() if not band.place.allied and state.members_of(band.number)]
     band = next((each for each in foes if each.number == id_in(request.GET, "band")), next(iter(foes), None))
     shown: dict[str, Any] = {"encounter": fight.encounter, "foes": foes, "band": band, "risks": RISKS}
     try:
-        shown["prospects"] = prospects(fight, band)
+        with heavy_sum(seat.user):
+            shown["prospects"] = prospects(fight, band)
     except RuleError as error:
         shown["problem"] = str(error)
     inline = is_htmx(request) and request.headers.get("HX-Target") == "survival"
@@ -43,7 +45,8 @@ def balance(request: HttpRequest, campaign_id: int, encounter_id: int, band_numb
         raise RuleError("Say how many there are to be, or what the chance of a death is to be.")
     heads, news = form.cleaned_data["heads"], ""
     if not heads:
-        nearest = number_for(fight.state, band, 1 / form.cleaned_data["one_in"])
+        with heavy_sum(seat.user):
+            nearest = number_for(fight.state, band, 1 / form.cleaned_data["one_in"])
         heads = nearest.heads
         news = f"{heads} × {band} comes nearest: about {percent(nearest.survival.any_dead)} that someone dies."
     play(seat=seat, encounter_id=encounter_id, action=Resize(band_number, heads), dice=RandomDice())

@@ -1,3 +1,4 @@
+import time
 import uuid
 
 from django.db.models import F, Model
@@ -5,7 +6,10 @@ from django.http import Http404
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
+from campaigns.waiting import Busy, refuse_during_long_work
 from rules.basics.errors import Conflict
+
+LONGEST_WAIT = 10  # seconds
 
 
 def lock_campaign(seat: Seat) -> Campaign:
@@ -14,13 +18,26 @@ def lock_campaign(seat: Seat) -> Campaign:
     Taking any other lock first can deadlock against a turn.
     """
     campaign = seat.campaign
-    try:
-        campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-    except Campaign.DoesNotExist:
-        raise Http404("This campaign has been deleted.") from None
+    giving_up = time.monotonic() + LONGEST_WAIT
+    while not _lock(campaign):
+        if not Campaign.objects.filter(pk=campaign.pk).exists():
+            raise Http404("This campaign has been deleted.")
+        refuse_during_long_work(campaign.pk)
+        if time.monotonic() > giving_up:
+            raise Busy("Another change is taking long. Nothing was changed, and your typing is kept. Press again soon.")
+        time.sleep(0.01)
     campaign.revision += 1
     campaign.save(update_fields=["revision"])
     return campaign
+
+
+def _lock(campaign: Campaign) -> bool:
+    """It does not queue, as nothing could call it back from behind a long turn."""
+    try:
+        campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True, skip_locked=True))
+    except Campaign.DoesNotExist:
+        return False
+    return True
 
 
 def next_version(row: Model, opened_at: int | None) -> None:

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterable
 
-from django.db import transaction
 from django.db.models import Q
 
 from campaigns.access import Seat
 from campaigns.bulk import update_instances
 from campaigns.models import Campaign, Membership
-from campaigns.services.locking import lock_campaign
 from rules.basics.calendar import Calendar
 
 
@@ -37,8 +35,7 @@ def relabel_notices(campaign: Campaign, old: Calendar) -> None:
     update_instances(stored.model, changed, ["text"])
 
 
-@transaction.atomic
 def mark_seen(*, seat: Seat, revision: int) -> None:
-    """What came after `revision` is still news."""
-    campaign = lock_campaign(seat)
-    Membership.objects.filter(campaign=campaign, user=seat.user).update(seen_revision=min(revision, campaign.revision))
+    """What came after `revision` is still news. It is one member's own, so it takes no lock and wakes no page."""
+    seen = min(revision, Campaign.objects.values_list("revision", flat=True).get(pk=seat.campaign.pk))
+    Membership.objects.filter(campaign=seat.campaign, user=seat.user).update(seen_revision=seen)

@@ -1,8 +1,9 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaigns.access import VIEW_AS, member_seat
+from campaigns.waiting import DOINGS, work_under_way
 
 
 def revision(request: HttpRequest, campaign_id: int) -> HttpResponse:
@@ -12,6 +13,14 @@ def revision(request: HttpRequest, campaign_id: int) -> HttpResponse:
     response = HttpResponse(status=204) if request.GET.get("seen") == current else HttpResponse(current)
     response["Seat-Role"] = "Referee" if seat.is_referee else "Player"
     return response
+
+
+def progress(request: HttpRequest) -> HttpResponse:
+    """What a page polls while its press is unanswered."""
+    for work in work_under_way():
+        if work.user_id == request.user.pk:
+            return JsonResponse({"doing": DOINGS[work.kind], "percent": work.percent})
+    return HttpResponse(status=204)
 
 
 @require_POST

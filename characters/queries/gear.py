@@ -1,14 +1,18 @@
 from collections import defaultdict
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
-from django.db.models import Min, Sum
+from django.db.models import Min, QuerySet, Sum
 
+from campaigns.caching import read
 from characters.models import Character, Fact, Item
 from rules.character.facts import ITEM_KINDS, Kind
 from rules.character.gear import Gear
 from rules.character.items import is_listed
 from rules.character.spells import Prepared
+
+_GEAR = attrgetter(*Gear._fields)
 
 
 class Stock(NamedTuple):
@@ -18,11 +22,15 @@ class Stock(NamedTuple):
 
 
 def as_gear(item: Item) -> Gear:
-    return Gear(*(getattr(item, field) for field in Gear._fields))
+    return Gear._make(_GEAR(item))
 
 
 def gear_of(character: Character) -> list[Gear]:
-    return [Gear(*row) for row in Item.objects.filter(character=character.pk).order_by("pk").values_list(*Gear._fields)]
+    return [as_gear(item) for item in read(_items_of, character.pk)]
+
+
+def _items_of(character_id: int) -> QuerySet[Item]:
+    return Item.objects.filter(character=character_id).order_by("pk").only(*Gear._fields)
 
 
 def gear_by_character(character_ids: Iterable[int]) -> defaultdict[int, list[Gear]]:

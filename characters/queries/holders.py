@@ -1,5 +1,7 @@
 """The party's fund, and the beasts, vehicles and houses that hold things."""
 
+from copy import copy
+
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
@@ -35,10 +37,14 @@ def party_holder(campaign: Campaign) -> Character:
 
 def belongings(seat: Seat, keeper: Character | None = None) -> list[Character]:
     """The beasts, vehicles and houses that are there: all of them, or those of one keeper."""
+    if keeper and keeper.holder != PARTY:
+        return [copy(each) for each in seat.read(_kept_by, keeper.pk) if is_there(each)]
     holders = visible_holders(seat).exclude(holder=PARTY)
-    if keeper:
-        holders = holders.filter(keeper=None if keeper.holder == PARTY else keeper)
-    return list(filter(is_there, holders))
+    return list(filter(is_there, holders.filter(keeper=None) if keeper else holders))
+
+
+def _kept_by(seat: Seat, keeper_id: int) -> QuerySet[Character]:
+    return visible_holders(seat).select_related(None).filter(keeper=keeper_id)
 
 
 def still_to_arrive(holder: Character, today: int) -> int:

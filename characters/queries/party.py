@@ -4,9 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
 from campaigns.access import Seat
-from campaigns.models import Membership
+from campaigns.caching import read
+from campaigns.models import User
 from characters.models import Character, Item
+from characters.queries.gear import as_gear
 from characters.queries.groups import gather_groups, group_key
 from characters.queries.sheets import visible_characters, with_sheets
 from rules.character.abilities import Ability, find_abilities, plain_words
@@ -34,7 +38,11 @@ class Member(NamedTuple):
 
 
 def party_members(seat: Seat) -> list[Member]:
-    return [Member(*pair) for pair in with_sheets(seat.campaign, visible_characters(seat).only(*_COLUMNS))]
+    return [Member(*pair) for pair in with_sheets(seat.campaign, seat.read(_listed))]
+
+
+def _listed(seat: Seat) -> QuerySet[Character]:
+    return visible_characters(seat).only(*_COLUMNS)
 
 
 def standings(members: Iterable[Member]) -> Counter[str]:
@@ -104,17 +112,24 @@ def _goes_by(character: Character, question: str, words: Sequence[str], players:
 
 
 def player_names(seat: Seat) -> dict[int, str]:
-    seats = Membership.objects.filter(campaign=seat.campaign).values_list("user", "user__first_name", "user__username")
-    return {user_id: name or username for user_id, name, username in seats}
+    return {user.pk: str(user) for user in read(_players, seat.campaign.pk)}
+
+
+def _players(campaign_id: int) -> QuerySet[User]:
+    return User.objects.filter(memberships__campaign=campaign_id).only("first_name", "username")
 
 
 def worn_by_character(seat: Seat) -> defaultdict[int, list[Gear]]:
     """Only the gear that bears on Armour Class."""
     worn = defaultdict(list)
-    items = Item.objects.filter(kind__in=("armour", "shield"), character__campaign=seat.campaign)
-    for character_id, *row in items.values_list("character", *Gear._fields):
-        worn[character_id].append(Gear(*row))
+    for item in read(_worn, seat.campaign.pk):
+        worn[item.character_id].append(as_gear(item))
     return worn
+
+
+def _worn(campaign_id: int) -> QuerySet[Item]:
+    items = Item.objects.filter(kind__in=("armour", "shield"), character__campaign=campaign_id)
+    return items.only("character", *Gear._fields).order_by("pk")
 
 
 def group_names(seat: Seat) -> list[str]:

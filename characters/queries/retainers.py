@@ -3,13 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from campaigns.access import Seat
+from campaigns.caching import read
 from campaigns.models import Campaign
-from characters.models import Offer, Retainer, Wage
+from characters.models import Character, Offer, Retainer, Wage
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
 from rules.book.rulebook import Rulebook
@@ -34,6 +35,14 @@ def visible_offers(seat: Seat) -> QuerySet[Offer]:
     return offers.order_by("pk")
 
 
+def waiting_offers(seat: Seat) -> list[Offer]:
+    return list(visible_offers(seat)) if seat.read(_any_offer) else []
+
+
+def _any_offer(seat: Seat) -> QuerySet[Offer]:
+    return Offer.objects.filter(employer__campaign=seat.campaign)[:1]
+
+
 class Service(NamedTuple):
     retainer: Retainer
     pay: Pay
@@ -52,23 +61,44 @@ def services(retainers: QuerySet[Retainer]) -> list[Service]:
     return found
 
 
+def services_of(seat: Seat, character: Character) -> list[Service]:
+    """As employer or as retainer. Most characters have none, which is found out cheaply."""
+    return services(_ties_of(seat, character.pk)) if seat.read(_ties_of, character.pk) else []
+
+
+def _ties_of(seat: Seat, character_id: int) -> QuerySet[Retainer]:
+    return visible_retainers(seat).filter(Q(employer=character_id) | Q(character=character_id))
+
+
+def serving_retainers(seat: Seat) -> QuerySet[Retainer]:
+    return visible_retainers(seat).filter(serving=True)
+
+
 def wages_from(
     campaign: Campaign, employer_ids: Iterable[int], day: int, before_revision: int | None = None
 ) -> defaultdict[int, list[plans.Wage]]:
     """By employer. The dead draw none: those who are dead now or, for living through a turn again, were then."""
     book, by_employer = rulebook_of(campaign), defaultdict(list)
-    running = Wage.objects.filter(Q(last_day=None) | Q(last_day__gte=day), retainer__employer__in=employer_ids)
-    wages = list(running.select_related("retainer__character").order_by("pk"))
-    totals = {wage.retainer.character_id: wage.retainer.character.totals for wage in wages}
+    employers = set(employer_ids)
+    wages = [wage for wage in read(_running_wages, campaign.pk, day) if wage.employer in employers]
+    totals = {wage.earner: wage.totals for wage in wages}
     if before_revision is not None:
         totals = sum_facts(totals, before_revision)
     for wage in wages:
-        retainer, days = wage.retainer, book.ruleset.hiring.month_days if wage.period == MONTH else 1
-        if Sheet(book, Tally(totals[retainer.character_id]), day).condition != "dead":
-            name = "a retainer" if retainer.character.hidden else retainer.character.name
-            planned = plans.Wage(retainer.key, name, wage.copper, days, wage.first_day, wage.last_day)
-            by_employer[retainer.employer_id].append(planned)
+        days = book.ruleset.hiring.month_days if wage.period == MONTH else 1
+        if Sheet(book, Tally(totals[wage.earner]), day).condition != "dead":
+            name = "a retainer" if wage.hidden else wage.name
+            by_employer[wage.employer].append(
+                plans.Wage(wage.key, name, wage.copper, days, wage.first_day, wage.last_day)
+            )
     return by_employer
+
+
+def _running_wages(campaign_id: int, day: int) -> QuerySet[Any]:
+    running = Wage.objects.filter(Q(last_day=None) | Q(last_day__gte=day), retainer__employer__campaign=campaign_id)
+    theirs = {name: F(f"retainer__character__{name}") for name in ("name", "hidden", "totals")}
+    terms = {"key": F("retainer__key"), "employer": F("retainer__employer"), "earner": F("retainer__character")}
+    return running.annotate(**theirs, **terms).order_by("pk")
 
 
 def shares_of(rulebook: Rulebook, shares: dict[int, Fraction]) -> dict[int, Shares]:

@@ -3,9 +3,11 @@ from collections.abc import Collection, Iterable
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
+from campaigns.caching import remembered
 from campaigns.models import Campaign
 from characters.models import Character, Fact
 from characters.queries.rulebook import rulebook_of
+from rules.book.rulebook import Rulebook
 from rules.character.facts import Kind, Tally, Totals
 from rules.character.sheet import Sheet
 
@@ -19,12 +21,25 @@ def visible_characters(seat: Seat) -> QuerySet[Character]:
 
 
 def sheet_of(campaign: Campaign, character: Character) -> Sheet:
-    return Sheet(rulebook_of(campaign), Tally(character.totals), campaign.day)
+    return _sheet(rulebook_of(campaign), character, campaign.day)
 
 
 def with_sheets(campaign: Campaign, characters: Iterable[Character]) -> list[tuple[Character, Sheet]]:
     rulebook = rulebook_of(campaign)
-    return [(character, Sheet(rulebook, Tally(character.totals), campaign.day)) for character in characters]
+    return [(character, _sheet(rulebook, character, campaign.day)) for character in characters]
+
+
+def _sheet(rulebook: Rulebook, character: Character, day: int) -> Sheet:
+    """The very same sheet while nothing changes, so that it can stand for all that went into it."""
+    totals = character.totals
+    return remembered(("sheet", character.pk), (id(rulebook), day, totals), lambda: Sheet(rulebook, Tally(totals), day))
+
+
+def lasting_sheet(character: Character, sheet: Sheet) -> Sheet:
+    """Without the purse and wounds. It stays the same through most weeks, and so do the figures taken from it."""
+    totals = {kind: amounts for kind, amounts in sheet.tally.totals.items() if kind not in (Kind.COIN, Kind.WOUNDS)}
+    inputs = id(sheet.rulebook), totals, sheet.boosts
+    return remembered(("lasting", character.pk), inputs, lambda: Sheet(sheet.rulebook, Tally(totals), sheet.day))
 
 
 def sum_facts(

@@ -19,7 +19,6 @@ _one_character = [
 ]
 
 urlpatterns = [
-    path("", party.party, name="party"),
     path("settings", settings.rules, name="campaign_settings"),
     path("screen", party.screen, name="referee_screen"),
     path("xp", levels.award_xp, name="award_xp"),

@@ -4,7 +4,6 @@ from characters.views import dice_log, gear, portraits, rolling, sheet, sheet_ed
 
 # The sheet's templates write these addresses from the sheet's own, as reversing each one is slow.
 under_a_sheet = [
-    path("", sheet.sheet, name="sheet"),
     path("timeline/take-back", gear.take_back, name="take_back_act"),
     path("hit-points", sheet.max_hit_points, name="max_hit_points"),
     path("roll/<slug:what>", rolling.roll, name="roll"),
@@ -28,7 +27,6 @@ under_a_sheet = [
 urlpatterns = [
     path("characters/<int:character_id>/", include(under_a_sheet)),
     path("shared/<slug:token>", sheet.shared_sheet, name="shared_sheet"),
-    path("print", sheet.print_pack, name="print_pack"),
     path("dice/group", dice_log.group_check, name="group_check"),
     path("tables", tables.tables, name="tables"),
     path("new-table", tables.edit, name="new_table"),

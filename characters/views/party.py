@@ -11,7 +11,7 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.caching import cached_for_seat
+from campaigns.caching import remembered, stored
 from campaigns.pages import changed, form_page, go_to, posted, previous_page
 from campaigns.parameters import ids_in
 from characters.access import played_character, visible_character
@@ -19,7 +19,7 @@ from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm, V
 from characters.models import Character
 from characters.queries import party as queries
 from characters.queries.gear import gear_by_character
-from characters.queries.retainers import visible_offers, visible_retainers
+from characters.queries.retainers import serving_retainers, waiting_offers
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import visible_characters
 from characters.services import corrections
@@ -28,17 +28,17 @@ from characters.views.party_rows import party_row
 from characters.views.summary import as_retainer, openings, shown_figures, summarise
 from rules.basics.errors import Conflict, RuleError
 from rules.basics.words import counted
+from rules.character.abilities import Ability
 from rules.character.gear import armour_figures, gear_warnings, load_of
 
+TOKEN = "<csrf-token>"  # stands in for the viewer's own. Users' text is escaped, so it cannot hold this.
 
-@require_safe
-@cached_for_seat
-def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    seat = member_seat(request, campaign_id)
+
+def party_context(request: HttpRequest, seat: Seat) -> dict[str, Any]:
     book, members = rulebook_of(seat.campaign), queries.party_members(seat)
     question, standing = request.GET.get("q", "").strip(), request.GET.get("show", "active")
     players, worn, counts = queries.player_names(seat), queries.worn_by_character(seat), queries.standings(members)
-    serving = {each.character_id: each for each in visible_retainers(seat).filter(serving=True)}
+    serving = {each.character_id: each for each in seat.read(serving_retainers)}
     by_id = {member.character.pk: member for member in members}
     if question:
         groups, abilities = queries.search(members, question, players)
@@ -48,23 +48,31 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         groups = queries.under_employers(groups, {pk: each.employer_id for pk, each in serving.items()})
 
     shows_xp = book.options.by_experience or any(member.sheet.xp for member in members)
-    token_field = str(csrf_input(request))
+
+    def row(member: queries.Member, ability: Ability | None) -> str:
+        summary = summarise(seat, member, worn[member.character.pk], players)
+        if ability and ability.least is not None:
+            summary.badges.insert(0, (ability.shown_for(member.sheet), ""))
+        if retainer := serving.get(member.character.pk):
+            summary = as_retainer(seat, summary, retainer, by_id[retainer.employer_id])
+        elif question and member.character.npc:
+            summary.waiting.extend(openings(seat, member.character, question if ability else ""))
+        return party_row(summary, token_field=TOKEN, shows_xp=shows_xp)
+
+    def kept_row(member: queries.Member) -> str:
+        character = member.character
+        if character.pk in serving:
+            return row(member, None)
+        inputs = stored(character), member.sheet, worn[character.pk], players.get(character.owner_id or 0), shows_xp
+        return remembered(("party row", character.pk, seat.sight_of(character)), inputs, lambda: row(member, None))
 
     def rows(heading: str) -> SafeString:
-        ability, drawn = abilities.get(heading), []
-        for member in groups[heading]:
-            summary = summarise(seat, member, worn[member.character.pk], players)
-            if ability and ability.least is not None:
-                summary.badges.insert(0, (ability.shown_for(member.sheet), ""))
-            if retainer := serving.get(member.character.pk):
-                summary = as_retainer(seat, summary, retainer, by_id[retainer.employer_id])
-            elif question and member.character.npc:
-                summary.waiting.extend(openings(seat, member.character, question if ability else ""))
-            drawn.append(party_row(summary, token_field=token_field, shows_xp=shows_xp))
-        return SafeString("".join(drawn))
+        drawn = (row(member, abilities.get(heading)) if question else kept_row(member) for member in groups[heading])
+        return SafeString("".join(drawn).replace(TOKEN, token_field))
 
+    token_field = str(csrf_input(request))
     characters = [member.character for member in members] if seat.is_referee else []
-    context = {
+    return {
         "title": "The party",
         "section": "party",
         "anybody": bool(members),
@@ -79,16 +87,15 @@ def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "attack_heading": "THAC0" if book.descends else "Attack",
         "saves": book.ruleset.saves.values(),
         "shows_xp": shows_xp,
-        "first_steps": _first_steps(campaign_id, bool(members), len(players) > 1)
+        "first_steps": _first_steps(seat.campaign.pk, bool(members), len(players) > 1)
         if seat.is_referee and not seat.campaign.day
         else [],
-        "offers": visible_offers(seat),
+        "offers": waiting_offers(seat),
         "paths": book.offered_paths,
         "all_waiting": "&".join(f"character={each.pk}" for each in characters if each.claimant_id or not each.approved),
         "newcomers": _newcomers(members, players) if seat.is_referee else [],
         "claims": [(each, players[each.claimant_id]) for each in characters if each.claimant_id in players],
     }
-    return render(request, "party/party.html", context)
 
 
 def _first_steps(campaign_id: int, peopled: bool, joined: bool) -> list[tuple[bool, str, str, str]]:
@@ -104,7 +111,7 @@ def _first_steps(campaign_id: int, peopled: bool, joined: bool) -> list[tuple[bo
 def _newcomers(members: Iterable[queries.Member], players: Mapping[int, str]) -> list[tuple[Character, str, list[str]]]:
     """Each with their player, and what the referee would let pass by approving them."""
     waiting = [member for member in members if not member.character.approved]
-    gear = gear_by_character(character.pk for character, _ in waiting)
+    gear = gear_by_character(character.pk for character, _ in waiting) if waiting else {}
     return [
         (
             character,

@@ -4,14 +4,12 @@ from base64 import b64encode
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import get_template
 from django.views.decorators.cache import never_cache
 
 from campaigns.access import Seat, member_seat
-from campaigns.caching import cached_for_seat
 from campaigns.parameters import ids_in
 from characters.access import may_play, visible_character
 from characters.forms.procedures import PROCEDURES, ROLLS
@@ -19,7 +17,7 @@ from characters.models import Character, Portrait
 from characters.queries import history
 from characters.queries.gear import gear_by_character, gear_of
 from characters.queries.holders import belongings
-from characters.queries.retainers import services, visible_retainers
+from characters.queries.retainers import services_of
 from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from characters.services.writing import version_of
 from characters.views.sheet_rows import sheet_rows
@@ -36,15 +34,12 @@ def sheet_frame(seat: Seat, character: Character, tab: str) -> dict[str, Any]:
     }
 
 
-@cached_for_seat
-def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
-    seat = member_seat(request, campaign_id)
-    character = visible_character(seat, character_id)
+def sheet_context(seat: Seat, character: Character) -> dict[str, Any]:
     derived = sheet_of(seat.campaign, character)
     shown = sheet_frame(seat, character, "sheet") | sheet_rows(
         character, derived, gear_of(character), seat.campaign.calendar
     )
-    shown["services"] = services(visible_retainers(seat).filter(Q(employer=character) | Q(character=character)))
+    shown["services"] = services_of(seat, character)
     shown["serves"] = any(each.retainer.serving and each.retainer.character == character for each in shown["services"])
     shown["linked_as"] = character.name
     shown["belongings"] = belongings(seat, character)
@@ -54,7 +49,7 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
         shown["notes_version"] = str(version_of(character.notes))
     if seat.is_referee:
         shown["referee_notes_version"] = str(version_of(character.referee_notes))
-    return render(request, "characters/sheet/page.html", shown)
+    return shown
 
 
 @login_not_required
@@ -72,21 +67,20 @@ def shared_sheet(request: HttpRequest, campaign_id: int, token: str) -> HttpResp
     return response
 
 
-def print_pack(request: HttpRequest, campaign_id: int) -> HttpResponse:
-    """The sheets named by `character`; with none named, a list to choose from."""
-    seat = member_seat(request, campaign_id)
+def pack_of(request: HttpRequest, seat: Seat) -> tuple[str, dict[str, Any]]:
+    """A template and its context: the sheets named by `character` or, with none named, a list to choose from."""
     characters = visible_characters(seat).defer("referee_notes")
     wanted = ids_in(request.GET, "character")
     if not wanted:
         shown = {"title": "Print sheets", "section": "party", "characters": characters.only("name", "status")}
-        return render(request, "characters/sheet/choose_pack.html", shown)
+        return "characters/sheet/choose_pack.html", shown
     chosen = with_sheets(seat.campaign, [character for character in characters if character.pk in wanted])
     if not chosen:
         raise Http404("None of those characters is in this campaign.")
     gear, calendar = gear_by_character(character.pk for character, _ in chosen), seat.campaign.calendar
     body = get_template("characters/sheet/printed.html")
     sheets = [body.render(sheet_rows(character, sheet, gear[character.pk], calendar)) for character, sheet in chosen]
-    return render(request, "characters/sheet/pack.html", {"title": "Print pack", "section": "party", "sheets": sheets})
+    return "characters/sheet/pack.html", {"title": "Print pack", "section": "party", "sheets": sheets}
 
 
 def max_hit_points(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:

@@ -5,8 +5,10 @@ from itertools import groupby
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
+from campaigns.caching import remembered
 from characters.models import Character
 from characters.queries.gear import prepared_by
+from characters.queries.sheets import lasting_sheet
 from rules.basics.calendar import Calendar
 from rules.basics.figures import Figure, figure
 from rules.basics.odds import percent
@@ -86,10 +88,14 @@ class Talent(NamedTuple):
 
 
 def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calendar: Calendar) -> dict[str, Any]:
-    load = load_of(sheet, gear)
+    load, lasting = load_of(sheet, gear), lasting_sheet(character, sheet)
+    inputs = lasting, gear, load, character.prepared, character.perks, calendar
+    rows = remembered(("sheet rows", character.pk), inputs, lambda: _rows(character, lasting, gear, load, calendar), 5)
+    return {"character": character, "sheet": sheet, **rows}
+
+
+def _rows(character: Character, sheet: Sheet, gear: Sequence[Gear], load: Load, calendar: Calendar) -> dict[str, Any]:
     return {
-        "character": character,
-        "sheet": sheet,
         "attributes": list(_attributes(sheet, calendar)),
         "failing": [name for key, name in sheet.rulebook.ruleset.attributes.items() if sheet.score(key) < 1],
         "warnings": [*sheet.unmet_demands, *gear_warnings(sheet, gear)],

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from django.urls import reverse
 
 from campaigns.access import Seat
+from campaigns.caching import remembered
 from characters.access import may_play
 from characters.models import Character, Retainer
 from characters.queries.party import DEAD, Member
+from characters.queries.sheets import lasting_sheet
 from rules.basics.figures import Figure
 from rules.basics.words import counted
 from rules.character.facts import Kind
@@ -45,6 +47,10 @@ def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping
     book, living = sheet.rulebook, member.standing != DEAD
     waiting = _waiting(sheet, referee=seat.is_referee) if plays and living else ()
     player = players.get(character.owner_id or 0, character.player_name)
+    lasting = lasting_sheet(character, sheet)
+    armour_class, figures, skills = remembered(
+        ("glance", character.pk), (lasting, gear), lambda: _figures(lasting, gear)
+    )
     return Summary(
         id=character.pk,
         address=address,
@@ -56,13 +62,19 @@ def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping
         sets_hit_points=plays and (living or seat.is_referee),
         hit_points=sheet.hit_points,
         max_hit_points=sheet.max_hit_points,
-        armour_class=book.shown_armour_class(armour_figures(sheet, gear)["armour_class"].value),
-        figures=[each.shown for each in (book.shown_figure("attack", sheet.combat["attack"]), *sheet.saves.values())],
-        skills=raised_skills(sheet),
+        armour_class=armour_class,
+        figures=figures,
+        skills=skills,
         xp=sheet.xp,
         purse=book.money.show(sheet.purse),
         portrait=character.portrait_url,
     )
+
+
+def _figures(sheet: Sheet, gear: Sequence[Gear]) -> tuple[int, list[str], str]:
+    book = sheet.rulebook
+    figures = [each.shown for each in (book.shown_figure("attack", sheet.combat["attack"]), *sheet.saves.values())]
+    return book.shown_armour_class(armour_figures(sheet, gear)["armour_class"].value), figures, raised_skills(sheet)
 
 
 def as_retainer(seat: Seat, row: Summary, retainer: Retainer, employer: Member) -> Summary:

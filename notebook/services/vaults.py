@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -25,7 +25,14 @@ class Imported(NamedTuple):
 
 
 @transaction.atomic
-def import_notes(*, seat: Seat, notes: Sequence[Note], reveal: bool = False, replace: bool = False) -> Imported:
+def import_notes(
+    *,
+    seat: Seat,
+    notes: Sequence[Note],
+    reveal: bool = False,
+    replace: bool = False,
+    tell: Callable[[float], None] = lambda share: None,
+) -> Imported:
     """All or nothing. A page that is replaced keeps its old text as a version, and is never revealed by that."""
     seat.require_referee()
     campaign = lock_campaign(seat)
@@ -33,11 +40,13 @@ def import_notes(*, seat: Seat, notes: Sequence[Note], reveal: bool = False, rep
     new = [note for note in notes if name_key(note.title) not in taken]
     old = [note for note in notes if name_key(note.title) in taken]
     check_room(seat, len(new))
-    waiting = iter(new)
-    while batch := list(islice(waiting, BATCH)):
+    for start in range(0, len(new), BATCH):
+        tell(start / len(notes))
+        batch = new[start : start + BATCH]
         pages = [_filled(seat, Page(campaign=campaign, secret=not reveal), note) for note in batch]
         _finish(Page.objects.bulk_create(pages), batch)
-    for note in old if replace else ():
+    for number, note in enumerate(old if replace else (), len(new)):
+        tell(number / len(notes))
         page = Page.objects.get(pk=taken[name_key(note.title)])
         before = as_version(page)
         _filled(seat, page, note)

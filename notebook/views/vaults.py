@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.downloads import attachment
 from campaigns.pages import form_page, go_to, posted
+from campaigns.waiting import long_work
 from notebook.forms import VaultForm
 from notebook.models import Page
 from notebook.queries.pages import visible_pages, visible_pictures
@@ -23,16 +24,18 @@ def import_vault(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = referee_seat(request, campaign_id)
 
     def save(given: dict[str, Any]) -> HttpResponse:
-        vault = Vault(given.pop("file"))
-        added, replaced, taken = import_notes(seat=seat, notes=vault.notes, **given)
+        with long_work("import", campaign_id, seat.user) as tell:
+            vault = Vault(given.pop("file"), lambda share: tell(share / 2))
+            done = import_notes(seat=seat, notes=vault.notes, tell=lambda share: tell(0.5 + share / 2), **given)
+        added, replaced, taken = done
         if taken:
             vault.remarks.insert(
                 0, f"Passed over {counted(len(taken), 'title')} that you have already, like {taken[0]}."
             )
         if vault.remarks:
             messages.warning(request, " ".join(vault.remarks)[:1000])
-        done = f"Added {counted(added, 'page')}{f', and replaced {replaced:,}' if replaced else ''}."
-        return go_to(request, reverse("notebook", args=[campaign_id]), done)
+        told = f"Added {counted(added, 'page')}{f', and replaced {replaced:,}' if replaced else ''}."
+        return go_to(request, reverse("notebook", args=[campaign_id]), told)
 
     intro = (
         "Zip an Obsidian vault, or any folder of Markdown files. Links, tags and pictures come with them. "

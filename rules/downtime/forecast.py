@@ -5,20 +5,23 @@ the same sheet and purse are merged, so their number stays small.
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import accumulate, count
+from typing import NamedTuple
 
 from rules.basics.calendar import WEEK
+from rules.character.sheet import Sheet
 from rules.downtime.attempts import attempt_at
 from rules.downtime.events import Ended, Paid
 from rules.downtime.goals import ACTIVITY
-from rules.downtime.plans import MAX_TURN_DAYS, Ending, Order, Plan
+from rules.downtime.plans import MAX_TURN_DAYS, Ending, Order, Plan, Progress
 from rules.downtime.solver import MAX_WORK
 from rules.downtime.trainee import Trainee
 
 NEGLIGIBLE = 1e-13
+NOT_WORTH_FOLLOWING = 1e-9
 # Branches multiply with each order in a long queue. Past this much work a forecast looks less far ahead.
 MAX_STEPS = 20_000
 # Or past this much solving, as a best plan behind other orders has an answer for each way that those may end.
@@ -39,6 +42,7 @@ class Forecast:
     late: float = 0.0  # the chance of being done past the horizon
     late_days: float = 0.0  # what that adds to the mean
     assumed: list[str] = field(default_factory=list)  # where it is not exact
+    ran_short: bool = False  # the horizon is where the poorest of its pooled purses gave out
 
     def count(self, ending: Ending, clock: int, chance: float) -> None:
         self.over[clock] += chance
@@ -102,24 +106,94 @@ def chances_by(plan: Plan, clock: int, max_steps: int = MAX_STEPS) -> dict[int, 
 
 
 def forecast_from(start: Trainee, horizon: int, max_steps: int = MAX_STEPS) -> dict[int, Forecast]:
-    orders = start.plan.orders
-    forecasts = {order.id: Forecast(start.plan.sheet.day, horizon) for order in orders}
-    branches, work, assumed = _Branches(), 0, dict[str, None]()
+    def follow(pooled: bool) -> dict[int, Forecast]:
+        return _follow(start.plan, start.sheet, [(start.branch(), 1.0)], horizon, max_steps, pooled)
+
+    return _furthest(start.plan, follow)
+
+
+class Ahead(NamedTuple):
+    """How the orders before a queue's last may leave the trainee. It holds whatever that last order is."""
+
+    handovers: list[tuple[Trainee, float]]
+    horizon: int
+    undecided: float  # the chance that they are still running at the horizon
+    ran_short: bool
+
+
+def settle_ahead(plan: Plan, pooled: bool, max_steps: int = MAX_STEPS) -> Ahead:
+    """`plan` has only those orders, and at least one. `pooled` is as `forecast_last` asks."""
+    following = plan.orders[-1]._replace(id=-1, progress=Progress())
+    plan, handovers = plan._replace(orders=(*plan.orders, following), books=()), list[tuple[Trainee, float]]()
+    end = plan.sheet.day + MAX_TURN_DAYS
+    waiting = _follow(plan, plan.sheet, [(Trainee(plan), 1.0)], end, max_steps, pooled, handovers)[following.id]
+    return Ahead(handovers, waiting.horizon, waiting.undecided, waiting.ran_short)
+
+
+def forecast_last(plan: Plan, ahead: Callable[[bool], Ahead], max_steps: int = MAX_STEPS) -> Forecast:
+    """As `forecast` has it for the last order. `ahead` gives what `settle_ahead` does, perhaps from memory."""
+    last = plan.orders[-1]
+    if len(plan.orders) == 1 or any(order.stops.aims for order in plan.orders):
+        return forecast(plan, max_steps=max_steps)[last.id]
+
+    def follow(pooled: bool) -> dict[int, Forecast]:
+        handovers, horizon, undecided, ran_short = ahead(pooled)
+        fresh = Trainee(plan._replace(books=()))
+        starts = [(trainee.taking_up(fresh), chance) for trainee, chance in handovers]
+        found = _follow(fresh.plan, plan.sheet, starts, horizon, max_steps, pooled)[last.id]
+        found.undecided += undecided
+        found.ran_short |= ran_short
+        return {last.id: found}
+
+    return _furthest(plan, follow)[last.id]
+
+
+def _furthest(plan: Plan, follow: Callable[[bool], dict[int, Forecast]]) -> dict[int, Forecast]:
+    """Where fees are all that a purse bears on, the poorest branch can stand for those that differ only in money.
+
+    That is exact until it runs short, which ends such a forecast. Only then are the purses followed one by one.
+    """
+    orders = plan.orders
+    plain = all(
+        each.goal.kind != ACTIVITY and not each.stops.aims and each.stops.purse_floor is None for each in orders
+    )
+    paying = len(orders) > 1 and any(aid.fee for order in orders for aid in order.aids)
+    if not (plain and paying) or plan.wages or plan.care:
+        return follow(False)
+    pooled, last = follow(True), orders[-1].id
+    if not pooled[last].ran_short or pooled[last].undecided < NOT_WORTH_FOLLOWING:
+        return pooled
+    return max(follow(False), pooled, key=lambda forecasts: forecasts[last].horizon)
+
+
+def _follow(
+    plan: Plan,
+    sheet: Sheet,
+    starts: Iterable[tuple[Trainee, float]],
+    horizon: int,
+    max_steps: int,
+    pooled: bool,
+    handovers: list[tuple[Trainee, float]] | None = None,
+) -> dict[int, Forecast]:
+    """With `handovers`, branches that come to the last order are put there, and not followed."""
+    orders = plan.orders
+    forecasts = {order.id: Forecast(plan.sheet.day, horizon) for order in orders}
+    branches, work, assumed, ran_short = _Branches(pooled), 0, dict[str, None](), False
     for each_order in orders:
-        assumed |= dict.fromkeys(
-            attempt_at(start.sheet, each_order).assumed if each_order.goal.kind == ACTIVITY else ()
-        )
+        assumed |= dict.fromkeys(attempt_at(sheet, each_order).assumed if each_order.goal.kind == ACTIVITY else ())
         forecasts[each_order.id].assumed = list(assumed)
-    branches.add(start.branch(), 1.0, None)
+    for start, chance in starts:
+        branches.add(start, chance, None)
     for trainee, chance, gained_in in branches:
-        order = trainee.order
+        order, day, position = trainee.order, trainee.day, trainee.position
         if order is None:
             continue
-        if (work > max_steps or trainee.counsel.work > MAX_SOLVING) and trainee.day < horizon:
-            horizon = trainee.day
-        if trainee.day >= horizon and not trainee.due:
-            for waiting in orders[trainee.position :]:
-                forecasts[waiting.id].undecided += chance
+        if (work > max_steps or trainee.counsel.work > MAX_SOLVING) and day < horizon:
+            horizon = day
+        if handovers is not None and order is orders[-1]:
+            handovers.append((trainee, chance))
+        elif day >= horizon and not trainee.due:
+            _leave_undecided(forecasts, orders[position:], chance)
         elif _left_to_the_solver(trainee, order):
             work += 1
             _follow_best_plan(forecasts[order.id], trainee, order, chance)
@@ -127,10 +201,20 @@ def forecast_from(start: Trainee, horizon: int, max_steps: int = MAX_STEPS) -> d
             work += _climb(forecasts[order.id], trainee, order, ladder, chance, horizon) // 20
         else:
             work += 1
-            _step(forecasts, branches, trainee, chance, gained_in, horizon)
+            trainee.live(horizon, before=None if handovers is None else len(orders) - 1)
+            if pooled and any(isinstance(event, Ended) and event.shortfall for event in trainee.events):
+                horizon, ran_short = day, True
+                _leave_undecided(forecasts, orders[position:], chance)
+            else:
+                _step(forecasts, branches, trainee, chance, gained_in)
     for each in forecasts.values():
-        each.horizon = horizon
+        each.horizon, each.ran_short = horizon, ran_short
     return forecasts
+
+
+def _leave_undecided(forecasts: dict[int, Forecast], orders: Sequence[Order], chance: float) -> None:
+    for order in orders:
+        forecasts[order.id].undecided += chance
 
 
 def weekly_skill_odds(chances: Sequence[float], weeks: int) -> tuple[list[float], float]:
@@ -141,9 +225,10 @@ def weekly_skill_odds(chances: Sequence[float], weeks: int) -> tuple[list[float]
 class _Branches:
     """Trainees by the day that they have reached, each with its chance and the order of its latest gain."""
 
-    def __init__(self) -> None:
-        self._chances: dict[Hashable, float] = {}
-        self._waiting: list[tuple[int, int, Hashable, Trainee, int | None]] = []
+    def __init__(self, pooled: bool) -> None:
+        self._pooled = pooled
+        self._found: dict[Hashable, tuple[Trainee, float, int | None]] = {}
+        self._waiting: list[tuple[int, int, Hashable]] = []
         self._arrivals = count()
 
     def add(self, trainee: Trainee, chance: float, gained_in: int | None) -> None:
@@ -152,28 +237,24 @@ class _Branches:
             return
         attempts = order.stops.attempts and trainee.progress.attempts
         gained = gained_in == order.id
-        upkeep = trainee.upkeep.purse, trainee.upkeep.days_lost, trainee.progress.spent
+        upkeep = self._pooled or trainee.upkeep.purse, trainee.upkeep.days_lost, trainee.progress.spent
         key = (trainee.day, trainee.position, attempts, trainee.sheet, upkeep, gained, not trainee.due)
-        if key not in self._chances:
-            heappush(self._waiting, (trainee.day, next(self._arrivals), key, trainee, gained_in))
-        self._chances[key] = self._chances.get(key, 0.0) + chance
+        if key in self._found:
+            other, so_far, gained_in = self._found[key]
+            trainee, chance = trainee if trainee.upkeep.purse < other.upkeep.purse else other, so_far + chance
+        else:
+            heappush(self._waiting, (trainee.day, next(self._arrivals), key))
+        self._found[key] = trainee, chance, gained_in
 
     def __iter__(self) -> Iterator[tuple[Trainee, float, int | None]]:
         while self._waiting:
-            _, _, key, trainee, gained_in = heappop(self._waiting)
-            yield trainee, self._chances.pop(key), gained_in
+            yield self._found.pop(heappop(self._waiting)[2])
 
 
 def _step(
-    forecasts: dict[int, Forecast],
-    branches: _Branches,
-    trainee: Trainee,
-    chance: float,
-    gained_in: int | None,
-    end: int,
+    forecasts: dict[int, Forecast], branches: _Branches, trainee: Trainee, chance: float, gained_in: int | None
 ) -> None:
-    """Live to the next attempt, and follow each of its outcomes."""
-    trainee.live(end)
+    """The trainee has lived to the next attempt. Follow each of its outcomes."""
     _count_events(forecasts, trainee, chance)
     attempt, order = trainee.due, trainee.order
     if attempt is None or order is None:

@@ -54,6 +54,16 @@ class Trainee:
         other.upkeep, other.events = _copy(self.upkeep), []
         return other
 
+    def taking_up(self, fresh: "Trainee") -> "Trainee":
+        """A copy that goes on with the order which `fresh` has in the place that this one has come to."""
+        other = self.branch()
+        other.plan, other.counsel = fresh.plan, fresh.counsel
+        other._quotes, other._supposed = fresh._quotes, fresh._supposed
+        other.progress = other.progress_of(fresh.plan.orders[self.position])
+        # Branches still find each other's sheets, but what this order adds to them is not kept for good.
+        other._gained, other._redated = fresh._gained, fresh._redated
+        return other
+
     def take_events(self, before: int | None = None) -> list[Event]:
         """Those dated `before` a day, or all. They are let go of, as are the sheets of earlier days."""
         taken = [event for event in self.events if before is None or event.day < before]
@@ -100,10 +110,11 @@ class Trainee:
             self._quotes[key] = attempt_at(self.sheet, order)
         return self._quotes[key]
 
-    def live(self, end: int) -> None:
+    def live(self, end: int, before: int | None = None) -> None:
+        """It also stops on coming to the order in the place `before`."""
         if self.dead:
             self.day = end
-        while self.day < end and not self.due and not self.rest_due:
+        while self.day < end and not self.due and not self.rest_due and self.position != before:
             if self.day in self._lapses:
                 self.sheet = self._redated.setdefault((self.sheet, self.day), self.sheet.on(self.day))
             turning_day = self._next_turning_day()

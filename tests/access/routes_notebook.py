@@ -8,8 +8,9 @@ _NAMES = {
     Access.MEMBER: [
         *("search", "notebook", "export_notebook", "link_names", "follow_link", "mentions", "new_page", "page"),
         *("edit_page", "delete_page", "restore_page", "picture", "portrait", "entry", "tutor"),
-        *("history", "character_history", "api:write_page", "api:get_page", "api:search"),
+        *("prospects", "history", "character_history", "api:write_page", "api:get_page", "api:search"),
     ],
+    Access.SIGNED_IN: ["progress"],
     Access.OWNER: ["change_portrait"],
     Access.REFEREE: ["import_notebook", "reveal_page", "bring_back_page", "remove_picture"],
 }

@@ -66,7 +66,7 @@ def thought_out_presses(world):
     table, arguments = world.table, dict(all_routes())
     osric, url = table.osric, table.url
     Membership.objects.filter(campaign=table.campaign, user=table.fellow).update(is_referee=True)
-    unowned, corpse, patient = table.add("Wren"), table.add("Corvin"), table.add("Godric")
+    unowned, corpse, patient = table.add("Wren"), table.add("Corvin"), table.add("Godric", silver=50)
     exported = world.page(url("export_character", patient))
     patient.rename("Hob")
     patient.save()

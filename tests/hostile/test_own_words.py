@@ -42,8 +42,8 @@ def read_out(page):
 
 
 def foreign_words_in(page, foreign):
-    """A will-o'-the-wisp is no Will save."""
-    return set(re.findall(rf"\b({'|'.join(map(re.escape, foreign))})\b(?!-)", read_out(page)))
+    """Neither a will-o'-the-wisp nor “Will they survive?” is a Will save."""
+    return set(re.findall(rf"\b({'|'.join(map(re.escape, foreign))})\b(?!-| they)", read_out(page)))
 
 
 def test_the_library_speaks_in_no_games_words(any_table):

@@ -8,15 +8,18 @@ from campaigns.models import Secrecy
 from characters.models import Item, Offer, Retainer, Wage
 from characters.queries.sheets import visible_characters, with_sheets
 from characters.services.lists import add_house_skill
+from characters.services.portraits import set_portrait
 from characters.services.recorder import open_recorder
+from notebook.services.pages import save_page
 from rules.basics.dice import RandomDice
 from rules.character.facts import Change, Kind
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.summary import sheet_summary
 from rules.monsters.experience import Strength
+from tests.notebook.files import stored_picture
 from training.models import HeldThrow
 from training.queries.drafts import Terms
-from training.services import loot, pursuits, setting
+from training.services import dungeon, loot, pursuits, setting
 from training.services.absences import book_absence
 from training.services.expeditions import come_home
 from training.services.orders import book_orders
@@ -48,6 +51,7 @@ def play(table):
     found = {"seat": seat, "expedition_id": away.expedition_id}
     loot.save_loot(**found, name="Old sword", true_nature=f"Sword of {SECRET}")
     loot.add_foes(**found, name="Wrecker", beaten=2, strength=Strength(1))
+    dungeon.start_timer(**found, name="Haste", turns=3)
     home = Homecoming("Cave", 0, 2, [Returner(maud.pk, hit_points=9)], treasure=500, fund_percent=10)
     come_home(seat=seat, homecoming=home, seen_day=0, move_clock=False, dice=dice)
     for from_day in (0, 7, 14):
@@ -70,6 +74,9 @@ def play(table):
     serving = Retainer.objects.create(character=wat, employer=osric, loyalty=7, key="wat", revision=1)
     Wage.objects.create(retainer=serving, copper=40, first_day=24)
     Offer.objects.create(employer=osric, job="Guide", copper=140)
+    page = save_page(seat=seat, title="Leiden", text="[[Osric Vane]]", picture=("Map", stored_picture()))
+    save_page(seat=seat, page_id=page.pk, title="Leyden")
+    set_portrait(seat=seat, character_id=osric.pk, content=stored_picture())
     table.campaign.refresh_from_db()
     return table
 

@@ -153,7 +153,7 @@ def test_a_bad_file_is_refused_with_its_cause_and_leaves_nothing(played):
         "column “bulk”: “” is none of": edited(good, "items", "bulk", ""),
         "“luck” is none of Empress's attributes": edited(good, "orders", "attribute", "luck"),
         "A combatant is either": edited(good, "combatants", "character", None),
-        "the encounters cannot be read: 'stage'": edited(good, "acts", "before", {"encounter": {"round": 1}}),
+        "the encounters cannot be read: .*stage": edited(good, "acts", "before", {"encounter": {"stage": 1}}),
         "rules cannot be read: Warrior: die is from 2": edited(good, "rules.classes", "die", 0),
     }
     before = Campaign.objects.count(), Fact.objects.count()

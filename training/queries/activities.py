@@ -21,9 +21,13 @@ def open_questions(seat: Seat) -> QuerySet[Fact]:
     """Oldest first. A player has none."""
     standing = Fact.objects.filter(kind=Kind.QUESTION, voided=False)
     answers = standing.filter(character=OuterRef("character"), key=OuterRef("key"), amount__lt=0)
-    asked = Q(character__in=seat.campaign.characters.filter(totals__has_key=Kind.QUESTION.value), amount__gt=0)
+    asked = Q(character__in=who_has_questions(seat).values("pk"), amount__gt=0)
     waiting = standing.filter(asked, ~Exists(answers)).select_related("character").order_by("day", "pk")
     return waiting if seat.is_referee else waiting.none()
+
+
+def who_has_questions(seat: Seat) -> QuerySet[Character]:
+    return seat.campaign.characters.filter(totals__has_key=Kind.QUESTION.value).only("name")
 
 
 def secrecy_behind(question: Fact) -> int:

@@ -6,6 +6,7 @@ from copy import copy
 from typing import NamedTuple
 
 from campaigns.access import Seat
+from campaigns.waiting import heavy_sum
 from characters.models import Character
 from characters.queries.sheets import with_sheets
 from rules.basics.errors import RuleError
@@ -76,7 +77,8 @@ def answer(seat: Seat, schedule: Schedule, terms: Terms, *, now: bool = False, o
     what, lacking = aims_in_words(sheet.rulebook, terms.aims), unmet(sheet, terms.aims)
     if not lacking:
         raise RuleError(f"{plan.name} has {what} already.")
-    advice, place = advise(plan, planned), plan.orders.index(planned)
+    with heavy_sum(seat.user):
+        advice, place = advise(plan, planned), plan.orders.index(planned)
     stand_ins = _stand_ins(seat, sheet, lacking) if advice.chance < POOR_CHANCE else None
     money = sheet.rulebook.money
     return Answer(

@@ -8,7 +8,9 @@ from training.queries.plans import absences_from, in_play
 
 
 def companies(seat: Seat) -> list[tuple[str, list[int]]]:
-    """Everyone in play, nobody, each group, and each adventure that is under way."""
+    """Everyone in play, nobody, each group, and each adventure that is under way. A player has none."""
+    if not seat.is_referee:
+        return []
     members = dict(in_play(seat).values_list("pk", "group"))
     groups, away = defaultdict(list), defaultdict(list)
     for key, group in members.items():

@@ -51,7 +51,11 @@ def with_heads(seat: Seat, expeditions: QuerySet[Expedition]) -> QuerySet[Any]:
 
 
 def unsettled(seat: Seat) -> list[Any]:
-    return list(with_heads(seat, visible_expeditions(seat).filter(revision=None))[:MOST_LISTED])[::-1]
+    return seat.read(_unsettled)[::-1]
+
+
+def _unsettled(seat: Seat) -> QuerySet[Any]:
+    return with_heads(seat, visible_expeditions(seat).filter(revision=None))[:MOST_LISTED]
 
 
 def members_of(seat: Seat, expedition: Expedition) -> list[Absence]:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from copy import copy
+from functools import partial
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from campaigns.access import Seat
+from campaigns.caching import remembered
 from characters.models import Character
 from rules.downtime.aims import unmet
 from rules.downtime.attempts import Attempt, attempt_at
 from rules.downtime.booking import order_in_words, sheet_for
-from rules.downtime.forecast import Forecast, chances_by, forecast
+from rules.downtime.forecast import Ahead, Forecast, chances_by, forecast_last, settle_ahead
 from rules.downtime.goals import ACTIVITY, quote
 from rules.downtime.plans import MAX_TURN_DAYS, Aim
 from training.models import JournalEntry, Order, Tutor
@@ -21,6 +23,8 @@ from training.queries.plans import Schedule
 POOR_CHANCE = 0.5
 # A page that forecasts the whole party gives each queue less work than one order's own page does.
 STEPS_EACH = 1500
+# These bound the work of one chart. The orders ahead are followed once for all of its lines, and for the next chart.
+STEPS_AHEAD, STEPS_AS_BOOKED, STEPS_COMPARED = 10_000, 5000, 2000
 
 
 class Prospect(NamedTuple):
@@ -35,22 +39,31 @@ def journal_entries(seat: Seat) -> QuerySet[JournalEntry]:
     return entries if seat.is_referee else entries.filter(secret=False)
 
 
-def deadlines(seat: Seat) -> QuerySet[JournalEntry]:
-    today = seat.campaign.day
-    return journal_entries(seat).filter(deadline=True, day__gt=today, day__lte=today + MAX_TURN_DAYS)
+def next_deadlines(seat: Seat) -> list[JournalEntry]:
+    return seat.read(_deadlines, seat.campaign.day)
+
+
+def _deadlines(seat: Seat, today: int) -> QuerySet[JournalEntry]:
+    return journal_entries(seat).filter(deadline=True, day__gt=today, day__lte=today + MAX_TURN_DAYS)[:3]
 
 
 def tutors_at_hand(seat: Seat) -> list[Tutor]:
     return list(Tutor.objects.filter(campaign=seat.campaign, retired=False).order_by("-bonus", "fee", "pk"))
 
 
-def prospect(schedule: Schedule, order: Order) -> Prospect:
+def prospect(schedule: Schedule, order: Order, steps: int = STEPS_AS_BOOKED) -> Prospect:
     """It waits for the orders before it, however long those take."""
     plan, planned = schedule.with_order(order), order.as_planned()
     plan = plan._replace(orders=plan.orders[: plan.orders.index(planned) + 1])
     attempt = attempt_at(sheet_for(plan, planned), planned, plan)
     name = " and ".join(teacher.name for teacher in order.teachers) or ("Best plan" if order.aims else "Alone")
-    return Prospect(name, attempt, forecast(plan)[planned.id], chosen=True)
+    before = plan._replace(orders=plan.orders[:-1])
+
+    def ahead(pooled: bool) -> Ahead:
+        return remembered(("ahead", plan.id, pooled), before, lambda: settle_ahead(before, pooled, STEPS_AHEAD), 300)
+
+    found = remembered(("forecast", plan.id, name), (plan, steps), lambda: forecast_last(plan, ahead, steps), 20)
+    return Prospect(name, attempt, found, chosen=True)
 
 
 def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int = 6) -> list[Prospect]:
@@ -68,7 +81,7 @@ def compare(schedule: Schedule, order: Order, tutors: Iterable[Tutor], most: int
         other = copy(order)
         for place, teacher in teachers.items():
             setattr(other, place, teacher)
-        return prospect(schedule, other)._replace(chosen=False)
+        return prospect(schedule, other, STEPS_COMPARED)._replace(chosen=False)
 
     alone = [instead(tutor=None, tome=None, laboratory=None)] if order.teachers else []
     swapped = [instead(**{each.place: each}) for each in others[: most - 1 - len(alone)]]
@@ -93,7 +106,8 @@ def deadline_chances(seat: Seat, schedules: Sequence[Schedule], deadline: Journa
     npcs, calendar, found = [each for each in living if each.character.npc], seat.campaign.calendar, []
     for character, plan, orders in living:
         running = [order for order in orders if order.state == State.ACTIVE]
-        chances = chances_by(plan, deadline.day, STEPS_EACH)
+        work = partial(chances_by, plan, deadline.day, STEPS_EACH)
+        chances = remembered(("in time", plan.id, len(plan.orders)), (plan, deadline.day), work)
         for order, planned in zip(running, plan.orders, strict=True):
             (chance, exact), stand_ins = chances[planned.id], None
             if chance < POOR_CHANCE and planned.goal.kind == ACTIVITY:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from django.db.models import Count, F, Q, QuerySet, Sum
 
 from campaigns.access import Seat
+from campaigns.caching import read
 from campaigns.models import Secrecy, Turn
 from campaigns.text import escape_markdown
-from characters.models import Fact, Roll
+from characters.models import Character, Fact, Roll
 from rules.basics.calendar import Calendar
 from rules.character.facts import Kind
 from training.models import Notice
@@ -140,13 +141,15 @@ class NewsItem(NamedTuple):
 
 def since_last_look(seat: Seat) -> list[NewsItem]:
     """The latest of what the seat was told, and what others did to its characters, newest first."""
-    names = dict(seat.campaign.characters.filter(owner=seat.user, hidden=False).values_list("pk", "name"))
-    shown = Q(character__in=names, secrecy__lt=Secrecy.SECRET)
-    unseen = shown & Q(revision__gt=seat.seen_revision)
-    rolls = Roll.objects.filter(shown, kind="training").order_by("-pk")[:MOST_NEWS]
-    addressed = Q(campaign=seat.campaign, player=seat.user, revision__gt=seat.seen_revision)
-    notices = Notice.objects.filter(unseen | addressed).order_by("-revision", "-pk")[:MOST_NEWS]
-    facts = list(Fact.objects.filter(unseen, turn=None, voided=False).order_by("-revision", "pk")[: 2 * MOST_NEWS])
+    if seat.is_referee or seat.seen_revision >= seat.campaign.revision:
+        return []
+    names = {each.pk: each.name for each in seat.read(_own_characters)}
+    own, seen = tuple(names), seat.seen_revision
+    rolls, notices, facts = (
+        read(_own_attempts, own),
+        seat.read(_unseen_notices, own, seen),
+        read(_unseen_facts, own, seen),
+    )
     # A character's making, which sets every score at once, is no news.
     scores = Counter((fact.character_id, fact.revision) for fact in facts if fact.kind == Kind.SCORE)
     news = [
@@ -163,3 +166,25 @@ def since_last_look(seat: Seat) -> list[NewsItem]:
         ),
     ]
     return sorted(news, key=lambda each: each[:2], reverse=True)[:MOST_NEWS]
+
+
+def _own_characters(seat: Seat) -> QuerySet[Character]:
+    return seat.campaign.characters.filter(owner=seat.user, hidden=False).only("name").order_by("pk")
+
+
+def _told_of(own: tuple[int, ...]) -> Q:
+    return Q(character__in=own, secrecy__lt=Secrecy.SECRET)
+
+
+def _own_attempts(own: tuple[int, ...]) -> QuerySet[Roll]:
+    return Roll.objects.filter(_told_of(own), kind="training").order_by("-pk")[:MOST_NEWS]
+
+
+def _unseen_notices(seat: Seat, own: tuple[int, ...], seen: int) -> QuerySet[Notice]:
+    told = _told_of(own) | Q(campaign=seat.campaign, player=seat.user)
+    return Notice.objects.filter(told, revision__gt=seen).order_by("-revision", "-pk")[:MOST_NEWS]
+
+
+def _unseen_facts(own: tuple[int, ...], seen: int) -> QuerySet[Fact]:
+    facts = Fact.objects.filter(_told_of(own), revision__gt=seen, turn=None, voided=False)
+    return facts.order_by("-revision", "pk")[: 2 * MOST_NEWS]

@@ -1,6 +1,6 @@
 """The planner's grid: one row for each character, in cells that span days."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.urls import reverse
@@ -36,6 +36,7 @@ class Cell(NamedTuple):
     detail: str = ""
     footnote: str = ""
     when: str = ""
+    order: int = 0  # whose chance of being in time is put here later
 
 
 class Row(NamedTuple):
@@ -47,12 +48,12 @@ class Row(NamedTuple):
 
 
 class Grid:
-    def __init__(self, seat: Seat, first_day: int, chances: Mapping[int, str] | None = None) -> None:
-        """`chances` words each order's chance of meeting the next deadline."""
+    def __init__(self, seat: Seat, first_day: int, *, flagged: bool = False) -> None:
+        """If `flagged`, each order's first cell has room for its chance of meeting the next deadline."""
         self.seat, self.first_day, self.end = seat, first_day, first_day + WEEKS * WEEK
         self.calendar: Calendar = seat.campaign.calendar
         self.money = rulebook_of(seat.campaign).money
-        self.chances = chances or {}
+        self.flagged = flagged
         self._routes: dict[str, tuple[str, str, str]] = {}
         self.dates = {day: self.calendar.short(day) for day in range(first_day, self.end)}
 
@@ -98,9 +99,10 @@ class Grid:
             ends = "rolls" if attempt.judged else "ends"
             detail = f"{odds} · {ends} {self.dates[last_day]}" if stint.days > WEEK else odds
         notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
-        footnote = " · ".join(filter(None, [*notes, self.chances.get(row.pk)])) if first else ""
+        footnote = " · ".join(filter(None, notes)) if first else ""
+        order = row.pk if first and self.flagged else 0
         look = f"bar {look_of(attempt)} fade{min(3, int((1 - stint.still) * 5))}{' earliest' if stint.earliest else ''}"
-        return self._clipped(Cell(stint.first_day, stint.days, look, href, title, detail, footnote))
+        return self._clipped(Cell(stint.first_day, stint.days, look, href, title, detail, footnote, order=order))
 
     def _leave(self, leave: Leave, plan: Plan, playable: bool, running: plans.Order | None) -> Cell:
         absence, (before, after) = leave.absence, leave.hit_points

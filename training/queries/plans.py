@@ -1,19 +1,21 @@
 """Rows become the plans that the rules run, in a number of queries that does not grow with the party."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import NamedTuple, TypeVar
+from collections.abc import Iterable, Mapping
+from copy import copy
+from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Q, QuerySet
 
 from campaigns.access import Seat
+from campaigns.caching import read, remembered, stored
 from characters.models import Character
 from characters.queries.retainers import wages_from
 from characters.queries.sheets import visible_characters, with_sheets
 from rules.character.sheet import Sheet
 from rules.downtime import plans
 from rules.downtime.inventions import foreseeing
-from training.models import Absence, Book, Care, Investment, Order
+from training.models import Absence, Book, Care, Investment, Order, Tutor
 from training.models.orders import QUEUED, State
 
 Row = TypeVar("Row", Order, Absence, Care, Book, Investment)
@@ -63,21 +65,70 @@ def absences_from(character_ids: Iterable[int], day: int) -> QuerySet[Absence]:
 
 def load_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool = False) -> list[Schedule]:
     """Books and investments are loaded only for the `whole` plan, as they change no order's course."""
-    sheets = with_sheets(seat.campaign, characters)
-    ids = [character.pk for character, _ in sheets]
-    orders = _by_character(queued_orders(seat).filter(character=ids[0]) if len(ids) == 1 else queued_orders(seat))
-    absences = _by_character(absences_from(ids, seat.campaign.day))
-    care = _by_character(Care.objects.filter(character__in=ids, ended=False))
-    books = _by_character(Book.objects.filter(character__in=ids).order_by("pk")) if whole else {}
-    investments = _by_character(Investment.objects.filter(character__in=ids).order_by("pk")) if whole else {}
-    schedules, wages = [], wages_from(seat.campaign, ids, seat.campaign.day)
-    for character, sheet in sheets:
+    shared = shared_schedules(seat, characters, whole=whole)
+    return [Schedule(character, plan, [copy(order) for order in orders]) for character, plan, orders in shared]
+
+
+def shared_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool = False) -> list[Schedule]:
+    """For pages that only read them. A plan and its list of orders are the very same while nothing in them changes."""
+    sheets, today = with_sheets(seat.campaign, characters), seat.campaign.day
+    only = sheets[0][0].pk if len(sheets) == 1 else None
+    orders = _by_character(seat.read(_queued, only))
+    taught = any(order.tutor_id or order.tome_id or order.laboratory_id for own in orders.values() for order in own)
+    tutors = {tutor.pk: tutor for tutor in read(_tutors, seat.campaign.pk)} if taught else {}
+    whose = seat.campaign.pk, only
+    absences, care = _by_character(read(_absences, *whose, today)), _by_character(read(_care, *whose))
+    books, investments = (_by_character(read(_held, kind, *whose) if whole else []) for kind in (Book, Investment))
+    wages = wages_from(seat.campaign, [character.pk for character, _ in sheets], today)
+    tutors_read = list(map(stored, tutors.values()))
+
+    def schedule(character: Character, sheet: Sheet) -> Schedule:
         key = character.pk
-        running = [order for order in orders[key] if order.state == State.ACTIVE]
-        holdings = books.get(key, ()), investments.get(key, ())
-        plan = make_plan(character, sheet, running, absences[key], care[key], *holdings, wages[key])
-        schedules.append(Schedule(character, plan, orders[key]))
-    return schedules
+        rest = absences[key], care[key], books[key], investments[key]
+
+        def work() -> tuple[plans.Plan, list[Order]]:
+            queue = [_with_teachers(order, tutors) for order in orders[key]]
+            running = [order for order in queue if order.state == State.ACTIVE]
+            return make_plan(character, sheet, running, *rest, wages[key]), queue
+
+        rows = [stored(row) for each in (orders[key], *rest) for row in each]
+        inputs = sheet, character.name, character.npc, character.flat_hit_points, rows, wages[key], tutors_read
+        return Schedule(character, *remembered(("plan", key, seat.sight_of(character), whole, only), inputs, work))
+
+    return [schedule(*pair) for pair in sheets]
+
+
+def _whose(campaign_id: int, character_id: int | None) -> Q:
+    return Q(character=character_id) if character_id else Q(character__campaign=campaign_id)
+
+
+def _queued(seat: Seat, character_id: int | None) -> QuerySet[Order]:
+    return queued_orders(seat).select_related(None).filter(Q(character=character_id) if character_id else Q())
+
+
+def _tutors(campaign_id: int) -> QuerySet[Tutor]:
+    return Tutor.objects.filter(campaign=campaign_id).order_by("pk")
+
+
+def _absences(campaign_id: int, character_id: int | None, day: int) -> QuerySet[Absence]:
+    ahead = Q(last_day=None) | Q(last_day__gte=day)
+    return Absence.objects.filter(ahead, _whose(campaign_id, character_id)).order_by("first_day", "pk")
+
+
+def _care(campaign_id: int, character_id: int | None) -> QuerySet[Care]:
+    return Care.objects.filter(_whose(campaign_id, character_id), ended=False)
+
+
+def _held(kind: type[Book | Investment], campaign_id: int, character_id: int | None) -> QuerySet[Any]:
+    return kind.objects.filter(_whose(campaign_id, character_id)).order_by("pk")
+
+
+def _with_teachers(shared: Order, tutors: Mapping[int, Tutor]) -> Order:
+    order = copy(shared)
+    for place in ("tutor", "tome", "laboratory"):
+        if teacher := tutors.get(getattr(order, f"{place}_id")):
+            setattr(order, place, teacher)
+    return order
 
 
 def load_schedule(seat: Seat, character: Character, *, whole: bool = False) -> Schedule:

@@ -69,7 +69,7 @@ def _as_coin(book: Rulebook, text: str) -> int | None:
     with suppress(RuleError):
         return book.money.parse(" ".join(words))
     if {word.strip("0123456789,.()") for word in words} & {coin.short.casefold() for coin in book.money.coins}:
-        raise RuleError(f"Write coin alone, like {book.money.example}. For a valuable, give its worth.")
+        raise RuleError(f"Write coin alone, like {book.money.example}. For a valuable, put its price under Worth.")
     return None
 
 

@@ -1,8 +1,11 @@
+from copy import copy
+from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Count, Max, Sum
+from django.db.models import Count, Max, QuerySet, Sum
 
 from campaigns.access import Seat
+from campaigns.caching import read, remembered
 from campaigns.models import Campaign, Turn
 from characters.models import Character, Fact
 from characters.queries.tables import struck_rows
@@ -21,7 +24,11 @@ from training.queries.plans import Schedule, in_play, load_schedules
 
 
 def latest_turn(campaign: Campaign) -> Turn | None:
-    return Turn.objects.filter(campaign=campaign, voided=False).order_by("-pk").first()
+    return next(map(copy, read(_latest_turn, campaign.pk)), None)
+
+
+def _latest_turn(campaign_id: int) -> QuerySet[Turn]:
+    return Turn.objects.filter(campaign=campaign_id, voided=False).order_by("-pk")[:1]
 
 
 def turn_marker(campaign: Campaign) -> int:
@@ -30,7 +37,11 @@ def turn_marker(campaign: Campaign) -> int:
 
 
 def held_throws(campaign: Campaign) -> dict[RollKey, Throw]:
-    return {held.slot: held.throw for held in HeldThrow.objects.filter(character__campaign=campaign)}
+    return {held.slot: held.throw for held in read(_held_throws, campaign.pk)}
+
+
+def _held_throws(campaign_id: int) -> QuerySet[HeldThrow]:
+    return HeldThrow.objects.filter(character__campaign=campaign_id)
 
 
 def dice_needed(seat: Seat, days: int) -> list[tuple[Character, Ask]]:
@@ -97,28 +108,41 @@ class Preview(NamedTuple):
 def preview(schedules: list[Schedule], days: int = WEEK) -> Preview:
     """What a turn would bring if every roll failed. It draws no dice."""
     check_days(days)
+    parts = [
+        remembered(("preview", each.plan.id, len(each.plan.orders)), (each.plan, days), partial(_preview, each, days))
+        for each in schedules
+    ]
+    return Preview(
+        due=[each for part in parts for each in part.due],
+        warnings=sorted(each for part in parts for each in part.warnings),
+        fees=sum(part.fees for part in parts),
+        idle=[each for part in parts for each in part.idle],
+        requests=sum(order.state == State.REQUESTED for each in schedules for order in each.orders),
+        resting=[each for part in parts for each in part.resting],
+        wages=sum(part.wages for part in parts),
+    )
+
+
+def _preview(schedule: Schedule, days: int) -> Preview:
+    character, plan, _ = schedule
     due: dict[int, DueRolls] = {}
-    warnings, fees, idle, resting = [], 0, [], []
-    for character, plan, _ in schedules:
-        events = if_all_fail(plan, days)
-        for event in events:
-            if isinstance(event, Worked) and event.before.days_done + event.days >= event.attempt.days:
-                first = due.get(event.order.id) or DueRolls(character, event.attempt, event.day + event.days - 1, 0)
-                due[event.order.id] = first._replace(rolls=first.rolls + 1)
-            elif isinstance(event, Paid):
-                fees += event.attempt.fee
-            elif isinstance(event, Ended) and event.outcome == "halted":
-                warnings.append((event.day, f"{plan.name}'s order halts. {event.reason}"))
-            elif isinstance(event, Thrown) and event.order:
-                warnings.append((event.day, f"{plan.name}'s work on {event.rolled.label} is broken off, and lost."))
-            elif isinstance(event, News) and event.kind in ("debt", "care"):
-                warnings.append((event.day, event.text))
-        absences = (event.absence for event in events if isinstance(event, Away))
-        if plan.sheet.wounds and any(map(Upkeep(plan).rest_dice, absences)):
-            resting.append(character)
-        if not character.npc and plan.sheet.condition != "dead":
-            idle += [] if any(isinstance(event, Worked | Away) for event in events) else [character]
-    requests = sum(order.state == State.REQUESTED for each in schedules for order in each.orders)
-    alive = (plan for _, plan, _ in schedules if plan.wages and plan.sheet.condition != "dead")
-    wages = sum(wage.due(plan.sheet.day, days) for plan in alive for wage in plan.wages)
-    return Preview(list(due.values()), sorted(warnings), fees, idle, requests, resting, wages)
+    warnings, fees, events = [], 0, if_all_fail(plan, days)
+    for event in events:
+        if isinstance(event, Worked) and event.before.days_done + event.days >= event.attempt.days:
+            first = due.get(event.order.id) or DueRolls(character, event.attempt, event.day + event.days - 1, 0)
+            due[event.order.id] = first._replace(rolls=first.rolls + 1)
+        elif isinstance(event, Paid):
+            fees += event.attempt.fee
+        elif isinstance(event, Ended) and event.outcome == "halted":
+            warnings.append((event.day, f"{plan.name}'s order halts. {event.reason}"))
+        elif isinstance(event, Thrown) and event.order:
+            warnings.append((event.day, f"{plan.name}'s work on {event.rolled.label} is broken off, and lost."))
+        elif isinstance(event, News) and event.kind in ("debt", "care"):
+            warnings.append((event.day, event.text))
+    alive, absences = plan.sheet.condition != "dead", (event.absence for event in events if isinstance(event, Away))
+    rests = plan.sheet.wounds and any(map(Upkeep(plan).rest_dice, absences))
+    idles = alive and not character.npc and not any(isinstance(event, Worked | Away) for event in events)
+    wages = sum(wage.due(plan.sheet.day, days) for wage in plan.wages) if alive else 0
+    return Preview(
+        [*due.values()], warnings, fees, [character] if idles else [], 0, [character] if rests else [], wages
+    )

@@ -1,6 +1,7 @@
 """Moving the clock, and moving it back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from django.db import transaction
@@ -10,12 +11,13 @@ from campaigns.models import Campaign, Turn
 from campaigns.services.locking import lock_campaign
 from campaigns.services.news import tell_players
 from campaigns.signals import turn_changed
+from campaigns.waiting import long_work
 from characters.models import Fact, Roll
 from characters.queries.tables import struck_rows
-from characters.services.recorder import Recorder, open_recorder
+from characters.services.recorder import Recorder
 from rules.basics.dice import Dice, Throw
 from rules.basics.errors import Conflict, RuleError
-from rules.downtime.asking import Answer, RollKey, answer_from
+from rules.downtime.asking import Answer, Ask, RollKey, answer_from
 from rules.downtime.turn import check_days, days_until, pass_time
 from training.models import Care, HeldThrow, Notice, OrderBefore
 from training.queries.plans import Schedule, in_play, load_schedules
@@ -24,25 +26,43 @@ from training.queries.undo import dependents_of
 from training.services.recording import record_care, record_history, record_orders, restore_orders
 from training.services.voiding import void_with_dependents
 
+LONG_TURN = 31  # days
+
 
 def advance_clock(
     *, seat: Seat, from_day: int, days: int, dice: Dice, until: str = "", marker: int | None = None
 ) -> Turn:
     """Roll all that falls due. With `until`, one of `MILESTONES`, stop there and look at most `days` ahead."""
     seat.require_referee()
-    with open_recorder(seat) as recorder:
+    with transaction.atomic(), ExitStack() as stack:
+        recorder = Recorder(seat)
         campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
         schedules = load_schedules(seat, in_play(seat), whole=True)
         held = held_throws(campaign)
         answer = answer_from(dice, held, again=bool(until))
+        answer = stack.enter_context(_telling(recorder, days, answer)) if days > LONG_TURN else answer
         if until:
             party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
             days = days_until(party, until, days, answer, year_days, struck_rows(campaign)) or days
         turn = make_turn(recorder, schedules, days, answer)
         if held:
             HeldThrow.objects.filter(character__campaign=campaign, day__lt=turn.to_day).delete()
+        recorder.save()
     return turn
+
+
+@contextmanager
+def _telling(recorder: Recorder, days: int, answer: Answer) -> Iterator[Answer]:
+    """Dice are asked for in date order, which tells how far the turn has come."""
+    first_day = recorder.campaign.day
+    with long_work("turn", recorder.campaign.pk, recorder.seat.user) as tell:
+
+        def answer_and_tell(ask: Ask) -> Throw:
+            tell((ask.slot.day - first_day) / days)
+            return answer(ask)
+
+        yield answer_and_tell
 
 
 def make_turn(recorder: Recorder, schedules: Sequence[Schedule], days: int, answer: Answer) -> Turn:
@@ -95,15 +115,19 @@ def discard_table_dice(*, seat: Seat) -> None:
 def undo_turn(*, seat: Seat, turn_id: int | None = None, void_dependents: bool = False, agreed: int = 0) -> Turn:
     """Take back the latest turn, if that is `turn_id`. `void_dependents` is a yes to anything that it would ask."""
     seat.require_referee()
-    with open_recorder(seat) as recorder:
+    with transaction.atomic(), ExitStack() as stack:
+        recorder = Recorder(seat)
         recorder.ask_first(agreed)
         turn = latest_turn(recorder.campaign)
         if turn_id is not None and (turn is None or turn.pk != turn_id):
             raise Conflict("That is no longer the latest turn, so nothing was undone.")
         if turn is None:
             raise RuleError("No turn has been rolled, so there is nothing to undo.")
+        if turn.days > LONG_TURN:
+            stack.enter_context(long_work("undo", turn.campaign_id, seat.user))
         unmake_turn(recorder, turn, void_dependents)
         tell_of_undo(recorder.campaign, turn)
+        recorder.save()
     return turn
 
 

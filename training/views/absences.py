@@ -12,6 +12,7 @@ from rules.basics.calendar import WEEK
 from training.forms.absences import AbsenceForm, ChangeAbsenceForm
 from training.forms.choices import day_in
 from training.models import Absence
+from training.queries.companies import companies
 from training.queries.expeditions import company_of
 from training.services import absences
 
@@ -29,7 +30,10 @@ def new_absence(request: HttpRequest, campaign_id: int) -> HttpResponse:
         return changed(request, reverse("planner", args=[campaign_id]), "Booked.")
 
     title = "Time away from training"
-    return form_page(request, form, save, title=title, submit="Book it", template="training/who_form.html")
+    shown = {"companies": companies(seat)}
+    return form_page(
+        request, form, save, title=title, submit="Book it", template="training/who_form.html", context=shown
+    )
 
 
 def edit_absence(request: HttpRequest, campaign_id: int, absence_id: int) -> HttpResponse:

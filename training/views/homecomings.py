@@ -20,6 +20,7 @@ from rules.downtime.homecoming import aftermath
 from training.forms.expeditions import HomecomingForm
 from training.forms.turns import TakeBackForm
 from training.models import Absence, Expedition
+from training.queries.companies import companies
 from training.queries.expeditions import company_of, loot_name, members_of, settlement_of, unsettled
 from training.queries.homecomings import Reckoning, first_wrong_day, reckon
 from training.queries.turns import latest_turn
@@ -54,7 +55,14 @@ def homecoming(request: HttpRequest, campaign_id: int) -> HttpResponse:
         return confirming(request, act, title=title)
 
     context = {"section": "planner", "expedition": expedition, "others": [] if booked else unsettled(seat)}
-    return form_page(request, form, save, title=title, template="expeditions/homecoming.html", context=context)
+    return form_page(
+        request,
+        form,
+        save,
+        title=title,
+        template="expeditions/homecoming.html",
+        context=context | {"companies": companies(seat)},
+    )
 
 
 def _company(request: HttpRequest, seat: Seat) -> tuple[Expedition, list[Absence]]:

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import member_seat, referee_seat
 from campaigns.pages import changed, form_page, go_to, posted, previous_page
 from campaigns.parameters import number_in
+from campaigns.waiting import heavy_sum
 from rules.basics.calendar import LAST_DAY, WEEK
 from rules.basics.errors import RuleError
 from rules.downtime.plans import MAX_TURN_DAYS
@@ -19,7 +20,7 @@ from training.models import Pace
 from training.queries.board import availability
 from training.queries.forecasts import deadline_chances, journal_entries
 from training.queries.month import Day, month_days
-from training.queries.plans import in_play, load_schedules
+from training.queries.plans import in_play, shared_schedules
 from training.services import journal as entries
 from training.services.pace import set_pace
 
@@ -30,7 +31,7 @@ def journal(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     today, form = seat.campaign.day, BoardForm(seat, request.GET)
     day = form.cleaned_data["on"] if form.is_valid() else today
-    calendar, schedules = seat.campaign.calendar, load_schedules(seat, in_play(seat))
+    calendar, schedules = seat.campaign.calendar, shared_schedules(seat, seat.read(in_play))
     month = calendar.month_of(number_in(request.GET, "day", day, -LAST_DAY, LAST_DAY))
     days, week = month_days(seat, schedules, month), calendar.week if calendar.weekday(month[0]) else ()
     page = Paginator(journal_entries(seat).order_by("-day", "-pk"), ENTRIES).get_page(request.GET.get("page"))
@@ -92,7 +93,9 @@ def deadline(request: HttpRequest, campaign_id: int, entry_id: int) -> HttpRespo
     entry = get_object_or_404(journal_entries(seat), pk=entry_id)
     if not 0 < entry.day - seat.campaign.day <= MAX_TURN_DAYS:
         raise RuleError(f"Chances are worked out for days that are still ahead, by at most {MAX_TURN_DAYS:,} days.")
-    chances = sorted(deadline_chances(seat, load_schedules(seat, in_play(seat)), entry), key=lambda each: each.chance)
+    with heavy_sum(seat.user):
+        chances = deadline_chances(seat, shared_schedules(seat, seat.read(in_play)), entry)
+    chances.sort(key=lambda each: each.chance)
     title = f"{entry}, {seat.campaign.calendar.full(entry.day)}"
     return render(request, "training/deadline.html", {"title": title, "chances": chances})
 

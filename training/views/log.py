@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns.access import Seat, member_seat
-from campaigns.caching import cached_for_seat
 from campaigns.downloads import csv_download
 from characters.models import Roll
 from characters.queries.rulebook import rulebook_of
@@ -30,7 +29,6 @@ def log_csv(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return csv_download(f"{seat.campaign} training log", _lines(seat, _filtered(seat, form)))
 
 
-@cached_for_seat
 def luck_page(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat, ever = member_seat(request, campaign_id), "ever" in request.GET
     first_day = None if ever else seat.campaign.day - seat.campaign.calendar.year_days

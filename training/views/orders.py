@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.pages import changed, form_page, posted
 from campaigns.parameters import id_in
+from campaigns.waiting import heavy_sum
 from characters.access import may_play, may_take_from, played_character, visible_character
 from characters.queries.holders import party_holder
 from characters.queries.rulebook import rulebook_of
@@ -22,8 +23,9 @@ from training.forms.orders import STOPS, ApproveForm, DeclineForm, OrderForm, Pi
 from training.models import Order
 from training.models.orders import QUEUED, State
 from training.queries.charts import ForecastChart, StayBar, forecast_chart, stay_chart
+from training.queries.companies import companies
 from training.queries.drafts import Terms, draft_order, uncertain_order_before
-from training.queries.forecasts import compare, deadlines, tutors_at_hand
+from training.queries.forecasts import compare, next_deadlines, tutors_at_hand
 from training.queries.offers import offers
 from training.queries.orders import describe_order, fund_would_pay, in_full
 from training.queries.plans import Schedule, in_play, load_schedule, load_schedules
@@ -102,7 +104,13 @@ def book_many(request: HttpRequest, campaign_id: int) -> HttpResponse:
                 refusals.append(str(error))
         return render(request, "training/order_preview.html", {"lines": lines, "refusals": refusals})
     return form_page(
-        request, form, save, title="One order for several", submit="Book it", template="training/order_form.html"
+        request,
+        form,
+        save,
+        title="One order for several",
+        submit="Book it",
+        template="training/order_form.html",
+        context={"companies": companies(seat)},
     )
 
 
@@ -249,8 +257,9 @@ def _stays(seat: Seat, schedule: Schedule, terms: Terms, old: Order | None, afte
 
 
 def _chart(seat: Seat, schedule: Schedule, order: Order) -> ForecastChart:
-    prospects = compare(schedule, order, tutors_at_hand(seat))
-    return forecast_chart(prospects, list(deadlines(seat)[:3]), schedule.plan.sheet.rulebook.money)
+    with heavy_sum(seat.user):
+        prospects = compare(schedule, order, tutors_at_hand(seat))
+    return forecast_chart(prospects, next_deadlines(seat), schedule.plan.sheet.rulebook.money)
 
 
 def _booked(request: HttpRequest, seat: Seat, booked: list[Order]) -> HttpResponse:

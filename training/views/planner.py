@@ -1,13 +1,18 @@
+import json
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
+from django.utils.safestring import SafeString
 
 from campaigns.access import Seat, member_seat
-from campaigns.caching import cached_for_seat
+from campaigns.caching import read, remembered, stored
+from campaigns.pages import is_htmx
 from campaigns.parameters import number_in
+from campaigns.waiting import heavy_sum
 from characters.access import may_play
 from characters.models import Character
 from rules.basics.calendar import WEEK
@@ -19,40 +24,29 @@ from rules.downtime.goals import Quote
 from rules.downtime.plans import MAX_TURN_DAYS
 from training.models import JournalEntry, Order, Pace
 from training.models.orders import State
-from training.queries.activities import MOST_QUESTIONS, open_questions
+from training.queries.activities import MOST_QUESTIONS, open_questions, who_has_questions
 from training.queries.charts import forecast_chart
 from training.queries.expeditions import unsettled
-from training.queries.forecasts import compare, deadline_chances, deadlines, tutors_at_hand
-from training.queries.history import turn_notices, turn_rolls
+from training.queries.forecasts import compare, deadline_chances, next_deadlines, tutors_at_hand
+from training.queries.history import since_last_look, turn_notices, turn_rolls
 from training.queries.orders import describe_order
 from training.queries.planner import WEEKS, Grid
-from training.queries.plans import Schedule, in_play, load_schedules
-from training.queries.turns import latest_turn, preview
-from training.views.grid import cells_markup
+from training.queries.plans import Schedule, in_play, shared_schedules
+from training.queries.turns import Preview, latest_turn, preview
+from training.views.grid import row_markup
 
 ROWS = 100
 LATEST_ROLLS = 6
 
 
-@cached_for_seat
 def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    today, calendar = seat.campaign.day, seat.campaign.calendar
-    schedules = [each for each in load_schedules(seat, in_play(seat)) if each.plan.sheet.condition != "dead"]
-    schedules.sort(
-        key=lambda each: (not seat.is_referee and each.character.owner_id != seat.user.pk, each.character.npc)
-    )
-    week, ahead = preview(schedules), list(deadlines(seat)[:3])
-    in_time = deadline_chances(seat, schedules, ahead[0]) if ahead else []
-    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} in time" for each in in_time}
-
+    today, calendar, schedules = seat.campaign.day, seat.campaign.calendar, _schedules(seat)
+    week, ahead = preview(schedules), next_deadlines(seat)
     show, group = request.GET.get("show"), request.GET.get("group")
-    idle = {character.pk for character in week.idle}
-    listed = [each for each in schedules if show != "idle" or each.character.pk in idle]
-    listed = [each for each in listed if not group or each.character.group == group]
-    page = Paginator(listed, ROWS).get_page(request.GET.get("page"))
+    page = Paginator(_listed(request, schedules, week), ROWS).get_page(request.GET.get("page"))
     offset = number_in(request.GET, "week", 0, 0, MAX_TURN_DAYS // WEEK - WEEKS)
-    grid = Grid(seat, today + offset * WEEK, chances)
+    grid = Grid(seat, today + offset * WEEK, flagged=bool(ahead))
     starts = range(grid.first_day, grid.end, WEEK)
     requests = [(each, order) for each in schedules for order in each.orders if order.state == State.REQUESTED]
     context = {
@@ -60,7 +54,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "section": "planner",
         "week": week,
         "page": page,
-        "drawn": [(row, cells_markup(row)) for row in map(grid.row, page)],
+        "drawn": SafeString("".join(_drawn(grid, each) for each in page)),
         "anybody": bool(schedules),
         "weeks": [(calendar.short(day), day == today, [e for e in ahead if 0 <= e.day - day < WEEK]) for day in starts],
         "earlier": max(0, offset - WEEKS) if offset else None,
@@ -70,16 +64,62 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "group": group,
         "requests": [describe_order(seat, *pair) for pair in requests] if seat.is_referee else [],
         "ready": _ready_for_a_level(seat, schedules),
-        "deadline": ahead[0] if ahead else None,
-        "unlikely": [each for each in in_time if each.stand_ins is not None],
-        "on_course": sum(each.stand_ins is None for each in in_time),
+        "news": since_last_look(seat),
+        "turn": latest_turn(seat.campaign),
+        "unplanned": not any(each.plan.orders for each in schedules),
         "days_due": _days_due(seat),
         "expeditions": unsettled(seat),
     }
-    questions = list(open_questions(seat)[: MOST_QUESTIONS + 1])
+    asked = seat.is_referee and seat.read(who_has_questions)
+    questions = list(open_questions(seat)[: MOST_QUESTIONS + 1]) if asked else []
     context |= {"questions": questions[:MOST_QUESTIONS], "more_questions": len(questions) > MOST_QUESTIONS}
-    context |= _featured(seat, listed, ahead) | _latest(seat)
     return render(request, "training/planner.html", context)
+
+
+def prospects(request: HttpRequest, campaign_id: int) -> HttpResponse:
+    """What lies under the grid. It is fetched after the planner, with the same query."""
+    seat = member_seat(request, campaign_id)
+    schedules, ahead = _schedules(seat), next_deadlines(seat)
+    with heavy_sum(seat.user):
+        in_time = deadline_chances(seat, schedules, ahead[0]) if ahead else []
+        featured = _featured(seat, _listed(request, schedules, preview(schedules)), ahead)
+    chances = {each.order.pk: f"⚑ {'' if each.exact else '≥ '}{percent(each.chance)} in time" for each in in_time}
+    context = {
+        "title": "Prospects",
+        "section": "planner",
+        "deadline": ahead[0] if ahead else None,
+        "in_time": json.dumps(chances, ensure_ascii=False),
+        "unlikely": [each for each in in_time if each.stand_ins is not None],
+        "on_course": sum(each.stand_ins is None for each in in_time),
+    }
+    context |= featured | _latest(seat)
+    return render(request, "training/prospects.html" + ("#panels" if is_htmx(request) else ""), context)
+
+
+def _schedules(seat: Seat) -> list[Schedule]:
+    """A player's own first, and NPCs last."""
+    living = [each for each in shared_schedules(seat, seat.read(in_play)) if each.plan.sheet.condition != "dead"]
+    return sorted(living, key=lambda each: (seat.sight_of(each.character) == "fellow", each.character.npc))
+
+
+def _listed(request: HttpRequest, schedules: list[Schedule], week: Preview) -> list[Schedule]:
+    idle, group = {character.pk for character in week.idle}, request.GET.get("group")
+    listed = [each for each in schedules if request.GET.get("show") != "idle" or each.character.pk in idle]
+    return [each for each in listed if not group or each.character.group == group]
+
+
+def _drawn(grid: Grid, schedule: Schedule) -> str:
+    character = schedule.character
+    inputs = (
+        stored(character),
+        schedule.plan,
+        [*map(stored, schedule.orders)],
+        grid.first_day,
+        grid.calendar,
+        grid.flagged,
+    )
+    slot = "planner row", character.pk, grid.seat.sight_of(character)
+    return remembered(slot, inputs, lambda: row_markup(grid.row(schedule)))
 
 
 def _ready_for_a_level(seat: Seat, schedules: list[Schedule]) -> list[tuple[Character, list[Quote], bool]]:
@@ -91,9 +131,13 @@ def _ready_for_a_level(seat: Seat, schedules: list[Schedule]) -> list[tuple[Char
     ]
 
 
+def _pace(campaign_id: int) -> QuerySet[Pace]:
+    return Pace.objects.filter(campaign=campaign_id)
+
+
 def _days_due(seat: Seat) -> tuple[int, str] | None:
     """By how much the clock is behind real time, in days and in words."""
-    pace = Pace.objects.filter(campaign=seat.campaign).first()
+    pace = next(iter(read(_pace, seat.campaign.pk)), None)
     due = pace.day_on(timezone.localdate()) - seat.campaign.day if pace else 0
     if due < 1:
         return None

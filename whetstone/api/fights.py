@@ -9,6 +9,7 @@ from bestiary.queries.fights import Fight
 from bestiary.queries.survival import prospects
 from bestiary.queries.viewpoints import Viewpoint
 from bestiary.services.fighting import do_deed
+from campaigns.waiting import heavy_sum
 from rules.basics.combat import TypedDice
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError
@@ -92,7 +93,8 @@ def take_turn(request: HttpRequest, campaign_id: int, encounter_id: int, deed: D
 
 @router.get(ENCOUNTER + "/survival", response={200: SurvivalOut, **REFUSALS}, auth=AS_REFEREE)
 def get_survival(request: HttpRequest, campaign_id: int, encounter_id: int) -> SurvivalOut:
-    survival = prospects(_view(request, encounter_id).fight, None).survival
+    with heavy_sum(seat_from(request).user):
+        survival = prospects(_view(request, encounter_id).fight, None).survival
     return SurvivalOut(**survival._asdict(), error=survival.error)
 
 

@@ -6,6 +6,7 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema, Status
 
 from campaigns.access import Seat
+from campaigns.waiting import heavy_sum
 from characters.access import visible_character
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sheet_of
@@ -96,7 +97,8 @@ def list_forecasts(request: HttpRequest, campaign_id: int, character_id: int, re
     """Exact chances for each running order, heeding the queue, absences and the purse."""
     seat = seat_from(request)
     plan = load_schedule(seat, visible_character(seat, character_id)).plan
-    forecasts = forecast(plan)
+    with heavy_sum(seat_from(request).user):
+        forecasts = forecast(plan)
     return [
         ForecastOut(
             order_id=order.id,

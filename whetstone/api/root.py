@@ -8,7 +8,9 @@ from django.views.generic import RedirectView
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, ValidationError
 
+from campaigns.middleware import turn_away
 from campaigns.pages import status_for
+from campaigns.waiting import Busy
 from rules.basics.errors import RuleError
 from whetstone.api import advice, campaigns, company, fights, money, notebook, orders, tables, turns
 from whetstone.api.access import Token
@@ -44,6 +46,11 @@ def _problem(status: int, detail: str) -> HttpResponse:
 @api.exception_handler(RuleError)
 def broken_rule(request: HttpRequest, error: RuleError) -> HttpResponse:
     return _problem(status_for(error), str(error))
+
+
+@api.exception_handler(Busy)
+def not_yet(request: HttpRequest, error: Busy) -> HttpResponse:
+    return turn_away(request, error)
 
 
 @api.exception_handler(ValidationError)

@@ -25,7 +25,7 @@ class Problem(BaseModel):
     detail: str
 
 
-REFUSALS = dict.fromkeys([400, 401, 403, 404, 409, 422], Problem)
+REFUSALS = dict.fromkeys([400, 401, 403, 404, 409, 422, 429], Problem)
 
 
 class Page(BaseModel, Generic[Item]):

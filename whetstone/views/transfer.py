@@ -12,9 +12,11 @@ from django.shortcuts import render
 from campaigns.access import member_seat, referee_seat, signed_in
 from campaigns.downloads import attachment
 from campaigns.pages import form_page, go_to, posted
+from campaigns.waiting import long_work
 from characters.access import played_character
 from rules.basics.errors import Conflict, RuleError
 from whetstone.archive import export, importing
+from whetstone.archive.parts import CAMPAIGN_PARTS
 from whetstone.forms.transfer import UploadForm
 
 HELD_SALT = "held character"
@@ -33,7 +35,14 @@ def export_character(request: HttpRequest, campaign_id: int, character_id: int) 
 
 def import_campaign(request: HttpRequest) -> HttpResponse:
     def save(data: dict[str, Any]) -> HttpResponse:
-        campaign = importing.import_campaign(user=signed_in(request), file=data["file"])
+        user, stages = signed_in(request), set()
+        with long_work("import", 0, user) as tell:
+
+            def progress(stage: str, rows: int) -> None:
+                stages.add(stage)
+                tell(len(stages) / (2 * len(CAMPAIGN_PARTS)))  # each part is checked, and then stored
+
+            campaign = importing.import_campaign(user=user, file=data["file"], progress=progress)
         return go_to(request, campaign.get_absolute_url(), f"{campaign} is imported. Invite its players from Settings.")
 
     intro = "It becomes a new campaign, with you as its referee and only member. Nothing is overwritten."

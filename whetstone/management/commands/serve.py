@@ -29,6 +29,7 @@ class Command(BaseCommand):
         _check(host, port, workers)
         migrate_first()
         collect_static()
+        (settings.DATA / "working").unlink(missing_ok=True)  # left by long work that was killed
         installation = open_installation()
 
         network = server.network_hosts(host)
