@@ -1,7 +1,6 @@
 """Who is at the table. Loading a seat is the permission check: 404 for strangers, 403 without the right."""
 
 from collections.abc import Callable, Hashable
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from campaigns.caching import Row, read
+from campaigns.caching import Row, own_copy, read
 from campaigns.models import Campaign, Secrecy, User
 
 VIEW_AS = "view_as_player"
@@ -54,7 +53,7 @@ def _for_a_seat(
 
 def seat_of(user: User, campaign_id: int, *, as_player: bool = False, archived: bool = False) -> Seat:
     for shared in read(_campaign_of, user.pk, campaign_id, archived):
-        campaign = copy(shared)
+        campaign = own_copy(shared)
         is_referee, seen_revision = vars(campaign).pop("is_referee"), vars(campaign).pop("seen_revision")
         return Seat(campaign, user, is_referee and not as_player, is_referee and as_player, seen_revision)
     raise Http404("There is no such campaign, or you are not in it.")

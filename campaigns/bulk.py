@@ -1,9 +1,11 @@
 """Storing very many rows."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import DEFAULT_DB_ALIAS, connections, models
 
 _PLAIN = (models.IntegerField, models.BooleanField, models.CharField, models.TextField, models.ForeignKey)
@@ -45,11 +47,22 @@ def update_instances(model: type[models.Model], instances: Iterable[models.Model
     database = connections[DEFAULT_DB_ALIAS]
     quote, by_name = database.ops.quote_name, {field.name: field for field in model._meta.concrete_fields}
     fields = [by_name[name] for name in names]
-    rows = [
-        [*(field.get_db_prep_save(getattr(each, field.attname), database) for field in fields), each.pk]
-        for each in instances
-    ]
-    if rows:
-        columns = ", ".join(f"{quote(str(field.column))} = %s" for field in fields)
-        with database.cursor() as cursor:
-            cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {columns} WHERE id = %s", rows)
+    table, columns = quote(model._meta.db_table), [quote(str(field.column)) for field in fields]
+    if not (instances := list(instances)):
+        return
+    with database.cursor() as cursor:
+        if database.vendor == "sqlite":
+            rows = [
+                [*(f.get_db_prep_save(getattr(each, f.attname), database) for f in fields), each.pk]
+                for each in instances
+            ]
+            cursor.executemany(
+                f"UPDATE {table} SET {', '.join(f'{name} = %s' for name in columns)} WHERE id = %s", rows
+            )
+        else:
+            sent = [{"id": each.pk, **{f.column: getattr(each, f.attname) for f in fields}} for each in instances]
+            cursor.execute(
+                f"UPDATE {table} SET {', '.join(f'{name} = sent.{name}' for name in columns)} "
+                f"FROM json_populate_recordset(NULL::{table}, %s) AS sent WHERE {table}.id = sent.id",
+                [json.dumps(sent, cls=DjangoJSONEncoder)],
+            )

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import Model, QuerySet
+from django.db.models.base import ModelState
 
 Value = TypeVar("Value")
 Row = TypeVar("Row", bound=Model)
@@ -50,6 +51,15 @@ def read(query: Callable[..., QuerySet[Row]], *arguments: Hashable) -> list[Row]
 def stored(row: Model | None) -> object:
     """All that `read` read for a row."""
     return row and vars(row)["_stored"]
+
+
+def own_copy(shared: Row) -> Row:
+    """One that may be changed. `copy.copy` takes five times as long over a row."""
+    row, state = object.__new__(type(shared)), ModelState()
+    state.db, state.adding = shared._state.db, shared._state.adding
+    vars(state)["fields_cache"] = dict(shared._state.fields_cache)
+    row.__dict__ = vars(shared) | {"_state": state}
+    return row
 
 
 class _Statement:

@@ -1,12 +1,11 @@
 """Loading a character is the permission check."""
 
-from copy import copy
-
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.access import Seat
+from campaigns.caching import own_copy
 from characters.models import Character
 from characters.queries.holders import PARTY, party_holder, visible_holders
 from characters.queries.sheets import visible_characters
@@ -18,7 +17,7 @@ def may_play(seat: Seat, character: Character) -> bool:
 
 def visible_character(seat: Seat, character_id: int) -> Character:
     for shared in seat.read(_one_character, character_id):
-        return copy(shared)
+        return own_copy(shared)
     raise Http404("There is no such character.")
 
 

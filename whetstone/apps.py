@@ -1,9 +1,14 @@
 from django.apps import AppConfig
 from django.core import checks
 from django.db.models.signals import post_migrate
+from tablib.formats import registry
 
 from campaigns.signals import expedition_changed, turn_changed
 from whetstone.checks import check_settings
+
+# The admin's lists are CSV only. Merely to see that XLSX is at hand, its library would load openpyxl, and with it
+# NumPy and Pillow, into every worker.
+registry.register("xlsx", object)
 
 
 class WhetstoneConfig(AppConfig):

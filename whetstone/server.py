@@ -28,6 +28,9 @@ def run(host: str, port: int, workers: int, found_at_start: Mapping[str, Any]) -
     if connection.vendor == "postgresql":
         # Forked workers would share the pool's sockets, and read each other's results.
         connection.close_pool()  # type: ignore[attr-defined]
+    # A forked worker would keep all that migrating and collecting the static files took, some 20 MB.
+    multiprocessing.set_start_method("spawn", force=True)
+    os.environ.setdefault("MALLOC_ARENA_MAX", "1")  # glibc would keep a heap for each thread, each at its peak
     server = Granian(
         "whetstone",
         address=host,

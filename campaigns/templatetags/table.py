@@ -1,11 +1,14 @@
 """Filters for the game's own values. They are built in, so templates need not load them."""
 
+import secrets
 from collections.abc import Iterable
 
 from django import template
+from django.template.base import FilterExpression, Parser, Token
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from campaigns.caching import remembered
 from campaigns.prose import note_markup
 from rules.basics import odds
 from rules.basics.calendar import Calendar
@@ -64,3 +67,31 @@ def faces(shown: Iterable[int], dice: str = "d6") -> SafeString:
         for face in shown
     )
     return mark_safe(f'<span class="dice">{"".join(drawn)}</span>')
+
+
+class _Kept(template.Node):
+    # Stands in for the viewer's CSRF token. Nobody can type it, as nobody is ever shown it.
+    TOKEN = secrets.token_hex(16)
+
+    def __init__(self, body: template.NodeList, slot: list[FilterExpression], inputs: list[FilterExpression]) -> None:
+        self.body, self.slot, self.inputs = body, slot, inputs
+
+    def render(self, context: template.Context) -> str:
+        def draw() -> str:
+            with context.push(csrf_token=self.TOKEN):
+                return self.body.render(context)
+
+        slot, inputs = ([each.resolve(context, True) for each in listed] for listed in (self.slot, self.inputs))
+        drawn = remembered((self, *slot), inputs, draw, 2)
+        return SafeString(drawn.replace(self.TOKEN, str(context["csrf_token"])) if self.TOKEN in drawn else drawn)
+
+
+@register.tag
+def kept(parser: Parser, token: Token) -> template.Node:
+    """`{% kept SLOT... while INPUT... %}` is `remembered` for markup. Between them they name all that it shows."""
+    words = token.split_contents()[1:]
+    parting = words.index("while") if "while" in words else len(words)
+    slot, inputs = ([*map(parser.compile_filter, part)] for part in (words[:parting], words[parting + 1 :]))
+    body = parser.parse(["endkept"])
+    parser.delete_first_token()
+    return _Kept(body, slot, inputs)

@@ -1,10 +1,9 @@
 """The party's fund, and the beasts, vehicles and houses that hold things."""
 
-from copy import copy
-
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
+from campaigns.caching import own_copy
 from campaigns.models import Campaign
 from characters.models import Character, Roll
 from characters.models.character import PARTY_NAME
@@ -38,7 +37,7 @@ def party_holder(campaign: Campaign) -> Character:
 def belongings(seat: Seat, keeper: Character | None = None) -> list[Character]:
     """The beasts, vehicles and houses that are there: all of them, or those of one keeper."""
     if keeper and keeper.holder != PARTY:
-        return [copy(each) for each in seat.read(_kept_by, keeper.pk) if is_there(each)]
+        return [own_copy(each) for each in seat.read(_kept_by, keeper.pk) if is_there(each)]
     holders = visible_holders(seat).exclude(holder=PARTY)
     return list(filter(is_there, holders.filter(keeper=None) if keeper else holders))
 

@@ -80,7 +80,8 @@ def wages_from(
     """By employer. The dead draw none: those who are dead now or, for living through a turn again, were then."""
     book, by_employer = rulebook_of(campaign), defaultdict(list)
     employers = set(employer_ids)
-    wages = [wage for wage in read(_running_wages, campaign.pk, day) if wage.employer in employers]
+    running = read(_running_wages, campaign.pk, day) if employers else []
+    wages = [wage for wage in running if wage.employer in employers]
     totals = {wage.earner: wage.totals for wage in wages}
     if before_revision is not None:
         totals = sum_facts(totals, before_revision)

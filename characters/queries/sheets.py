@@ -1,5 +1,6 @@
 from collections.abc import Collection, Iterable
 
+from django.db import connection
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
@@ -47,12 +48,18 @@ def sum_facts(
 ) -> dict[int, Totals]:
     """Each character's totals, from the history itself."""
     totals: dict[int, Totals] = {character_id: {} for character_id in character_ids}
+    if not totals:
+        return totals
     facts = Fact.objects.filter(character__in=totals, voided=False)
     if before_revision is not None:
         facts = facts.filter(revision__lt=before_revision)
     if kinds:
         facts = facts.filter(kind__in=kinds)
-    for character_id, kind, key, amount in facts.values_list("character", "kind", "key").annotate(Sum("amount")):
+    sums = facts.values_list("character", "kind", "key").annotate(Sum("amount"))
+    with connection.cursor() as cursor:  # the ORM takes longer over each row than the database does
+        cursor.execute(*sums.query.sql_with_params())
+        rows = cursor.fetchall()
+    for character_id, kind, key, amount in rows:
         if amount:
-            totals[character_id].setdefault(kind, {})[key] = amount
+            totals[character_id].setdefault(kind, {})[key] = int(amount)
     return totals

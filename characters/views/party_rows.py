@@ -23,7 +23,7 @@ def party_row(row: Summary, *, token_field: str, shows_xp: bool) -> str:
     face = (
         f'<img class="face" src="{escape(row.portrait)}" alt="" loading="lazy">'
         if row.portrait
-        else f'<span class="face" aria-hidden="true">{escape(row.name[:1])}</span>'
+        else f'<span class="face" data-initial="{escape(row.name[:1])}"></span>'
     )
     follows = ' class="follows"' if row.follows else ""
     return (

@@ -42,7 +42,7 @@ def sheet_context(seat: Seat, character: Character) -> dict[str, Any]:
     shown["services"] = services_of(seat, character)
     shown["serves"] = any(each.retainer.serving and each.retainer.character == character for each in shown["services"])
     shown["linked_as"] = character.name
-    shown["belongings"] = belongings(seat, character)
+    shown["holdings"] = [(each.name, each.get_absolute_url()) for each in belongings(seat, character)]
     if shown["plays"]:
         offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}
         shown["procedures"] = [(slug, form.title) for slug, form in offered.items() if form.offered(derived.rulebook)]

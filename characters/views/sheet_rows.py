@@ -91,7 +91,7 @@ def sheet_rows(character: Character, sheet: Sheet, gear: Sequence[Gear], calenda
     load, lasting = load_of(sheet, gear), lasting_sheet(character, sheet)
     inputs = lasting, gear, load, character.prepared, character.perks, calendar
     rows = remembered(("sheet rows", character.pk), inputs, lambda: _rows(character, lasting, gear, load, calendar), 5)
-    return {"character": character, "sheet": sheet, **rows}
+    return {"character": character, "sheet": sheet, "lasting": lasting, "dead": sheet.condition == "dead", **rows}
 
 
 def _rows(character: Character, sheet: Sheet, gear: Sequence[Gear], load: Load, calendar: Calendar) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The shop, selling, and giving."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django import forms
@@ -16,7 +17,7 @@ from characters.models import Character
 from characters.queries.gear import as_gear, gear_of
 from characters.queries.holders import bargain_struck
 from characters.queries.rulebook import rulebook_of
-from characters.queries.sheets import sheet_of
+from characters.queries.sheets import lasting_sheet, sheet_of
 from characters.services import trade
 from characters.views.rolling import problems
 from rules.basics.dice import RandomDice
@@ -62,7 +63,11 @@ def shop(request: HttpRequest, campaign_id: int, character_id: int) -> HttpRespo
     if request.POST.get("preview") == "1":
         return render(request, "money/basket.html", _basket(form, sheet, gear, market, struck or 0))
     title = f"{character} goes shopping"
-    context = {"title": title, "form": form, "shelves": _shelves(form, sheet, gear, market), "struck": struck}
+    context = {"title": title, "form": form, "shelves": partial(_shelves, form, sheet, gear, market), "struck": struck}
+    context |= {
+        "character": character,
+        "shown_wares": (lasting_sheet(character, sheet), gear, market, form.initial, request.POST.urlencode()),
+    }
     if "business" in sheet.rulebook.procedures:
         context["haggling"] = skill_check(sheet, "business")
     if "bargain" in request.POST or "preview" in request.POST:

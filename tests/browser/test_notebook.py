@@ -8,6 +8,7 @@ from training.services.tutors import save_tutor
 
 
 def search_for(page, words):
+    page.wait_for_load_state()
     page.keyboard.press("/")
     page.get_by_label("Search the campaign").fill(words)
     return page.locator("#hits")

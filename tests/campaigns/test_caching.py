@@ -1,53 +1,91 @@
+"""What is remembered must be what would be worked out afresh, for whoever asks and whatever has changed."""
+
 import re
 
 import pytest
 from django.test import Client
 
+from campaigns import caching
 from campaigns.models import Membership
+from characters.models import Character, Item
+from characters.services.danger import take_damage
+from rules.basics.dice import RandomDice
+from tests.access.world import furnish
+from training.models import Absence, Order, Tutor
+from training.queries.planner import Grid
+from training.services.turns import advance_clock, undo_turn
 
 
-def visited(client, address):
-    """Twice, as the first visit may only set the CSRF cookie."""
-    client.get(address)
-    client.get(address)
-    return client
+def test_pages_are_the_same_from_memory_as_afresh_after_each_kind_of_change(any_table, unrecorded):
+    table = any_table
+    furnish(table)
+    seat, osric, dice = table.seat(), table.osric, RandomDice(3)
+    clients = [table.client(user) for user in (table.referee, table.player, table.fellow)]
+    addresses = [
+        *map(table.url, ("party", "planner", "prospects")),
+        table.url("sheet", osric),
+        table.url("shop", osric),
+    ]
+
+    def pages():
+        texts = (client.get(address).text for client in clients for address in addresses)
+        return [re.sub(r'(token|press_key)" value="[^"]+', "", text) for text in texts]
+
+    changes = [
+        lambda: take_damage(seat=seat, character_id=osric.pk, damage=1),
+        lambda: advance_clock(seat=seat, from_day=table.seat().campaign.day, days=7, dice=dice),
+        lambda: undo_turn(seat=seat, void_dependents=True),
+        lambda: Item.objects.create(character=osric, name="Oak shield", kind="shield"),
+        lambda: Tutor.objects.update(name="Renamed", bonus=3, fee=10),
+        lambda: Order.objects.update(secrecy=1),
+        lambda: Absence.objects.update(title="Elsewhere"),
+        lambda: Character.with_holders.update(name="Changeling", perks={}, prepared=[]),
+        lambda: Character.objects.update(owner=table.fellow),
+        lambda: table.set_options(living_cost=7),
+        lambda: Membership.objects.update(is_referee=True),
+    ]
+    before, shown = pages(), 0
+    for number, change in enumerate(changes):
+        change()
+        remembered = pages()
+        caching._kept.clear()
+        caching._used = 0
+        assert remembered == pages(), number
+        shown += remembered != before
+        before = remembered
+    assert shown >= len(changes) - 2
 
 
-@pytest.mark.parametrize("page", ["party", "planner"])
-def test_an_unchanged_page_costs_only_the_session_the_user_and_the_seat(table, django_assert_num_queries, page):
-    table.add("Osric Vane")
-    client = visited(table.client(), table.url(page))
-    with django_assert_num_queries(3):
-        assert "Osric Vane" in client.get(table.url(page)).text
-    table.add("Maud Harrow")
-    assert "Maud Harrow" in client.get(table.url(page)).text
+def test_a_wound_redraws_one_row_of_the_planner_and_got_it_none(table, monkeypatch):
+    party = [table.add(f"Number {number}") for number in range(5)]
+    client, drawn, row = table.client(), [], Grid.row
+    client.get(table.url("planner"))
+    monkeypatch.setattr(Grid, "row", lambda grid, schedule: drawn.append(schedule.character) or row(grid, schedule))
+    take_damage(seat=table.seat(), character_id=party[2].pk, damage=1)
+    revision = table.seat().campaign.revision
+    table.client(table.player).post(table.url("seen"), {"revision": revision})
+    client.get(table.url("planner"))
+    assert (drawn, table.seat().campaign.revision) == ([party[2]], revision)
 
 
-def test_a_kept_page_is_never_given_to_another_viewer_or_role(table):
-    table.add("The spy", hidden=True)
-    address = table.url("party")
-    referee, player = visited(table.client(), address), table.client(table.player)
-    player.cookies["csrftoken"] = referee.cookies["csrftoken"].value
-    assert "The spy" not in player.get(address).text
-    referee.post(table.url("view_as"))
-    assert "The spy" not in referee.get(address).text
-    referee.post(table.url("view_as"))
-    Membership.objects.filter(user=table.referee).update(is_referee=False)
-    assert "The spy" not in referee.get(address).text
-    Membership.objects.filter(user=table.referee).delete()
-    assert referee.get(address).status_code == 404
+def test_memory_is_bounded_and_the_least_lately_used_goes_first(monkeypatch):
+    monkeypatch.setattr(caching, "ROOM", 3)
+    monkeypatch.setattr(caching, "_used", 0)
+    monkeypatch.setattr(caching, "_kept", type(caching._kept)())
+    worked = []
+    for slot in "abcadab":
+        caching.remembered(slot, 1, lambda slot=slot: worked.append(slot))
+    assert worked == list("abcdb")
 
 
-def test_the_forms_of_a_kept_page_work_on_each_device(table):
+@pytest.mark.parametrize("page", ["party", "sheet"])
+def test_the_forms_of_remembered_markup_work_on_each_device(table, page):
+    osric = table.add()
+    Item.objects.create(character=osric, name="Torch", quantity=3)
     for _ in range(2):
         device = Client(enforce_csrf_checks=True)
         device.force_login(table.referee)
-        page = visited(device, table.url("party")).get(table.url("party")).text
-        token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', page)[1]
-        assert device.post(table.url("seen"), {"csrfmiddlewaretoken": token}).status_code == 302
-
-
-def test_a_message_is_shown_once(table):
-    client = visited(table.client(), table.url("planner"))
-    client.post(table.url("discard_dice"))
-    assert ["are discarded" in client.get(table.url("planner")).text for _ in range(2)] == [True, False]
+        text = device.get(table.url(page, *([osric] if page == "sheet" else []))).text
+        for token in set(re.findall(r'name="csrfmiddlewaretoken" value="(\w+)"', text)):
+            assert device.post(table.url("seen"), {"csrfmiddlewaretoken": token}).status_code == 302
+        assert "csrf-token" not in text and token

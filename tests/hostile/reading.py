@@ -68,7 +68,7 @@ class Page(HTMLParser):
 
 def body_of(response):
     if not hasattr(response, "body"):
-        response.body = (b"".join(response) if response.streaming else response.content).decode()
+        response.body = (b"".join(response) if response.streaming else response.content).decode(errors="replace")
     return response.body
 
 

@@ -206,7 +206,7 @@ def test_the_api_writes_and_finds_pages(table):
     assert hits == [{"kind": "page", "title": "Leyden", "url": made.json()["url"]}]
 
 
-def test_pages_with_their_pictures_names_and_index_travel_in_exports_and_backups(table):
+def test_pages_with_their_pictures_names_and_index_travel_in_exports_and_backups(committed_db, table):
     page = write(table, "Leiden", "A heron.", picture=("Map.png", stored_picture()))
     save_page(seat=table.seat(), page_id=page.pk, title="Leyden")
     export_campaign(table.campaign.pk, exported := BytesIO())

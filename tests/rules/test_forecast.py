@@ -6,7 +6,7 @@ from rules.basics.dice import RandomDice
 from rules.basics.odds import chance_at_most
 from rules.character.facts import Change, Kind
 from rules.downtime.events import Ended, Paid
-from rules.downtime.forecast import chances_by, forecast, weekly_skill_odds
+from rules.downtime.forecast import chances_by, forecast, forecast_last, settle_ahead, weekly_skill_odds
 from rules.downtime.goals import Aid
 from rules.downtime.outlook import Leave, outlook
 from rules.downtime.plans import Progress
@@ -123,3 +123,29 @@ def test_a_temporary_score_counts_only_for_the_rolls_within_its_days(last_day):
     chances = [chance_at_most(4, 18 if day <= last_day else 13) for day in (6, 13, 20)]
     found = forecast(plan(order(on_success=True), sheet=blessed))[1]
     assert found.done_by(21) == pytest.approx(1 - prod(1 - chance for chance in chances))
+
+
+def four_orders(silver, fee=500):
+    skills = ("stealth", "climb", "search", "bushcraft")
+    queue = [order(f"skill:{key}", n, level=4, aids=(Aid("Agnes", 2, fee * (n % 2)),)) for n, key in enumerate(skills)]
+    return plan(*queue, sheet=make_sheet(skills=dict.fromkeys(skills, 3), silver=silver))
+
+
+@pytest.mark.parametrize("silver", [20_000, 400, 120])
+def test_pooled_purses_and_a_settled_queue_give_what_following_every_purse_does(silver):
+    queue = four_orders(silver)
+    # A floor that is never met makes the forecast follow each purse.
+    first = queue.orders[0]
+    floored = first._replace(stops=first.stops._replace(purse_floor=-(10**9)))
+    exact = forecast(queue._replace(orders=(floored, *queue.orders[1:])), 30 * 7, 10**6)[3]
+    ahead = queue._replace(orders=queue.orders[:-1])
+    for found in (forecast(queue, 30 * 7)[3], forecast_last(queue, lambda pooled: settle_ahead(ahead, pooled))):
+        assert found.horizon >= 30 * 7
+        assert found.by_week(30) == pytest.approx(exact.by_week(30), abs=1e-9)
+    assert 0.1 < exact.done_by(30 * 7) < 1
+
+
+def test_a_long_paid_queue_is_followed_to_its_end_in_few_steps():
+    assert forecast(four_orders(20_000), max_steps=2500)[3].mean_weeks == pytest.approx(
+        forecast(four_orders(0, fee=0))[3].mean_weeks
+    )

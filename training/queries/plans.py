@@ -2,13 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from copy import copy
 from typing import Any, NamedTuple, TypeVar
 
 from django.db.models import Q, QuerySet
 
 from campaigns.access import Seat
-from campaigns.caching import read, remembered, stored
+from campaigns.caching import own_copy, read, remembered, stored
 from characters.models import Character
 from characters.queries.retainers import wages_from
 from characters.queries.sheets import visible_characters, with_sheets
@@ -66,20 +65,25 @@ def absences_from(character_ids: Iterable[int], day: int) -> QuerySet[Absence]:
 def load_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool = False) -> list[Schedule]:
     """Books and investments are loaded only for the `whole` plan, as they change no order's course."""
     shared = shared_schedules(seat, characters, whole=whole)
-    return [Schedule(character, plan, [copy(order) for order in orders]) for character, plan, orders in shared]
+    return [Schedule(character, plan, [own_copy(order) for order in orders]) for character, plan, orders in shared]
 
 
-def shared_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool = False) -> list[Schedule]:
-    """For pages that only read them. A plan and its list of orders are the very same while nothing in them changes."""
+def shared_schedules(
+    seat: Seat, characters: Iterable[Character], *, whole: bool = False, upkeep: bool = True
+) -> list[Schedule]:
+    """For pages that only read them. A plan and its list of orders are the very same while nothing in them changes.
+
+    Without `upkeep` they lack care and wages, and will do only for describing the orders.
+    """
     sheets, today = with_sheets(seat.campaign, characters), seat.campaign.day
     only = sheets[0][0].pk if len(sheets) == 1 else None
     orders = _by_character(seat.read(_queued, only))
     taught = any(order.tutor_id or order.tome_id or order.laboratory_id for own in orders.values() for order in own)
     tutors = {tutor.pk: tutor for tutor in read(_tutors, seat.campaign.pk)} if taught else {}
     whose = seat.campaign.pk, only
-    absences, care = _by_character(read(_absences, *whose, today)), _by_character(read(_care, *whose))
+    absences, care = _by_character(read(_absences, *whose, today)), _by_character(read(_care, *whose) if upkeep else [])
     books, investments = (_by_character(read(_held, kind, *whose) if whole else []) for kind in (Book, Investment))
-    wages = wages_from(seat.campaign, [character.pk for character, _ in sheets], today)
+    wages = wages_from(seat.campaign, [character.pk for character, _ in sheets if upkeep], today)
     tutors_read = list(map(stored, tutors.values()))
 
     def schedule(character: Character, sheet: Sheet) -> Schedule:
@@ -93,7 +97,7 @@ def shared_schedules(seat: Seat, characters: Iterable[Character], *, whole: bool
 
         rows = [stored(row) for each in (orders[key], *rest) for row in each]
         inputs = sheet, character.name, character.npc, character.flat_hit_points, rows, wages[key], tutors_read
-        return Schedule(character, *remembered(("plan", key, seat.sight_of(character), whole, only), inputs, work))
+        return Schedule(character, *remembered(("plan", key, seat.sight_of(character), whole, upkeep), inputs, work))
 
     return [schedule(*pair) for pair in sheets]
 
@@ -124,7 +128,7 @@ def _held(kind: type[Book | Investment], campaign_id: int, character_id: int | N
 
 
 def _with_teachers(shared: Order, tutors: Mapping[int, Tutor]) -> Order:
-    order = copy(shared)
+    order = own_copy(shared)
     for place in ("tutor", "tome", "laboratory"):
         if teacher := tutors.get(getattr(order, f"{place}_id")):
             setattr(order, place, teacher)

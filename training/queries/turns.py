@@ -1,11 +1,10 @@
-from copy import copy
 from functools import partial
 from typing import NamedTuple
 
 from django.db.models import Count, Max, QuerySet, Sum
 
 from campaigns.access import Seat
-from campaigns.caching import read, remembered
+from campaigns.caching import own_copy, read, remembered
 from campaigns.models import Campaign, Turn
 from characters.models import Character, Fact
 from characters.queries.tables import struck_rows
@@ -24,7 +23,7 @@ from training.queries.plans import Schedule, in_play, load_schedules
 
 
 def latest_turn(campaign: Campaign) -> Turn | None:
-    return next(map(copy, read(_latest_turn, campaign.pk)), None)
+    return next(map(own_copy, read(_latest_turn, campaign.pk)), None)
 
 
 def _latest_turn(campaign_id: int) -> QuerySet[Turn]:

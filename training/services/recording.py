@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from campaigns.bulk import update_instances
+from campaigns.bulk import insert_instances, update_instances
 from campaigns.models import Secrecy, Turn
 from characters.models import Character
-from characters.services.recorder import BATCH, Recorder
+from characters.services.recorder import Recorder
 from rules.character.facts import Kind
 from rules.character.retainers import LOYALTY
 from rules.downtime.activities import DAYS_NEEDED
@@ -55,7 +55,7 @@ def record_history(
             what = order_in_words(recorder.rulebook, event.order, recorder.campaign.calendar)
             text = f"{character}'s order “{what}” {'halts' if event.outcome == 'halted' else 'ends'}. {event.reason}"
             notices.append(notice(recorder, character, event.outcome, text, day=event.day, secrecy=secrecy))
-    Notice.objects.bulk_create(notices, BATCH)
+    insert_instances(Notice, notices)
     add_inventions(recorder, invented)
     recorder.flush()
     if animals:
@@ -106,13 +106,14 @@ def record_orders(turn: Turn, orders: Mapping[int, Order], passage: Passage) -> 
             _set_state(order, state, reason)
             before.append(kept)
             changed.append(order)
-    OrderBefore.objects.bulk_create(before, BATCH)
+    insert_instances(OrderBefore, before)
     _save_standings(changed)
 
 
 def record_care(turn: Turn, in_care: Iterable[int], passage: Passage) -> None:
     over = set(in_care) - passage.still_in_care
-    Care.objects.filter(character__in=over, ended=False).update(ended=True, ended_in=turn)
+    if over:
+        Care.objects.filter(character__in=over, ended=False).update(ended=True, ended_in=turn)
 
 
 def restore_orders(kept: QuerySet[OrderBefore]) -> None:

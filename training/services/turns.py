@@ -7,6 +7,7 @@ from functools import partial
 from django.db import transaction
 
 from campaigns.access import Seat
+from campaigns.caching import own_copy
 from campaigns.models import Campaign, Turn
 from campaigns.services.locking import lock_campaign
 from campaigns.services.news import tell_players
@@ -38,7 +39,7 @@ def advance_clock(
         recorder = Recorder(seat)
         campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
-        schedules = load_schedules(seat, in_play(seat), whole=True)
+        schedules = load_schedules(seat, map(own_copy, seat.read(in_play)), whole=True)
         held = held_throws(campaign)
         answer = answer_from(dice, held, again=bool(until))
         answer = stack.enter_context(_telling(recorder, days, answer)) if days > LONG_TURN else answer

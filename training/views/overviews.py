@@ -36,7 +36,7 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
 
 
 def _training_card(seat: Seat, character: Character) -> dict[str, Any]:
-    [schedule] = shared_schedules(seat, [character])
+    [schedule] = shared_schedules(seat, [character], upkeep=False)
     return {
         "queue": [describe_order(seat, schedule, order) for order in schedule.queue[:ORDERS_SHOWN]],
         "days_lost": schedule.plan.sheet.tally.get(Kind.DAYS_LOST),

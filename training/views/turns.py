@@ -21,10 +21,10 @@ from rules.basics.words import counted
 from rules.downtime.plans import MAX_TURN_DAYS
 from rules.downtime.turn import MILESTONES
 from training.forms.turns import CorrectionForm, SkipForm, TableDiceForm, TurnForm, UndoForm
-from training.queries.activities import open_questions
+from training.queries.activities import open_questions, who_has_questions
 from training.queries.fees import with_fees
 from training.queries.history import as_markdown, public_part, turn_notices, turn_rolls, with_parts
-from training.queries.plans import in_play, load_schedules
+from training.queries.plans import in_play, shared_schedules
 from training.queries.turns import (
     dice_needed,
     held_throws,
@@ -60,7 +60,7 @@ def roll(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "form": TurnForm(initial=_seen(seat, days) | {"until": until}),
         "days": days,
         "until": MILESTONES.get(until, "").lower(),
-        "week": preview(load_schedules(seat, in_play(seat)), days),
+        "week": preview(shared_schedules(seat, seat.read(in_play)), days),
         "typed": sum(throw.typed for throw in held),
     }
     return render(request, "training/preview.html", context)
@@ -125,7 +125,7 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
         "costs": costs[:REPORT_ROLLS],
         "paid": sum(cost.copper for cost in costs),
         "earned": turn_earnings(seat, turn),
-        "questions": open_questions(seat).filter(turn=turn).count(),
+        "questions": open_questions(seat).filter(turn=turn).count() if seat.read(who_has_questions) else 0,
         "tally": _tally([each.success for each in rolls if each.kind == "training" and not each.voided]),
         "correctable": seat.is_referee and not turn.voided and turn.to_day == seat.campaign.day,
         "markdown": as_markdown(calendar, turn, *public_part(seat, rolls, notices)),

@@ -2,12 +2,14 @@
 
 import re
 import time
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import httpx
 from django.conf import settings
 
 from rules.basics.errors import RuleError
+
+if TYPE_CHECKING:
+    import httpx
 
 TIMEOUT_SECONDS = 10
 TRIES = 3
@@ -33,6 +35,8 @@ def parse_address(address: str) -> tuple[str, str]:
 
 
 def post(path: str, thread: str, message: dict[str, Any]) -> None:
+    import httpx  # large, and most sites have no webhook
+
     # Without `wait`, Discord reports success even for a message that it then drops.
     query = {"wait": "true"} | ({"thread_id": thread} if thread else {})
     for tries_left in reversed(range(TRIES)):
@@ -60,6 +64,6 @@ def post(path: str, thread: str, message: dict[str, Any]) -> None:
         time.sleep(min(LONGEST_WAIT, _seconds(response, "X-RateLimit-Reset-After")))
 
 
-def _seconds(response: httpx.Response, header: str) -> float:
+def _seconds(response: "httpx.Response", header: str) -> float:
     stated = response.headers.get(header, "")
     return float(stated) if re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", stated) else 1.0

@@ -162,7 +162,7 @@ def test_a_starting_kit_is_one_line_and_uses_are_left_out_of_the_growth(table):
     gear.use_up_one(seat=table.seat(), character_id=maud.pk, item_id=kit[9].pk)
     growth, of_gear = (table.client().get(table.url("timeline", maud) + view) for view in ("", "?gear"))
     assert (growth.text.count("Starting gear"), "and 55 more" in growth.text, "Used" in growth.text) == (1, True, False)
-    assert [facts[0].reason for facts, _ in of_gear.context["acts"]] == ["Gear used", "Starting gear"]
+    assert [facts[0].reason for facts, _ in of_gear.context["runs"][0][1]] == ["Gear used", "Starting gear"]
     assert "Take back" not in table.client(table.player).get(table.url("timeline", maud)).text
 
 

@@ -114,10 +114,13 @@ def test_the_ledger_pages_back_with_true_balances(table, osric, player):
     record(table, osric, [Change(Kind.COIN, "", -70)], "Picked pocket", secrecy=Secrecy.SECRET)
     first = player.get(table.url("ledger", osric)).context
     second = player.get(table.url("ledger", osric), {"before": first["older"]}).context
-    assert (first["purse"], first["entries"][0][1], len(first["entries"])) == (520, 590, PAGE)
-    assert ([balance for _, balance in second["entries"]], second["older"]) == ([990, 1000], None)
-    fellows = table.client(table.fellow).get(table.url("ledger", osric)).context["entries"]
-    assert {balance for _, balance in fellows} == {None}
+
+    def balances(page):
+        return [entry.balance for [entry], _ in page["runs"][0][1]]
+
+    assert (first["purse"], balances(first)[0], len(balances(first))) == (520, 590, PAGE)
+    assert (balances(second), second["older"]) == ([990, 1000], None)
+    assert set(balances(table.client(table.fellow).get(table.url("ledger", osric)).context)) == {None}
 
 
 def test_a_share_link_is_read_only_without_secrets_and_then_revoked(table, player):
