@@ -35,9 +35,8 @@ def meanwhile(site: OwnSite, address: str, what: str, work: Callable[[], object]
     done.set()
     watcher.join()
     print(f"{what}: {took:.2f} s, {result}")
-    print(
-        f"  Others waited {median(waits) * 1000:.0f} ms, and at most {max(waits) * 1000:.0f}: 1/{took / max(waits):.0f} of it"
-    )
+    usual, longest = median(waits), max(waits)
+    print(f"  Others waited {usual * 1000:.0f} ms, and at most {longest * 1000:.0f}: 1/{took / longest:.0f} of it")
 
 
 def run(options: argparse.Namespace) -> bool:

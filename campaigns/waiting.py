@@ -89,12 +89,13 @@ def heavy_sum(user: User) -> Iterator[None]:
     """One at a time for each account, across all workers."""
     busy = StillSumming("Your last question is still being worked out. Ask again in a moment.")
     if connection.vendor == "sqlite":
-        (folder := settings.DATA / "sums").mkdir(exist_ok=True)
-        with closing(sqlite3.connect(folder / f"{user.pk}.lock", timeout=0)) as lock:
+        (settings.DATA / "sums").mkdir(exist_ok=True)
+        with closing(sqlite3.connect(settings.DATA / "sums" / f"{user.pk}.lock", timeout=0)) as lock:
             try:
                 lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError:
-                raise busy from None
+            except sqlite3.OperationalError as error:
+                if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+                    raise busy from None
             yield
         return
     with transaction.atomic(), connection.cursor() as cursor:

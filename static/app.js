@@ -154,7 +154,7 @@ document.addEventListener("htmx:sendError", ({ target }) => warn(target.matches(
 document.addEventListener("htmx:beforeRequest", () => document.querySelector("#notices > [data-warning]")?.remove());
 document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
   if (xhr.status === 429 && xhr.getResponseHeader("Retry-After")) return askAgain(requestConfig);
-  if (xhr.status === 423) return warn(xhr.responseText);
+  if (xhr.getResponseHeader("Content-Type")?.startsWith("text/plain") && [423, 503].includes(xhr.status)) return warn(xhr.responseText);
   warn(FAILURES[xhr.status] ?? "The server could not do that. Check the page, and try again in a moment.");
 });
 

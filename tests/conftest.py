@@ -1,5 +1,6 @@
 import gc
 import random
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -13,6 +14,27 @@ from tests.cast import Table
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=50, database=None)
 settings.load_profile("quick")
+
+
+# Whole walks and real programs, besides the tests that are marked where they stand.
+SLOW = re.compile(
+    r"test_odd_input.py::test_no_field|tests/released/test_stored|test_the_released_tests|test_first_evening"
+    r"|test_the_sampler_agrees|test_every_page|test_money.py::test_they_shop|test_secrets.py::.*anyone_else"
+    r"|(tests/(access|browser|hostile)/|test_caching|test_every_entry_saved).*\[.*(lotfp|bx)"
+)
+ON_SQLITE_TOO = re.compile(
+    r"tests/(notebook|campaigns)/|tests/site/test_(serve|backup|export|verify|old_files|settings|api|discord)"
+    r"|test_second_press|test_an_id_that_names_nothing|test_no_field.*empress|test_search|test_listings|test_log"
+    r"|test_undo|test_month_and_history|test_bad_days.py::test_(the|restore)"
+)
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker, tests in {"slow": SLOW, "sqlite": ON_SQLITE_TOO}.items():
+            if tests.search(item.nodeid):
+                item.add_marker(marker)
 
 
 def pytest_collection_finish():

@@ -28,5 +28,7 @@ def _problems() -> Iterator[tuple[str, str]]:
             yield "E003", f"WHETSTONE_PROXIES holds “{proxy}”. List addresses or networks, like 127.0.0.1,10.0.0.0/8."
     if 0 < len(settings.GIVEN_SECRET_KEY) < SHORTEST_KEY:
         yield "E004", f"WHETSTONE_SECRET_KEY needs at least {SHORTEST_KEY} characters. Unset it to have one generated."
+    if not re.fullmatch("[0-9]{1,4}", settings.BACKUPS_KEPT):
+        yield "E006", f"WHETSTONE_BACKUPS is “{settings.BACKUPS_KEPT}”. Give how many to keep, like 7, or 0 for none."
     if url and settings.DEBUG:
         yield "E005", "WHETSTONE_DEBUG shows secrets to visitors. Unset it on a site that has a WHETSTONE_URL."

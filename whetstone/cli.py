@@ -1,5 +1,6 @@
 import io
 import os
+import sqlite3
 import sys
 from difflib import get_close_matches
 from typing import NoReturn
@@ -8,9 +9,10 @@ import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
-from django.db import OperationalError
+from django.db import DatabaseError, OperationalError
 
 from rules.basics.errors import RuleError
+from whetstone.storage import trouble_in
 
 BUILT_IN = {"help", "--help", "-h", "version", "--version"}
 # These store nothing, so they work with no data folder and whatever state the database is in.
@@ -33,11 +35,15 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except (RuleError, ImproperlyConfigured) as error:
         _fail(str(error))
-    except OperationalError as error:
-        _fail(f"The database cannot be used: {error}")
+    except (DatabaseError, sqlite3.DatabaseError) as error:
+        if not (trouble := trouble_in(error)) and not isinstance(error, OperationalError):
+            raise
+        _fail(trouble.for_the_admin if trouble else f"The database cannot be used: {error}")
     except BrokenPipeError:
         os._exit(1)  # the reader has gone, and even flushing at exit would fail
     except OSError as error:
+        if trouble := trouble_in(error):
+            _fail(trouble.for_the_admin)
         _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
     except KeyboardInterrupt:
         _fail("Interrupted.")

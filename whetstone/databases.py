@@ -1,5 +1,7 @@
+import re
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 import environ
 from django.core.exceptions import ImproperlyConfigured
@@ -28,6 +30,8 @@ def database_settings(url: str, data: Path, pool_size: int) -> dict[str, Any]:
         raise malformed from None
     if not database["NAME"]:
         raise malformed
+    if folder := re.fullmatch(r"(%2F[^:]*)(?::[0-9]+)?", urlsplit(url).netloc.rpartition("@")[2], re.IGNORECASE):
+        database["HOST"] = unquote(folder[1])  # of a socket. A host name's letter case would be lost.
     # Giving up on a reconnection early lets the next request try afresh, instead of waiting out a long back-off.
     pool = {"min_size": 1, "max_size": pool_size, "timeout": WAIT_SECONDS, "reconnect_timeout": WAIT_SECONDS}
     options = {"connect_timeout": WAIT_SECONDS, **database.get("OPTIONS", {}), "pool": pool}

@@ -19,14 +19,13 @@ from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
-from granian.utils.proxies import wrap_wsgi_with_proxy_headers
 
 
 def run(host: str, port: int, workers: int, found_at_start: Mapping[str, Any]) -> None:
     """Serve until stopped. `found_at_start` holds the settings that only a running site can work out."""
     connection.close()
     if connection.vendor == "postgresql":
-        # Forked workers would share the pool's sockets, and read each other's results.
+        # This process only watches the workers, and needs no connections.
         connection.close_pool()  # type: ignore[attr-defined]
     # A forked worker would keep all that migrating and collecting the static files took, some 20 MB.
     multiprocessing.set_start_method("spawn", force=True)
@@ -50,14 +49,15 @@ def _application(found_at_start: Mapping[str, Any]) -> Callable[..., Any]:
     for name, value in found_at_start.items():
         setattr(settings, name, value)
     application: Callable[..., Any] = get_wsgi_application()
-    if settings.TRUSTED_PROXIES:
-        application = wrap_wsgi_with_proxy_headers(application, settings.TRUSTED_PROXIES)
     # Modules live as long as the worker, so searching them for garbage only slows every large page.
     get_resolver().url_patterns  # noqa: B018
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(20_000, 5, 100)  # every thread stops for a full search, which takes long during a long turn
     # After each query, a small request waits this long for a thread that is deep in a sum. Python's own is 5 ms.
     sys.setswitchinterval(0.0005)
+    from whetstone.discord.outbox import resume  # it needs the models loaded
+
+    threading.Thread(target=resume, daemon=True).start()
     return application
 
 

@@ -39,10 +39,14 @@ if PUBLIC_URL.startswith("https://"):
     SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
     SECURE_REDIRECT_EXEMPT = ["^healthz$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = True
+    # Browsers' lists are slow to forget a domain, so this is for its owner to choose.
+    SECURE_HSTS_PRELOAD = env.bool("WHETSTONE_HSTS_PRELOAD", default=False)
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 
 THREADS = 4  # for each worker, and so the size of its pool
 DATABASES = {"default": database_settings(env.str("DATABASE_URL", default=""), DATA, THREADS)}
+BACKUPS_KEPT = env.str("WHETSTONE_BACKUPS", default="").strip() or ("0" if env.str("DATABASE_URL", default="") else "7")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -67,6 +71,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "whetstone.proxies.believe_proxies",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "whetstone.middleware.refuse_huge_requests",
@@ -131,7 +136,7 @@ STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
     "staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"},
 }
-WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "otf", "png"]
+WHITENOISE_SKIP_COMPRESS_EXTENSIONS = ["map", "png"]
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -13,6 +13,7 @@ handler500 = errors.server_error
 urlpatterns = [
     path("", site.home, name="home"),
     path("healthz", site.healthz, name="healthz"),
+    path("backup", transfer.download_backup, name="download_backup"),
     path("setup/<slug:token>", site.setup, name="setup"),
     path("campaigns/sample", site.add_sample, name="add_sample"),
     path("campaigns/from-rules", campaign_from_rules, name="campaign_from_rules"),

@@ -1,13 +1,14 @@
 """Afterwards: what the database holds, against what people were told."""
 
 import re
+import zlib
 from collections import Counter
 from itertools import accumulate
 
 from django.db.models import Count, Sum
 
 from benchmarks.stress.table import Table
-from characters.models import Character, Fact
+from characters.models import Character, Fact, Portrait
 from rules.basics.calendar import WEEK
 from rules.character.facts import Kind, Tally
 
@@ -16,6 +17,7 @@ def audit(table: Table) -> None:
     _turns(table)
     _payments(table)
     _coins(table)
+    _other_writes(table)
     _logs(table)
     verified = table.site.commands.run("verify")
     print(f"  whetstone verify: {(verified.stdout + verified.stderr).strip()[-1000:]}")
@@ -78,6 +80,23 @@ def _coins(table: Table) -> None:
     if min(accumulate(fund), default=0) < 0:
         table.fault("More was taken from the fund than it held.")
     print(f"  Coins: {sum(purses.values()):,} copper held, {from_outside:,} due. The fund moved {len(fund):,} times.")
+
+
+def _other_writes(table: Table) -> None:
+    table.page.refresh_from_db()
+    written = Counter(table.page.text.split())
+    if any(written[line] != 1 for line in table.lines):
+        table.fault("An acknowledged line of the shared page is missing, or is there twice.")
+    marks = dict(table.campaign.characters.values_list("pk", "portrait_mark"))
+    stored = {each.character_id: f"{zlib.crc32(each.content):x}" for each in Portrait.objects.all()}
+    if any(
+        marks[key] not in possible or marks[key] != stored.get(key, "") for key, possible in table.portraits.items()
+    ):
+        table.fault("A portrait is not the one that was last acknowledged.")
+    taken = table.fight.acts.count() - table.opening_acts
+    if not table.fight_turns["acknowledged"] <= taken <= table.fight_turns["sent"]:
+        table.fault("An acknowledged turn in the fight is missing, or was taken twice.")
+    print(f"  Also: {len(table.lines):,} lines on one page, {len(stored)} portraits, {taken} turns in a fight.")
 
 
 def _logs(table: Table) -> None:

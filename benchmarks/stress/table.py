@@ -1,8 +1,10 @@
 """The people at the table, what they do, and what the server has promised them."""
 
+import html
 import re
 import threading
 import time
+import zlib
 from collections import Counter
 from collections.abc import Container
 from dataclasses import replace
@@ -16,13 +18,20 @@ from django.urls import reverse
 
 from benchmarks.site import OwnSite, make_accounts
 from benchmarks.trainees import busy_campaign
+from bestiary.services.preparing import prepare_encounter
+from bestiary.services.rounds import start_fight
 from campaigns.models import Membership, Secrecy
+from campaigns.pictures import PORTRAIT_SIDE, redrawn
 from campaigns.services.accounts import issue_token
 from characters.models import Character
 from characters.services.purse import award_money
+from notebook.services.pages import save_page
+from rules.basics.dice import RandomDice
+from tests.notebook.files import drawn
 
 REFEREES = ("referee1", "referee2")
 SIGNED_IN_AS = re.compile(r'<a href="/account">(\w+)</a>')
+HIDDEN = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]*)"')
 MEANT_FOR = re.compile(r"only-for-([a-z]+\d*)")
 
 
@@ -45,6 +54,9 @@ class Table:
         self.rolled: dict[int, dict[int, list[int]] | None] = {}
         self.undone: set[int] = set()
         self.payments: set[str] = set()
+        self.lines: set[str] = set()  # added to the one page that all write on
+        self.portraits: dict[int, set[str]] = {}  # the marks that each character's may have
+        self.fight_turns = Counter[str]()  # that were sent, and that were acknowledged
         self.perhaps_rolled, self.perhaps_undone = 0, set[int]()
 
         referees = make_accounts(*REFEREES)
@@ -60,6 +72,14 @@ class Table:
         for each in self.characters:
             reason = f"only-for-{each.owner}"
             award_money(seat=seat, character_id=each.pk, copper=1, reason=reason, secrecy=Secrecy.PRIVATE)
+        self.page = save_page(
+            seat=seat, title="Minutes", referee_text="only-for-referees", secret=False, players_write=True
+        )
+        self.fight = prepare_encounter(
+            seat=seat, name="Drill", party=[each.pk for each in self.characters[:4]], dice=RandomDice()
+        )
+        start_fight(seat=seat, encounter_id=self.fight.pk, dice=RandomDice())
+        self.opening_acts = self.fight.acts.count()
         tokens = [issue_token(user=user, name="Stress") for user in referees]
         connection.close()
         site.start("--workers", "2")
@@ -91,7 +111,8 @@ class Member:
         status, what = response.status_code if response else 0, f"{method} {re.sub(r'[0-9]+', 'N', address)}"
         table.answers.append(Answer(time.monotonic(), time.monotonic() - started, status))
         if response is None or status not in expected:
-            if status not in table.excused:
+            # During a long turn a press is turned away, and so is a second heavy sum.
+            if status not in table.excused and status not in (423, 429):
                 table.fault(f"{what} got {status or 'no answer'}.")
             raise Unanswered
         if response.text.startswith("<!doctype") and SIGNED_IN_AS.findall(response.text) != [self.name]:
@@ -102,7 +123,7 @@ class Member:
 
     def hidden_fields(self, address: str, expected: Container[int] = (200,)) -> dict[str, str]:
         page = self.ask("GET", address, expected).text
-        return dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', page))
+        return dict(HIDDEN.findall(page))
 
 
 class Player(Member):
@@ -116,7 +137,19 @@ class Player(Member):
             self.table.fault("The revision went backwards.")
         self.seen = int(revision or self.seen)
         self.chance.choice(
-            [self.look, self.look, self.pry, self.write, self.pay, self.transfer, self.plan, self.roll]
+            [
+                self.look,
+                self.look,
+                self.pry,
+                self.write,
+                self.pay,
+                self.transfer,
+                self.plan,
+                self.roll,
+                self.scribble,
+                self.sit,
+                self.drill,
+            ]
         )()
 
     def look(self) -> None:
@@ -164,6 +197,34 @@ class Player(Member):
 
     def roll(self) -> None:
         self.ask("POST", self.table.url("dice_log"), (302,), data={"dice": "3d6"})
+
+    def scribble(self) -> None:
+        """All add to one page, so most meet a conflict. No line that was saved may be lost to a later one."""
+        address, line = self.table.url("edit_page", self.table.page.pk), f"line{self.id}x{next(self.serial)}x"
+        form = self.ask("GET", address).text
+        text = html.unescape(re.findall(r"<textarea[^>]*>(.*?)</textarea>", form, re.DOTALL)[0])
+        sent = dict(HIDDEN.findall(form)) | {"title": "Minutes", "text": f"{text}\n{line}"}
+        if self.ask("POST", address, (302, 409), data=sent).status_code == 302:
+            self.table.lines.add(line)
+            if "Minutes" not in self.ask("GET", self.table.url("search"), params={"q": line}).text:
+                self.table.fault("A line was saved, and the search did not find it.")
+
+    def sit(self) -> None:
+        picture = drawn(colour=f"#{self.chance.randrange(2**24):06x}")
+        mark = f"{zlib.crc32(redrawn(picture, PORTRAIT_SIDE, square=True)):x}"
+        self.table.portraits.setdefault(self.id, {""}).add(mark)
+        self.ask("POST", self.table.url("change_portrait", self.id), (302,), files={"picture": ("a.png", picture)})
+        self.table.portraits[self.id] = {mark}
+
+    def drill(self) -> None:
+        """Whoever sees their turn ends it, with a press that is sent twice."""
+        page = self.ask("GET", self.table.fight.get_absolute_url()).text
+        if "Your turn" in page:
+            address = self.table.url("deed_wait", self.table.fight.pk, self.id)
+            self.table.fight_turns["sent"] += 1
+            sent = {"press_key": f"wait-{self.name}-{next(self.serial)}"}
+            if 302 in [self.ask("POST", address, (302, 409, 422), data=sent).status_code for _ in range(2)]:
+                self.table.fight_turns["acknowledged"] += 1
 
 
 class Referee(Member):

@@ -11,6 +11,7 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Seat, member_seat, referee_seat
 from campaigns.downloads import attachment
 from campaigns.pages import form_page, go_to, posted
+from campaigns.snapshot import snapshot
 from campaigns.waiting import long_work
 from notebook.forms import VaultForm
 from notebook.models import Page
@@ -49,7 +50,8 @@ def import_vault(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def export_vault(request: HttpRequest, campaign_id: int) -> FileResponse:
     """A player's zip holds only what the player can read."""
     seat, file = member_seat(request, campaign_id), TemporaryFile()  # noqa: SIM115 (the response closes it)
-    write_vault(file, _contents(seat))
+    with snapshot():
+        write_vault(file, _contents(seat))
     file.seek(0)
     response = FileResponse(file, content_type="application/zip")
     response["Content-Disposition"] = attachment(f"{seat.campaign} notebook", "zip")

@@ -11,6 +11,7 @@ _NAMES = {
         *("prospects", "history", "character_history", "api:write_page", "api:get_page", "api:search"),
     ],
     Access.SIGNED_IN: ["progress"],
+    Access.SITE_ADMIN: ["download_backup"],
     Access.OWNER: ["change_portrait"],
     Access.REFEREE: ["import_notebook", "reveal_page", "bring_back_page", "remove_picture"],
 }

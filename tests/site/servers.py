@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -14,6 +15,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import psycopg
+import pytest
 
 INSTALLED = os.environ.get("WHETSTONE_COMMAND")
 COMMAND = [INSTALLED] if INSTALLED else [sys.executable, str(Path(__file__).parents[2] / "manage.py")]
@@ -41,9 +43,7 @@ class Site:
 
     @contextmanager
     def serving(self, *arguments):
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port = probe.getsockname()[1]
-        server = self.start(port, *arguments)
+        server = self.start(free_port(), *arguments)
         try:
             yield server
         finally:
@@ -73,6 +73,30 @@ class Server:
     @property
     def setup_path(self):
         return re.search(r"/setup/\S+", self.log.read_text())[0]
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def running(command, port, **options):
+    """Another program, once it listens. Without it a test is skipped, except in CI."""
+    if not (program := shutil.which(command[0], path=f"{os.environ['PATH']}:/usr/sbin")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {command[0]}.")
+    process = subprocess.Popen([program, *command[1:]], **options)
+    try:
+        while process.poll() is None:
+            with socket.socket() as probe:
+                if probe.connect_ex(("127.0.0.1", port)) == 0:
+                    break
+            time.sleep(0.05)
+        assert process.poll() is None
+        yield
+    finally:
+        process.terminate()
+        process.wait(30)
 
 
 def submit(client, path, **fields):

@@ -1,8 +1,11 @@
 import json
+import re
 import threading
+from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
+from django.utils import timezone
 
 from campaigns.models import Secrecy, Webhook
 from rules.basics.dice import RandomDice, ScriptedDice, Throw
@@ -13,7 +16,7 @@ from training.services.corrections import correct_roll
 from training.services.orders import book_orders
 from training.services.turns import advance_clock, undo_turn
 from whetstone.discord.client import parse_address
-from whetstone.discord.outbox import SENDER
+from whetstone.discord.outbox import SENDER, WAITER, resume
 
 ADDRESS = "https://discord.com/api/webhooks/123/s3cret-token"
 
@@ -39,15 +42,34 @@ class Handler(BaseHTTPRequestHandler):
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.open.wait(30)
         self.server.requests.append(message | {"path": self.path})
-        status, headers = self.server.answers.pop(0) if self.server.answers else (200, {})
+        status, headers, *body = self.server.answers.pop(0) if self.server.answers else (200, {}, {"id": "1"})
+        if not re.match(r"DiscordBot \(https?://\S+, [0-9]\S*\)", self.headers["User-Agent"]):
+            status, headers, body = 403, {}, []  # as Cloudflare does, with no JSON
         if status:
             self.send_response(status)
             for name, value in headers.items():
                 self.send_header(name, value)
             self.end_headers()
+            self.wfile.write(json.dumps(body[0]).encode() if body else b"<html>")
 
     def log_message(self, *arguments):
         pass
+
+
+def pauses():
+    return [thread for thread in threading.enumerate() if thread.name == WAITER and not thread.finished.is_set()]
+
+
+def end_the_pause():
+    [timer] = pauses()
+    timer.cancel()
+    Webhook.objects.update(busy_until=timezone.now())
+    timer.function()
+    return timer.interval
+
+
+def error(status, code, message):
+    return status, {"Content-Type": "application/json"}, {"code": code, "message": message}
 
 
 @pytest.fixture
@@ -57,6 +79,8 @@ def channel(settings, monkeypatch):
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         settings.DISCORD_API = f"http://127.0.0.1:{server.server_port}"
         yield server
+        for timer in pauses():
+            timer.cancel()
         server.received()
         server.shutdown()
 
@@ -160,7 +184,7 @@ def test_a_rate_limit_is_waited_out_or_if_long_reported(table, channel, monkeypa
     waits = []
     monkeypatch.setattr("whetstone.discord.client.time", type("Clock", (), {"sleep": waits.append}))
     channel.answers = [
-        (429, {"Retry-After": "2.5"}),
+        (429, {"Retry-After": "3"}, {"message": "You are being rate limited.", "retry_after": 2.5, "global": False}),
         (200, {"X-RateLimit-Remaining": "0", "X-RateLimit-Reset-After": "1"}),
     ]
     roll(table)
@@ -172,11 +196,47 @@ def test_a_rate_limit_is_waited_out_or_if_long_reported(table, channel, monkeypa
     assert table.client().post(table.url("retry_discord")).status_code == 422
     roll(table)
     assert channel.received() == []
+    assert 600 <= end_the_pause() < 601
+    assert (len(channel.received()), "pause of" in settings_page(table)) == (2, False)
+
+
+def test_a_restart_sends_what_waits_once_the_dead_servers_lease_is_over(table, channel):
+    Webhook.objects.update(busy_until=timezone.now() + timedelta(seconds=90))
+    roll(table)
+    assert channel.received() == []
+    resume()
+    assert 60 < end_the_pause() < 91
+    assert channel.received()[0]["embeds"][0]["title"] == "1–7 April 1632"
+
+
+@pytest.mark.parametrize(
+    ("refusal", "advice", "tries"),
+    [
+        (error(400, 200000, "Message was blocked by automatic moderation"), "AutoMod rules", 1),
+        (error(400, 220001, "Webhooks posted to forum channels must have a thread_name or thread_id"), "a forum", 2),
+        (error(403, 160005, "Thread is locked"), "Unlock the thread", 2),
+    ],
+)
+def test_a_refusal_is_told_in_discords_words_and_holds_up_no_later_message(table, channel, refusal, advice, tries):
+    channel.answers = [refusal] * tries
+    roll(table)
+    channel.received()
+    assert refusal[2]["message"] in settings_page(table) and advice in settings_page(table)
+    roll(table)
+    sent = [message["embeds"][0]["title"] for message in channel.received()]
+    assert (sent[-1], len(sent), Webhook.objects.get().waiting.count()) == ("8–14 April 1632", tries, 0)
 
 
 @pytest.mark.parametrize(
     ("answer", "shown"),
-    [((500, {}), "status 500"), ((307, {"Location": "/elsewhere"}), "status 307"), ((None, {}), "not be reached")],
+    [
+        (error(404, 10003, "Unknown Channel"), "The thread is gone"),
+        ((404, {}), "status 404"),
+        (error(401, 50027, "Invalid Webhook Token"), "Invalid Webhook Token"),
+        ((500, {}), "status 500"),
+        ((307, {"Location": "/elsewhere"}), "status 307"),
+        ((None, {}), "not be reached"),
+    ],
 )
 def test_a_failure_is_shown_and_can_be_retried(table, channel, answer, shown):
     channel.answers = [answer]
@@ -189,7 +249,7 @@ def test_a_failure_is_shown_and_can_be_retried(table, channel, answer, shown):
 
 
 def test_a_deleted_webhook_is_never_used_again(table, channel):
-    channel.answers = [(404, {})]
+    channel.answers = [error(404, 10015, "Unknown Webhook")]
     roll(table)
     channel.received()
     assert ("Paste a new address" in settings_page(table), Webhook.objects.exists()) == (True, False)

@@ -5,6 +5,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.db import OperationalError, connection
 from django.test import Client
 
+from tests.site.servers import Site
 from whetstone import server
 from whetstone.archive.document import MAX_BYTES
 from whetstone.checks import check_settings
@@ -18,6 +19,7 @@ from whetstone.databases import database_settings
         ({"PUBLIC_URL": "http://example.org/whetstone"}, "no path"),
         ({"PUBLIC_URL": "https://example.org"}, "WHETSTONE_PROXIES"),
         ({"TRUSTED_PROXIES": ["nginx"]}, "“nginx”"),
+        ({"BACKUPS_KEPT": "a few"}, "WHETSTONE_BACKUPS"),
         ({"GIVEN_SECRET_KEY": "short"}, "WHETSTONE_SECRET_KEY"),
         ({"PUBLIC_URL": "http://example.org", "DEBUG": True}, "WHETSTONE_DEBUG"),
     ],
@@ -34,6 +36,37 @@ def test_a_bad_setting_is_explained(settings, values, named):
 def test_a_malformed_database_address_never_falls_back_to_sqlite(url):
     with pytest.raises(ImproperlyConfigured, match="postgres://USER"):
         database_settings(url, Path(), 4)
+
+
+@pytest.mark.parametrize("port", ["", ":6432"])
+def test_a_socket_folder_in_the_database_address_keeps_its_slashes_and_case(port):
+    found = database_settings(f"postgres://me:a%40b@%2Frun%2FPg{port}/db", Path(), 4)
+    assert [str(found[name]) for name in ("HOST", "PORT", "NAME", "PASSWORD")] == ["/run/Pg", port[1:], "db", "a@b"]
+
+
+@pytest.mark.parametrize(
+    ("sender", "headers", "status", "told"),
+    [
+        ("10.0.0.2", {"Proto": "https"}, 200, ""),
+        ("::ffff:10.0.0.2", {"Proto": "HTTPS, http", "For": "203.0.113.9, 10.0.0.3"}, 200, ""),
+        ("10.0.0.2", {"Proto": "http", "For": "203.0.113.9"}, 301, ""),
+        ("203.0.113.9", {}, 301, ""),
+        ("172.18.0.1", {"Proto": "https"}, 502, "connects from 172.18.0.1. Add that address to WHETSTONE_PROXIES"),
+        ("10.0.0.2", {"For": "203.0.113.9"}, 502, "must send the header X-Forwarded-Proto"),
+    ],
+)
+def test_a_proxy_is_believed_or_else_explained(db, settings, caplog, sender, headers, status, told):
+    settings.TRUSTED_PROXIES, settings.SECURE_SSL_REDIRECT = ["10.0.0.0/8"], True
+    sent = {f"X-Forwarded-{name}": value for name, value in headers.items()}
+    response = Client().get("/sign-in", REMOTE_ADDR=sender, headers=sent)
+    assert (response.status_code, told in response.text, told in caplog.text) == (status, True, True)
+    assert response.wsgi_request.META["REMOTE_ADDR"] == ("203.0.113.9" if "For" in headers else sender)
+
+
+@pytest.mark.parametrize("chosen", ["", "true"])
+def test_hsts_preload_is_a_choice(tmp_path, chosen):
+    site = Site(tmp_path, WHETSTONE_URL="https://example.org", WHETSTONE_HSTS_PRELOAD=chosen)
+    assert f"SECURE_HSTS_PRELOAD = {bool(chosen)}" in site.run("diffsettings", "--all").stdout
 
 
 def test_phones_are_given_the_home_networks_address_first(monkeypatch):

@@ -6,6 +6,7 @@ from django.shortcuts import render
 
 from campaigns.access import Seat, member_seat
 from campaigns.downloads import csv_download
+from campaigns.snapshot import snapshot
 from characters.models import Roll
 from characters.queries.rulebook import rulebook_of
 from rules.basics.errors import RuleError
@@ -26,7 +27,8 @@ def log_csv(request: HttpRequest, campaign_id: int) -> HttpResponse:
     form = LogForm(seat, request.GET)
     if not form.is_valid():
         raise RuleError(" ".join(str(error) for errors in form.errors.values() for error in errors))
-    return csv_download(f"{seat.campaign} training log", _lines(seat, _filtered(seat, form)))
+    with snapshot():
+        return csv_download(f"{seat.campaign} training log", _lines(seat, _filtered(seat, form)))
 
 
 def luck_page(request: HttpRequest, campaign_id: int) -> HttpResponse:

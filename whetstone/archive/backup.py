@@ -17,14 +17,15 @@ from campaigns.bulk import insert_rows
 from campaigns.models import Campaign, Installation, Press, User
 from campaigns.services.installation import open_installation
 from campaigns.services.locking import renew_all_rules
+from campaigns.snapshot import snapshot
 from characters.models import Character, Item
 from characters.services.house_rules import absorb_released_rows
 from characters.services.stock import bring_forward
 from rules.basics.errors import RuleError
 from training.models import Absence
 from training.services.companies import gather_expeditions
+from whetstone.archive import soundness
 from whetstone.archive.columns import read_rows, to_json
-from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress
 from whetstone.archive.parts import batch_of
 
@@ -65,6 +66,10 @@ def restore_backup(file: IO[bytes], *, replace: bool = False, progress: Progress
         connection.check_constraints()
     except IntegrityError as error:
         raise RuleError(f"This backup's rows do not fit together: {error}") from None
+    for campaign in Campaign.objects.all():
+        soundness.check_campaign(campaign)
+        with soundness.reading(f"the encounters of {campaign}"):
+            soundness.check_acts(campaign)
     # Last, since a rollback would not put PostgreSQL's sequences back.
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(_kept_models().values())):

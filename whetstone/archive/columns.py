@@ -78,8 +78,9 @@ def _reader(field: Field, validate: bool) -> Callable[[Any], Any]:
                 raise ValidationError(f"“{str(value)[:40]}” is none of {', '.join(sorted(map(str, allowed)))}.")
             for validator in field.validators:
                 validator(value)
-            if shape:
-                check_shape(shape, to_json(value))
+        # A site may hold a value that its form would now refuse, but no page can show a misshapen one.
+        if shape and (validate or isinstance(field, models.JSONField)):
+            check_shape(shape, to_json(value))
         return value
 
     # Most columns repeat a few values, which then are checked once and share their memory.

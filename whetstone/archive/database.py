@@ -1,24 +1,8 @@
 """What moving many rows needs from a database, beyond the ORM."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from django.db import connection, models
-
-
-@contextmanager
-def snapshot() -> Iterator[None]:
-    """Every read inside sees one moment, and no writer has to wait."""
-    if connection.in_atomic_block:
-        yield
-        return
-    begin = "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
-    with connection.cursor() as cursor:
-        cursor.execute(begin)
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
 
 
 def reserve_ids(model: type[models.Model], count: int) -> Sequence[int]:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from campaigns.access import Seat
 from campaigns.models import Campaign
+from campaigns.snapshot import snapshot
 from characters.access import played_character
 from characters.models import Character, Fact, Item, Roll
 from characters.queries.rule_uses import rules_used_by
@@ -18,7 +19,6 @@ from rules.book.layers import Layer, as_text
 from rules.character.facts import Change, Kind, Tally
 from rules.data import Lists
 from whetstone.archive.columns import to_json
-from whetstone.archive.database import snapshot
 from whetstone.archive.files import Progress, no_progress
 from whetstone.archive.parts import (
     CAMPAIGN_FORMAT,

@@ -43,8 +43,11 @@ def whole_file(path: Path) -> Iterator[IO[bytes]]:
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".whetstone-") as folder:
         draft = Path(folder) / "draft"
         draft.touch(mode=0o600)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
+        try:
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise OSError(error.errno, error.strerror, str(path)) from None  # a failed write names no file
         draft.replace(path)

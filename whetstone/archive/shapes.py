@@ -8,7 +8,7 @@ from django.db import models
 from pydantic import ConfigDict, Field, TypeAdapter, with_config
 from pydantic import ValidationError as Misshapen
 
-from bestiary.models import Act, Band, Combatant, Listing
+from bestiary.models import Act, Band, Combatant, LibraryListing, Listing
 from campaigns.models import Campaign
 from characters.models import Character, Item, Offer, Roll, Wage
 from rules.basics.dice import MAX_SIDES
@@ -127,6 +127,8 @@ _SHAPES: dict[tuple[type[models.Model], str], Any] = {
     (JournalEntry, "every"): _Count,
     (Pace, "real_days"): _Count,
     (Listing, "figures"): Monster,
+    (LibraryListing, "figures"): Monster,
+    (Character, "totals"): dict[str, dict[str, int]],
     (Band, "source"): Monster,
     (Band, "figures"): Monster,
     (Band, "number"): _Count,

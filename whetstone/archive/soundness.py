@@ -118,7 +118,7 @@ def check_play(seat: Seat) -> None:
             loot_name(book, loot)
     with reading("the encounters"):
         _check_combatants(seat.campaign)
-        _check_acts(seat.campaign)
+        check_acts(seat.campaign)
 
 
 def _check_best_plans(book: Rulebook, orders: QuerySet[Order]) -> None:
@@ -155,7 +155,7 @@ def _check_combatants(campaign: Campaign) -> None:
             raise RuleError(f"{band} has no hit points.")
 
 
-def _check_acts(campaign: Campaign) -> None:
+def check_acts(campaign: Campaign) -> None:
     """Taking an act back writes its `before` into rows, so that must hold what their columns would take."""
     rows: defaultdict[type[Model], list[list[Any]]] = defaultdict(list)
     for stored in Act.objects.filter(encounter__campaign=campaign).values_list("before", flat=True).iterator():

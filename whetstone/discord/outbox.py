@@ -15,10 +15,10 @@ from campaigns.services.locking import lock_campaign
 from rules.basics.errors import RuleError
 from training.models import Expedition
 from training.queries.expeditions import visible_expeditions
-from whetstone.discord.client import NotSent, parse_address, post
+from whetstone.discord.client import NotSent, Refused, parse_address, post
 from whetstone.discord.messages import message_for
 
-SENDER = "discord"
+SENDER, WAITER = "discord", "discord pause"
 MAX_WAITING = 10
 # Longer than one message can take. If its server dies, another may take over after this.
 LEASE = timedelta(minutes=2)
@@ -50,6 +50,8 @@ def retry(*, seat: Seat) -> None:
     for webhook in Webhook.objects.filter(campaign=seat.campaign):
         if (seconds := (webhook.busy_until - timezone.now()).total_seconds()) > 0:
             raise RuleError(f"Sending is under way, or Discord asked for a pause. Try in {seconds + 1:,.0f} seconds.")
+        if not webhook.waiting.exists():
+            _report(webhook, "")
         _send_soon(webhook)
 
 
@@ -72,24 +74,45 @@ def _queue(campaign_id: int, **news: Any) -> None:
 
 
 def _send_soon(webhook: Webhook) -> None:
-    transaction.on_commit(threading.Thread(target=_send_waiting, args=[webhook], name=SENDER, daemon=True).start)
+    transaction.on_commit(_sender(webhook).start)
+
+
+def _sender(webhook: Webhook) -> threading.Thread:
+    return threading.Thread(target=_send_waiting, args=[webhook], name=SENDER, daemon=True)
+
+
+def resume() -> None:
+    """As a worker starts: whatever still waits goes out, once any pause or lease has run out."""
+    try:
+        for webhook in Webhook.objects.exclude(waiting=None):
+            _send_after(webhook, (webhook.busy_until - timezone.now()).total_seconds())
+    finally:
+        connection.close()
+
+
+def _send_after(webhook: Webhook, seconds: float) -> None:
+    timer = threading.Timer(max(0, seconds) + 0.05, _sender(webhook).start)
+    timer.name, timer.daemon = WAITER, True
+    timer.start()
 
 
 def _send_waiting(webhook: Webhook) -> None:
-    own = Webhook.objects.filter(pk=webhook.pk)
+    """A refused message holds up no other. It waits for another try, unless a later one gets through."""
+    own, tried, problem = Webhook.objects.filter(pk=webhook.pk), 0, ""
     try:
-        while webhook.waiting.exists() and _take_lease(webhook):
-            try:
-                _send_next(webhook)
-            except NotSent as failure:
-                own.update(busy_until=timezone.now() + timedelta(seconds=failure.quiet_seconds))
-                _report(webhook, str(failure), gone=failure.gone)
-                break
+        while webhook.waiting.filter(pk__gt=tried).exists() and _take_lease(webhook):
+            for announcement in webhook.waiting.filter(pk__gt=tried).order_by("pk")[:1]:
+                tried = announcement.pk
+                try:
+                    problem = _send(webhook, announcement) or problem
+                except NotSent as failure:
+                    own.update(busy_until=timezone.now() + timedelta(seconds=failure.quiet_seconds))
+                    _report(webhook, str(failure), gone=failure.gone)
+                    if failure.quiet_seconds:
+                        _send_after(webhook, failure.quiet_seconds)
+                    return
             own.update(busy_until=timezone.now())
-            _report(webhook, "")
-    except Exception:
-        log.exception("An announcement for campaign %s could not be made", webhook.campaign_id)
-        _report(webhook, "The message could not be made. The details are in the server's log.")
+            _report(webhook, problem)
     finally:
         connection.close()
 
@@ -99,17 +122,29 @@ def _take_lease(webhook: Webhook) -> bool:
     return bool(Webhook.objects.filter(pk=webhook.pk, busy_until__lte=now).update(busy_until=now + LEASE))
 
 
-def _send_next(webhook: Webhook) -> None:
-    for announcement in Announcement.objects.filter(webhook=webhook).order_by("pk")[:1]:
+def _send(webhook: Webhook, announcement: Announcement) -> str:
+    """Gives the problem with this message, if it has one."""
+    try:
         message = message_for(announcement)
-        connection.close()  # pages need the pool more than a thread that waits
+    except Exception:
+        log.exception("An announcement for campaign %s could not be made", webhook.campaign_id)
+        return "A message could not be made. The details are in the server's log."
+    connection.close()  # pages need the pool more than a thread that waits
+    try:
         post(webhook.path, webhook.thread, message)
-        announcement.delete()
+    except Refused as refusal:
+        if refusal.for_good:
+            announcement.delete()
+        return str(refusal)
+    webhook.waiting.filter(pk__lte=announcement.pk).delete()
+    return ""
 
 
 @transaction.atomic
 def _report(webhook: Webhook, problem: str, *, gone: bool = False) -> None:
     """The new revision brings it to the referee's open pages."""
-    Campaign.objects.filter(webhook=webhook).update(discord_problem=problem, revision=F("revision") + 1)
+    Campaign.objects.filter(webhook=webhook).exclude(discord_problem=problem).update(
+        discord_problem=problem, revision=F("revision") + 1
+    )
     if gone:
         Webhook.objects.filter(pk=webhook.pk).delete()

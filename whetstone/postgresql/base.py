@@ -1,13 +1,20 @@
-"""Django's PostgreSQL backend, made to recover at once when the database has restarted."""
+"""Django's PostgreSQL backend, made to recover at once when the database has restarted, and to suit a pooler."""
 
 from typing import Any
 
 from django.db.backends.postgresql import base
 from psycopg import OperationalError
+from psycopg.pq import TransactionStatus
 from psycopg_pool import ConnectionPool
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    def chunked_cursor(self) -> Any:
+        """Outside a transaction, a pooler may send each fetch to another session than the one that has the cursor."""
+        self.ensure_connection()
+        idle = self.connection.info.transaction_status == TransactionStatus.IDLE
+        return self.cursor() if idle and self.get_autocommit() else super().chunked_cursor()
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         """The pool's own health check sleeps after each dead connection, so a full pool of them times out."""
         pool: ConnectionPool | None = self.pool  # type: ignore[attr-defined]

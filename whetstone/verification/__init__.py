@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from campaigns.models import Campaign
+from campaigns.snapshot import snapshot
 from characters.models import Character
 from characters.queries.rule_uses import rules_used_by
 from characters.queries.rulebook import rulebook_of, rules_in_force
 from rules.basics.errors import RuleError
-from whetstone.archive.database import snapshot
 from whetstone.verification.company import company_faults
 from whetstone.verification.deals import deal_faults
 from whetstone.verification.fights import fight_faults

@@ -1,5 +1,6 @@
 """Error pages. Each says what to do next."""
 
+import logging
 import sys
 from typing import Any
 
@@ -11,6 +12,9 @@ from django.template.loader import render_to_string
 
 from campaigns.held_forms import ask_to_sign_in, can_hold, hold
 from campaigns.pages import is_api, is_htmx, previous_page
+from whetstone.storage import trouble_in
+
+log = logging.getLogger(__name__)
 
 
 def error_page(request: HttpRequest, status: int, title: str, advice: str, back: str = "") -> HttpResponse:
@@ -47,11 +51,16 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if trouble := trouble_in(sys.exception()):
+        log.error(trouble.for_the_admin)
+        if is_htmx(request):
+            return HttpResponse(f"{trouble.title}. {trouble.for_users}", "text/plain; charset=utf-8", status=503)
+        return error_page(request, 503, trouble.title, trouble.for_users)
     if isinstance(sys.exception(), OperationalError):
         advice = "Try again in a moment. If it lasts, tell whoever runs the site."
         return error_page(request, 503, "The database is not answering", advice)
     advice = (
-        "A change is made whole or not at all, so your campaign is sound. Go back and see how it stands. "
+        "A change is made whole or not at all. Go back and see how it stands. "
         "If this happens again, tell whoever runs the site: the details are in the server's log."
     )
     return error_page(request, 500, "Something went wrong", advice)

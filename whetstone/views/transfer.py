@@ -6,8 +6,11 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from django.core import signing
+from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_safe
 
 from campaigns.access import member_seat, referee_seat, signed_in
 from campaigns.downloads import attachment
@@ -16,6 +19,7 @@ from campaigns.waiting import long_work
 from characters.access import played_character
 from rules.basics.errors import Conflict, RuleError
 from whetstone.archive import export, importing
+from whetstone.archive.backup import write_backup
 from whetstone.archive.parts import CAMPAIGN_PARTS
 from whetstone.forms.transfer import UploadForm
 
@@ -31,6 +35,13 @@ def export_character(request: HttpRequest, campaign_id: int, character_id: int) 
     seat = member_seat(request, campaign_id)
     character = played_character(seat, character_id)
     return _download(character.name, lambda file: export.export_character(seat, character_id, file))
+
+
+@require_safe
+def download_backup(request: HttpRequest) -> FileResponse:
+    if not signed_in(request).is_superuser:
+        raise PermissionDenied("A backup holds every account and campaign, so it is for site admins.")
+    return _download(f"whetstone {timezone.now():%Y-%m-%d}", write_backup, "backup", "application/octet-stream")
 
 
 def import_campaign(request: HttpRequest) -> HttpResponse:
@@ -81,12 +92,14 @@ def _held_file(held: str) -> bytes:
         raise RuleError("The file was lost on the way. Choose it again.") from None
 
 
-def _download(name: str, write: Callable[[IO[bytes]], None]) -> FileResponse:
+def _download(
+    name: str, write: Callable[[IO[bytes]], object], extension: str = "json", kind: str = "application/json"
+) -> FileResponse:
     """Written out first, so that a slow download holds no database connection."""
     file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
     write(file)
     file.seek(0)
-    response = FileResponse(file, content_type="application/json")
+    response = FileResponse(file, content_type=kind)
     response.block_size = 2**18
-    response["Content-Disposition"] = attachment(name, "json")
+    response["Content-Disposition"] = attachment(name, extension)
     return response

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.core.management.base import BaseCommand, CommandParser
 from whetstone.archive.backup import restore_backup
 from whetstone.archive.files import terminal_progress
 from whetstone.startup import migrate_first
+from whetstone.storage import damaged_file_set_aside
 
 
 class Command(BaseCommand):
@@ -16,7 +18,10 @@ class Command(BaseCommand):
         parser.add_argument("--replace", action="store_true", help="discard all that the site holds now")
 
     def handle(self, *, file: Path, replace: bool, **options: Any) -> None:
-        with file.open("rb") as backup, terminal_progress() as progress:
+        setting_aside = damaged_file_set_aside() if replace else nullcontext()
+        with file.open("rb") as backup, terminal_progress() as progress, setting_aside as aside:
             migrate_first()
             rows = restore_backup(backup, replace=replace, progress=progress)
+        if aside:
+            self.stdout.write(f"The damaged database file is kept as {aside}")
         self.stdout.write(f"Restored {rows:,} rows. Everyone signs in again, with the passwords in the backup.")

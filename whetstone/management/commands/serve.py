@@ -1,5 +1,6 @@
 import os
 import socket
+import threading
 from ipaddress import ip_address
 from typing import Any
 
@@ -9,8 +10,10 @@ from django.urls import reverse
 
 from campaigns.services.installation import open_installation
 from whetstone import server
+from whetstone.archive.rolling import keep_backing_up
 from whetstone.checks import check_settings
 from whetstone.startup import collect_static, migrate_first
+from whetstone.storage import check_file
 
 MAX_WORKERS = 64
 
@@ -27,6 +30,7 @@ class Command(BaseCommand):
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
         host = "127.0.0.1" if host == "localhost" else host
         _check(host, port, workers)
+        check_file()
         migrate_first()
         collect_static()
         (settings.DATA / "working").unlink(missing_ok=True)  # left by long work that was killed
@@ -50,6 +54,8 @@ class Command(BaseCommand):
             "ALLOWED_HOSTS": [*settings.ALLOWED_HOSTS, own, *network, machine, f"{machine}.local"],
             "NETWORK_URL": network_urls[0] if network else "",
         }
+        if kept := int(settings.BACKUPS_KEPT):
+            threading.Thread(target=keep_backing_up, args=[kept], daemon=True).start()
         server.run(host, port, workers, found)
 
 

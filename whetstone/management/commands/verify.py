@@ -5,6 +5,7 @@ from django.core.management.base import BaseCommand, CommandError, CommandParser
 from campaigns.models import Campaign
 from rules.basics.words import counted
 from whetstone.startup import require_current
+from whetstone.storage import check_file
 from whetstone.verification import faults_in
 
 
@@ -16,6 +17,7 @@ class Command(BaseCommand):
 
     def handle(self, *, campaign: int | None, **options: Any) -> str:
         require_current()
+        check_file(thorough=True)
         campaigns = Campaign.objects.all() if campaign is None else Campaign.objects.filter(pk=campaign)
         ids = list(campaigns.order_by("pk").values_list("pk", flat=True))
         if campaign is not None and not ids:
