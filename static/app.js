@@ -150,7 +150,7 @@ document.addEventListener("htmx:afterSwap", ({ detail }) => {
   dialog.querySelector("[role=alert]")?.scrollIntoView({ block: "nearest" });
   if (detail.requestConfig.verb !== "get") poll();
 });
-document.addEventListener("htmx:sendError", ({ target }) => warn(target.matches("[data-preview]") ? LOST : UNANSWERED));
+document.addEventListener("htmx:sendError", ({ target }) => warn(target.matches("[data-preview], [hx-get]") ? LOST : UNANSWERED));
 document.addEventListener("htmx:beforeRequest", () => document.querySelector("#notices > [data-warning]")?.remove());
 document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
   if (xhr.status === 429 && xhr.getResponseHeader("Retry-After")) return askAgain(requestConfig);

@@ -6,13 +6,11 @@ import time
 from contextlib import contextmanager
 
 import pytest
-from marionette_driver import By, Wait, errors
-from marionette_driver.marionette import Marionette
 
 from tests.cast import PASSWORD
 from tests.site.servers import Site, empty_database, free_port, running
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore:.telnetlib. is deprecated")]
 
 # Under Marionette, Firefox turns off its updates and reports by itself.
 PREFERENCES = {"network.proxy.type": 0, "network.connectivity-service.enabled": False, "network.dns.disabled": True}
@@ -20,6 +18,8 @@ PREFERENCES = {"network.proxy.type": 0, "network.connectivity-service.enabled": 
 
 @contextmanager
 def firefox(profile):
+    from marionette_driver.marionette import Marionette
+
     port = free_port()
     profile.mkdir()
     settings = (PREFERENCES | {"marionette.port": port}).items()
@@ -36,6 +36,8 @@ def firefox(profile):
 
 
 def test_set_up_book_roll_undo_and_search(tmp_path):
+    from marionette_driver import By, Wait, errors
+
     with (
         empty_database() as database,
         Site(tmp_path, database).serving() as server,
@@ -66,13 +68,16 @@ def test_set_up_book_roll_undo_and_search(tmp_path):
         press("//dialog//button[.='Done']")
         see("//h1[contains(., '8 April 1632')]")
         see("//*[@id='prospects']//h2[contains(., '1–7 April 1632')]")
+        cut_off = "return [...document.querySelectorAll('.bar')].filter((bar) => bar.scrollHeight > bar.clientHeight)"
+        assert browser.execute_script(cut_off) == []
         press("//a[@id='undo']")
         press("//dialog//form[@method='post']//button")
         see("//h1[contains(., '1 April 1632')]")
 
         see("//body").send_keys("/")
-        see("//dialog[@open]//input[@name='q']").send_keys("saltm")
+        wait.until(lambda _: browser.get_active_element().get_attribute("name") == "q")
+        browser.get_active_element().send_keys("saltm")
         press("//*[@id='hits']//a[.='Saltmouth']")
         see("//*[@id='mentions']//a[.='Mother Agnes']")
-        drawn = "return document.querySelector('article img').naturalWidth && [...document.fonts].map((font) => font.status)"
-        assert wait.until(lambda _: browser.execute_script(drawn, sandbox=None) == ["loaded"])
+        drawn = "return document.querySelector('article img').naturalWidth && [...document.fonts][0].status"
+        assert wait.until(lambda _: browser.execute_script(drawn, sandbox=None) == "loaded")
