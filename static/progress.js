@@ -1,5 +1,5 @@
 // While a press is long unanswered, show how far the server has come with it.
-const meter = Object.assign(document.createElement("label"), { className: "notice working" });
+const meter = Object.assign(document.createElement("label"), { className: "notice" });
 let unanswered = 0;
 
 async function showProgress() {

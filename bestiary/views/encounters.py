@@ -55,6 +55,7 @@ def encounter(request: HttpRequest, campaign_id: int, encounter_id: int) -> Http
     found = get_object_or_404(queries.visible_encounters(seat), pk=encounter_id)
     view = Viewpoint(seat, Fight(found))
     shown = {"encounter": found, "section": "encounters", "view": view, **turn_context(view)}
+    shown["portraits"] = {key: each.portrait_url for key, each in view.fight.characters.items() if each.portrait_mark}
     if not seat.is_referee:
         shown["page"] = Paginator(queries.told_lines(found), LINES_PER_PAGE).get_page(request.GET.get("page"))
         return render(request, "bestiary/watch.html", {**shown, "title": "Your turn" if "doer" in shown else "Fight"})

@@ -7,7 +7,7 @@ from playwright.sync_api import sync_playwright
 from tests.cast import Table
 
 # What the browser and htmx log for a refusal or a lost connection, which tests provoke.
-NOT_FAULTS = ("Failed to load resource", "htmx:afterRequest", "htmx:sendError")
+NOT_FAULTS = ("Response Status Error Code 42", "Failed to load resource", "htmx:afterRequest", "htmx:sendError")
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",

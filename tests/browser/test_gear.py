@@ -37,7 +37,7 @@ def test_a_player_on_a_phone_uses_magic_and_the_referee_takes_it_back(live_table
     assert not serious_violations(history)
     assert history.evaluate("document.documentElement.scrollWidth") == 375
     history.get_by_label("Take back: Read Knock").click()
-    expect(history.locator(".acts .voided")).to_have_count(1)
+    expect(history.locator(".changes .voided")).to_have_count(1)
     history.get_by_label("Take back: Added wand").click()
     expect(history.locator("#dialog")).to_contain_text("Cast Web")
     history.get_by_role("button", name="Go ahead").click()

@@ -7,10 +7,13 @@ from django.http import Http404
 from PIL import Image
 
 from bestiary.services.listings import save_listing
+from bestiary.services.preparing import choose_party
+from bestiary.services.rounds import start_fight
 from campaigns.access import seat_of
 from campaigns.services.accounts import issue_token
 from characters.services.gear import add_item
 from characters.services.party import edit_character
+from characters.services.portraits import set_portrait
 from characters.services.tables import save_table
 from notebook.models import Page, Wording
 from notebook.queries.names import bearers, mentioned_in
@@ -18,6 +21,7 @@ from notebook.queries.search import Question, completions, search
 from notebook.services.pages import bring_back, delete_page, restore_version, save_page
 from rules.basics.errors import RuleError
 from rules.monsters.listing import Monster
+from tests.bestiary.cast import Battle
 from tests.notebook.files import drawn, stored_picture
 from training.services.absences import book_absence, change_absence
 from training.services.journal import save_entry
@@ -220,3 +224,14 @@ def test_pages_with_their_pictures_names_and_index_travel_in_exports_and_backups
         assert not list(faults_in(seat.campaign.pk))
     Wording.objects.update(told="")
     assert "out of date" in next(faults_in(copy.pk))
+
+
+def test_portraits_show_in_a_fight_but_not_those_of_the_hidden(table):
+    battle, spy = Battle(table), table.add("Spy", hidden=True)
+    battle.do(choose_party, character_ids=[battle.maud.pk, spy.pk])
+    battle.add()
+    battle.do(start_fight)
+    for character in (battle.maud, spy):
+        set_portrait(seat=table.seat(), character_id=character.pk, content=stored_picture())
+    pages = (table.client(user).get(battle.url("encounter")).text for user in (table.referee, table.player))
+    assert [page.count("portrait.webp") for page in pages] == [2, 1]

@@ -1,6 +1,7 @@
 """The backups that `serve` keeps by itself: one for each of the latest days on which it ran."""
 
 import logging
+import shutil
 import time
 
 from django.conf import settings
@@ -18,6 +19,7 @@ log = logging.getLogger(__name__)
 
 
 def keep_backing_up(kept: int) -> None:
+    time.sleep(2)  # the workers start first
     while True:
         try:
             back_up_today(kept)
@@ -39,3 +41,5 @@ def back_up_today(kept: int) -> None:
         write_backup(file)
     for old in sorted(folder.glob("whetstone-????-??-??.backup"))[:-kept]:
         old.unlink()
+    for draft in folder.glob(".whetstone-*"):  # of a server that was stopped in the midst of one
+        shutil.rmtree(draft, ignore_errors=True)
