@@ -138,9 +138,16 @@ document.addEventListener("changed", ({ target }) => {
   refreshAfterWrite = refresh().catch(() => warn(LOST));
 });
 
-// A preview that is answered after its dialog has closed must not open it again.
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (!isPress(detail.requestConfig) && detail.requestConfig.elt.closest("dialog:not([open])")) detail.shouldSwap = false;
+  if (isPress(detail.requestConfig)) return;
+  // A preview that its form's own press has overtaken must not replace the dialog, nor open it again.
+  if (detail.requestConfig.elt.parentElement?.closest("#dialog:not([open]), #dialog form.htmx-request")) {
+    detail.shouldSwap = false;
+  } else if (detail.target.matches("[data-preview]:has(.htmx-request)")) {
+    // htmx drops the answer to a press whose button has left the page.
+    detail.shouldSwap = false;
+    askAgain(detail.requestConfig);
+  }
 });
 
 document.addEventListener("htmx:afterSwap", ({ detail }) => {

@@ -1,6 +1,6 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import VIEW_AS, member_seat
 from campaigns.waiting import DOINGS, work_under_way
@@ -15,6 +15,7 @@ def revision(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return response
 
 
+@require_safe
 def progress(request: HttpRequest) -> HttpResponse:
     """What a page polls while its press is unanswered."""
     for work in work_under_way():

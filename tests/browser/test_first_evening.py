@@ -77,7 +77,7 @@ def test_set_up_plan_a_month_roll_it_and_see_the_gain_on_a_phone(tmp_path, new_p
             referee.get_by_role("button", name="Roll the week").click()
             expect(referee.get_by_role("heading", level=1)).to_contain_text(date)
             press(referee, "Done")
-        expect(referee.locator("#planner")).to_contain_text("✓ Warrior 2")
+        expect(referee.locator("#prospects")).to_contain_text("✓ Warrior 2")
 
         expect(player.locator("#sheet-top")).to_contain_text("Warrior 2", timeout=15_000)
         expect(player.locator("#news")).to_contain_text("✓ Warrior 2")

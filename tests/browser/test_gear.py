@@ -41,6 +41,6 @@ def test_a_player_on_a_phone_uses_magic_and_the_referee_takes_it_back(live_table
     history.get_by_label("Take back: Added wand").click()
     expect(history.locator("#dialog")).to_contain_text("Cast Web")
     history.get_by_role("button", name="Go ahead").click()
-    expect(history.locator(".timeline .voided")).to_have_count(3)
+    expect(history.locator(".changes .voided")).to_have_count(3)
     page.reload()
     expect(page.locator(".gear > li > span > a")).to_have_text(["Scroll of Knock", "Potion of Fly"])

@@ -1,7 +1,7 @@
 import pytest
 
 from characters.models import Character, Fact, Roll
-from characters.queries.history import timeline
+from characters.queries.history import GROWTH
 from characters.services.recorder import open_recorder
 from rules.downtime.goals import Goal, succeed
 from tests.characters.test_creation import scores
@@ -156,7 +156,7 @@ def test_correcting_a_figure_that_has_moved_asks_first(table, osric):
 
 
 def xp_notes(table, character):
-    facts = timeline(table.seat(), character).filter(kind="xp").order_by("pk")
+    facts = character.facts.filter(GROWTH, kind="xp").order_by("pk")
     return list(facts.values_list("note", flat=True))
 
 

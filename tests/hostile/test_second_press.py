@@ -16,6 +16,7 @@ from tests.hostile.presses import every_press, route_of
 LEFT_OUT = {
     "add_sample": "It is for an account without a campaign.",
     "admin_sign_in": "It only redirects.",
+    **dict.fromkeys(["history", "log"], "They take the free roller's form, as the dice log does."),
     "skip_ahead": "It only leads to the preview.",
     "api:quote_order": "It only tells the odds.",
     "deed_turn": "Nobody in this game turns undead. It is sent as every other deed is.",

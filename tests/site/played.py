@@ -11,7 +11,7 @@ from characters.services.lists import add_house_skill
 from characters.services.portraits import set_portrait
 from characters.services.recorder import open_recorder
 from notebook.services.pages import save_page
-from rules.basics.dice import RandomDice
+from rules.basics.dice import Expression, RandomDice
 from rules.character.facts import Change, Kind
 from rules.downtime.homecoming import Homecoming, Returner
 from rules.downtime.summary import sheet_summary
@@ -51,7 +51,7 @@ def play(table):
     found = {"seat": seat, "expedition_id": away.expedition_id}
     loot.save_loot(**found, name="Old sword", true_nature=f"Sword of {SECRET}")
     loot.add_foes(**found, name="Wrecker", beaten=2, strength=Strength(1))
-    dungeon.start_timer(**found, name="Haste", turns=3)
+    dungeon.start_timer(**found, name="Haste", turns=Expression(bonus=3), dice=dice)
     home = Homecoming("Cave", 0, 2, [Returner(maud.pk, hit_points=9)], treasure=500, fund_percent=10)
     come_home(seat=seat, homecoming=home, seen_day=0, move_clock=False, dice=dice)
     for from_day in (0, 7, 14):

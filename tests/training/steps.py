@@ -8,6 +8,7 @@ from rules.basics.dice import RandomDice, ScriptedDice
 from rules.basics.money import SILVER
 from training.models import Care, Order
 from training.queries.drafts import Terms
+from training.queries.planner import Grid
 from training.services.absences import book_absence
 from training.services.orders import book_orders
 from training.services.turns import advance_clock
@@ -85,3 +86,10 @@ def come_back(table, members, absence=None, **fields):
     for character, given in members.items():
         data |= {f"{character.pk}-{name}": value for name, value in {"went": "on", "share": 1, **given}.items()}
     return lambda **more: table.client().post(address, data | more)
+
+
+def planner_rows(table, user=None, **query):
+    """What the planner draws, before it becomes markup."""
+    page = table.client(user).get(table.url("planner"), query).context["page"]
+    seat = table.seat(user)
+    return list(map(Grid(seat, seat.campaign.day + 7 * query.get("week", 0)).row, page))

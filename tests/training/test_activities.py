@@ -20,7 +20,7 @@ from rules.book.rulebook import ways_to_advance
 from rules.character.facts import Kind
 from rules.character.items import holding
 from rules.downtime.particulars import Particulars
-from tests.training.steps import DOCK_WORK, HTMX, book, empress_only, osric, roll, standing
+from tests.training.steps import DOCK_WORK, HTMX, book, empress_only, osric, planner_rows, roll, standing
 from training.models import Order
 from training.queries.activities import open_questions
 from training.queries.history import attempts, luck
@@ -140,7 +140,7 @@ def test_several_are_put_to_work_at_once_each_at_their_own_odds(table):
 def test_a_forecast_says_what_it_assumed_and_a_deadline_takes_activities(table):
     docker(table, stop_attempts=None, stop_on_success=True)
     deadline = save_entry(seat=table.seat(), day=8, title="The siege", secret=False, deadline=True)
-    assert "assumes: Each attempt at Dock work brings its mean" in words(table.client().get(table.url("planner")))
+    assert "assumes: Each attempt at Dock work brings its mean" in words(table.client().get(table.url("prospects")))
     assert "17%" in words(table.client().get(table.url("deadline", deadline)))
 
 
@@ -209,11 +209,11 @@ def test_days_lost_hold_up_the_queue_until_the_referee_forgives_them(table):
     roll(table, 7, *HURT)
     forgive = table.url("forgive_days", character)
     for user, linked in ((table.referee, True), (table.player, False)):
-        first = table.client(user).get(table.url("planner")).context["drawn"][0][0].cells[0]
+        first = planner_rows(table, user)[0].cells[0]
         assert (first.title, first.days, first.href == forgive) == ("Days lost", 4, linked)
     assert [each.free_from for each in table.client().get(table.url("journal")).context["board"]] == [11]
     assert [table.client().post(forgive).status_code for _ in range(2)] == [302, 409]
-    assert table.client().get(table.url("planner")).context["drawn"][0][0].cells[0].title == "Dock work"
+    assert planner_rows(table)[0].cells[0].title == "Dock work"
     with pytest.raises(Unconfirmed, match="4 lost days forgiven"):
         undo_turn(seat=table.seat())
 

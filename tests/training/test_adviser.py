@@ -61,7 +61,7 @@ def test_a_player_asks_and_gets_the_figures_that_the_order_then_has(table, pupil
     advice = page.context["answer"].advice
     assert (prospect.forecast.ever, prospect.forecast.mean_fees) == pytest.approx((advice.chance, advice.mean_cost))
     assert "87%" in table.client().get(table.url("deadline", entry.pk)).text
-    for address in (table.url("planner"), table.url("training", pupil.pk), table.url("sheet", pupil.pk)):
+    for address in (table.url("prospects"), table.url("training", pupil.pk), table.url("sheet", pupil.pk)):
         assert "Best plan for Stealth 5" in table.client().get(address).text
     assert "Stealth → 4" in table.client().get(table.url("roll_turn")).text
 

@@ -10,14 +10,14 @@ from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from rules.character.health import wound
-from tests.training.steps import FAIL, PASS, agnes, book, change, empress_only, osric, roll, send_away
+from tests.training.steps import FAIL, PASS, agnes, book, change, empress_only, osric, planner_rows, roll, send_away
 from training.models import Pace
 from training.services.journal import save_entry
 from whetstone.demo import create_sample_campaign
 
 
 def cells(table, **query):
-    [(row, _)] = table.client().get(table.url("planner"), query).context["drawn"]
+    [row] = planner_rows(table, **query)
     assert sum(cell.days for cell in row.cells) == 56
     return [(cell.day, cell.days, cell.title, cell.detail) for cell in row.cells if cell.look]
 
@@ -55,9 +55,7 @@ def test_the_planner_filters_by_idle_and_by_group(table):
     book(table, osric(table, "Busy", group="Eels"))
     osric(table, "Idle")
     for query, names in (({"show": "idle"}, ["Idle"]), ({"group": "Eels"}, ["Busy"])):
-        assert [
-            row.character.name for row, _ in table.client().get(table.url("planner"), query).context["drawn"]
-        ] == names
+        assert [row.character.name for row in planner_rows(table, **query)] == names
 
 
 def test_an_order_is_forecast_alone_and_with_each_tutor(table):
@@ -80,7 +78,9 @@ def test_a_poor_chance_at_a_deadline_names_the_npcs_who_have_the_ability(table):
     for name, level, hidden in (("Able", 5, False), ("Unable", 4, False), ("Hidden", 6, True)):
         table.add(name, skills={"stealth": level}, npc=True, hidden=hidden)
     siege = save_entry(seat=table.seat(), day=28, title="The siege", secret=False, deadline=True)
-    assert "⚑ 26% in time" in table.client().get(table.url("planner")).text
+    [(order, chance)] = json.loads(table.client().get(table.url("prospects")).context["in_time"]).items()
+    assert chance == "⚑ 26% in time"
+    assert f'data-in-time="{order}"' in table.client().get(table.url("planner")).text
     for user, names in ((table.referee, ["Able", "Hidden"]), (table.player, ["Able"])):
         [found] = table.client(user).get(table.url("deadline", siege)).context["chances"]
         assert (round(found.chance, 4), [npc.name for npc in found.stand_ins]) == (0.2633, names)
@@ -163,4 +163,4 @@ def test_the_sample_campaign_has_history_and_plans(table, characters):
     table.campaign = create_sample_campaign(table.referee, characters)
     page = table.client().get(table.url("planner"))
     assert (table.campaign.characters.count(), table.campaign.turns.count()) == (characters, 5)
-    assert "Thursday, 1 April 1632" in page.text and any(cell.look for cell in page.context["drawn"][0][0].cells)
+    assert "Thursday, 1 April 1632" in page.text and any(cell.look for cell in planner_rows(table)[0].cells)

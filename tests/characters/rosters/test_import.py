@@ -5,7 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from characters.models import Character, Roll
-from characters.queries.history import timeline
+from characters.queries.history import GROWTH
 from characters.rosters.reader import read_file
 from characters.services.creation import add_characters, items_from, newcomer
 from characters.services.house_rules import save_house_rules
@@ -62,7 +62,7 @@ def test_the_preview_shows_the_columns_armour_class_attacks_and_purse(bx_table):
     confirm(bx_table, preview)
     hild = Character.objects.get()
     assert (hild.notes, hild.referee_notes) == ("", "A spy")
-    assert [fact.note for fact in timeline(bx_table.seat(), hild) if fact.kind == Kind.XP] == ["2,345 XP"]
+    assert [fact.note for fact in hild.facts.filter(GROWTH) if fact.kind == Kind.XP] == ["2,345 XP"]
 
 
 def test_an_export_reads_back_after_a_level_is_lost_with_points_unspent(lotfp_table):
