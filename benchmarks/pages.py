@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from http.client import HTTPConnection
+from itertools import product
 from statistics import median
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -80,6 +81,8 @@ class Bench:
             self.time(campaign, f"{page} {after}", partial(browser.get, where))
 
     def wound(self, campaign: str, seat: "Seat", way: str) -> None:
+        self.player.post(address(seat, "seen"), 204, revision=10**9)
+        self.player.get(address(seat, "sheet"))  # as an open page does after "Got it"
         self.referee.post(address(seat, "take_damage"), 204, amount=1, way=way)
         self.views(campaign, seat, "wound")
 
@@ -135,12 +138,13 @@ def main() -> None:
         connection.cursor().execute("VACUUM ANALYZE")
         site.start("--workers", "1")
         bench = Bench(site)
-        for number in range(arguments.rounds):
-            for name, seat in seats.items():
-                bench.wound(name, seat, "heal" if number % 2 else "hurt")
-                bench.poll(name, seat)
-                bench.turn(name, seat, 7, then_view=True)
-        memory = [max(map(peak_megabytes, site.workers()))]
+        memory = []
+        for names in (("30", "old"), ("300",)):
+            for number, name in product(range(arguments.rounds), names):
+                bench.wound(name, seats[name], "heal" if number % 2 else "hurt")
+                bench.poll(name, seats[name])
+                bench.turn(name, seats[name], 7, then_view=True)
+            memory.append(max(map(peak_megabytes, site.workers())))
         for name in ("30", "300") * 3:
             bench.turn(name, seats[name], 365)
         memory.append(max(map(peak_megabytes, site.workers())))
@@ -157,7 +161,7 @@ def report(bench: Bench, memory: list[float], loads: dict[str, float]) -> None:
         print(f"{name:<12}" + "".join(f"{cell:>16}" for cell in cells))
     small, large = (bench.median(campaign, "365 days") for campaign in ("30", "300"))
     print(f"\nA year in one turn: {small:.0f} ms for 30, {large:.0f} ms for 300, {large / small:.1f} times as long")
-    print(f"A worker's peak memory: {memory[0]:.0f} MB, and {memory[1]:.0f} MB after those turns")
+    print(f"A worker's peak memory: {memory[0]:.0f} MB, {memory[1]:.0f} MB with 300, {memory[2]:.0f} MB after a year")
     print("First load:", ", ".join(f"{page} {size:.0f} KB" for page, size in loads.items()))
 
 

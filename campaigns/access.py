@@ -8,8 +8,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import F, Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from campaigns.caching import Row, own_copy, read
 from campaigns.models import Campaign, Secrecy, User
+from campaigns.reading import Row, own_copy, read
 
 VIEW_AS = "view_as_player"
 
@@ -31,7 +31,7 @@ class Seat:
         return "referee" if self.is_referee else "player" if character.owner_id == self.user.pk else "fellow"
 
     def read(self, query: Callable[..., QuerySet[Row]], *arguments: Hashable) -> list[Row]:
-        """As `caching.read`, for `query(seat, *arguments)`. That seat has only its ids and role, as the SQL is kept."""
+        """As `reading.read`, for `query(seat, *arguments)`. That seat has only its ids and role, as the SQL is kept."""
         return read(_for_a_seat, query, self.campaign.pk, self.user.pk, self.is_referee, *arguments)
 
     def may_see(self) -> Q:

@@ -1,6 +1,7 @@
 """How views answer. Each answer works both as a whole page and, through htmx, inside the page's dialog."""
 
 from collections.abc import Callable, Mapping
+from functools import wraps
 from typing import Any
 
 from django import forms
@@ -10,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaigns.fields import refill
+from campaigns.reading import reading_together
 from rules.basics.errors import Conflict, RuleError
 
 CSRF_FIELD, KEY_FIELD = "csrfmiddlewaretoken", "press_key"
@@ -90,3 +92,14 @@ def form_page(
 def posted(request: HttpRequest) -> Any:
     """A form's data: unlike `request.POST or None`, a POST with no fields still binds it."""
     return request.POST if request.method == "POST" else None
+
+
+def reads_together(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page that many keep open."""
+
+    @wraps(view)
+    def answer(request: HttpRequest, **ids: int) -> HttpResponse:
+        with reading_together(view, request.user.pk, *ids.values()):
+            return view(request, **ids)
+
+    return answer

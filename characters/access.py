@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.access import Seat
-from campaigns.caching import own_copy
+from campaigns.reading import own_copy
 from characters.models import Character
 from characters.queries.holders import PARTY, party_holder, visible_holders
 from characters.queries.sheets import visible_characters

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Min, QuerySet, Sum
 
-from campaigns.caching import read
+from campaigns.reading import read
 from characters.models import Character, Fact, Item
 from rules.character.facts import ITEM_KINDS, Kind
 from rules.character.gear import Gear

@@ -3,8 +3,8 @@
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
-from campaigns.caching import own_copy
 from campaigns.models import Campaign
+from campaigns.reading import own_copy
 from characters.models import Character, Roll
 from characters.models.character import PARTY_NAME
 from characters.queries.history import failed_markets

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from campaigns.access import Seat
-from campaigns.caching import read
 from campaigns.models import User
+from campaigns.reading import read
 from characters.models import Character, Item
 from characters.queries.gear import as_gear
 from characters.queries.groups import gather_groups, group_key

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import F, Q, QuerySet
 
 from campaigns.access import Seat
-from campaigns.caching import read
 from campaigns.models import Campaign
+from campaigns.reading import lately, read
 from characters.models import Character, Offer, Retainer, Wage
 from characters.queries.rulebook import rulebook_of
 from characters.queries.sheets import sum_facts
@@ -80,8 +80,8 @@ def wages_from(
     """By employer. The dead draw none: those who are dead now or, for living through a turn again, were then."""
     book, by_employer = rulebook_of(campaign), defaultdict(list)
     employers = set(employer_ids)
-    running = read(_running_wages, campaign.pk, day) if employers else []
-    wages = [wage for wage in running if wage.employer in employers]
+    running = read(_running_wages, campaign.pk, lately(day)) if employers else []
+    wages = [wage for wage in running if wage.employer in employers and (wage.last_day is None or wage.last_day >= day)]
     totals = {wage.earner: wage.totals for wage in wages}
     if before_revision is not None:
         totals = sum_facts(totals, before_revision)

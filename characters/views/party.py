@@ -11,9 +11,10 @@ from django.utils.safestring import SafeString
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.caching import remembered, stored
+from campaigns.caching import remembered
 from campaigns.pages import changed, form_page, go_to, posted, previous_page
 from campaigns.parameters import ids_in
+from campaigns.reading import stored
 from characters.access import played_character, visible_character
 from characters.forms.party import CharacterForm, HitPointsForm, OrganiseForm, VerdictForm
 from characters.models import Character

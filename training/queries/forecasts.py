@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 
 from campaigns.access import Seat
 from campaigns.caching import remembered
+from campaigns.reading import lately
 from characters.models import Character
 from rules.downtime.aims import unmet
 from rules.downtime.attempts import Attempt, attempt_at
@@ -40,11 +41,12 @@ def journal_entries(seat: Seat) -> QuerySet[JournalEntry]:
 
 
 def next_deadlines(seat: Seat) -> list[JournalEntry]:
-    return seat.read(_deadlines, seat.campaign.day)
+    today = seat.campaign.day
+    return [each for each in seat.read(_deadlines, lately(today)) if today < each.day <= today + MAX_TURN_DAYS][:3]
 
 
-def _deadlines(seat: Seat, today: int) -> QuerySet[JournalEntry]:
-    return journal_entries(seat).filter(deadline=True, day__gt=today, day__lte=today + MAX_TURN_DAYS)[:3]
+def _deadlines(seat: Seat, after: int) -> QuerySet[JournalEntry]:
+    return journal_entries(seat).filter(deadline=True, day__gt=after).defer("text")
 
 
 def tutors_at_hand(seat: Seat) -> list[Tutor]:

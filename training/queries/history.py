@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from math import sqrt
 from typing import NamedTuple
 
-from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Subquery, Sum
 
 from campaigns.access import Seat
-from campaigns.caching import read
 from campaigns.models import Secrecy, Turn
+from campaigns.reading import read
 from campaigns.text import escape_markdown
 from characters.models import Character, Fact, Roll
 from rules.basics.calendar import Calendar
@@ -141,15 +141,11 @@ class NewsItem(NamedTuple):
 
 def since_last_look(seat: Seat) -> list[NewsItem]:
     """The latest of what the seat was told, and what others did to its characters, newest first."""
-    if seat.is_referee or seat.seen_revision >= seat.campaign.revision:
+    if seat.is_referee:
         return []
     names = {each.pk: each.name for each in seat.read(_own_characters)}
-    own, seen = tuple(names), seat.seen_revision
-    rolls, notices, facts = (
-        read(_own_attempts, own),
-        seat.read(_unseen_notices, own, seen),
-        read(_unseen_facts, own, seen),
-    )
+    own = tuple(names)
+    rolls, notices, facts = read(_own_attempts, own), seat.read(_unseen_notices, own), seat.read(_unseen_facts, own)
     # A character's making, which sets every score at once, is no news.
     scores = Counter((fact.character_id, fact.revision) for fact in facts if fact.kind == Kind.SCORE)
     news = [
@@ -176,15 +172,19 @@ def _told_of(own: tuple[int, ...]) -> Q:
     return Q(character__in=own, secrecy__lt=Secrecy.SECRET)
 
 
+def _unseen(seat: Seat) -> Q:
+    return Q(revision__gt=Subquery(seat.campaign.memberships.filter(user=seat.user).values("seen_revision")))
+
+
 def _own_attempts(own: tuple[int, ...]) -> QuerySet[Roll]:
     return Roll.objects.filter(_told_of(own), kind="training").order_by("-pk")[:MOST_NEWS]
 
 
-def _unseen_notices(seat: Seat, own: tuple[int, ...], seen: int) -> QuerySet[Notice]:
+def _unseen_notices(seat: Seat, own: tuple[int, ...]) -> QuerySet[Notice]:
     told = _told_of(own) | Q(campaign=seat.campaign, player=seat.user)
-    return Notice.objects.filter(told, revision__gt=seen).order_by("-revision", "-pk")[:MOST_NEWS]
+    return Notice.objects.filter(told, _unseen(seat)).order_by("-revision", "-pk")[:MOST_NEWS]
 
 
-def _unseen_facts(own: tuple[int, ...], seen: int) -> QuerySet[Fact]:
-    facts = Fact.objects.filter(_told_of(own), revision__gt=seen, turn=None, voided=False)
+def _unseen_facts(seat: Seat, own: tuple[int, ...]) -> QuerySet[Fact]:
+    facts = Fact.objects.filter(_told_of(own), _unseen(seat), turn=None, voided=False)
     return facts.order_by("-revision", "pk")[: 2 * MOST_NEWS]

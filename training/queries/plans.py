@@ -7,7 +7,8 @@ from typing import Any, NamedTuple, TypeVar
 from django.db.models import Q, QuerySet
 
 from campaigns.access import Seat
-from campaigns.caching import own_copy, read, remembered, stored
+from campaigns.caching import remembered
+from campaigns.reading import lately, own_copy, read, stored
 from characters.models import Character
 from characters.queries.retainers import wages_from
 from characters.queries.sheets import visible_characters, with_sheets
@@ -81,7 +82,9 @@ def shared_schedules(
     taught = any(order.tutor_id or order.tome_id or order.laboratory_id for own in orders.values() for order in own)
     tutors = {tutor.pk: tutor for tutor in read(_tutors, seat.campaign.pk)} if taught else {}
     whose = seat.campaign.pk, only
-    absences, care = _by_character(read(_absences, *whose, today)), _by_character(read(_care, *whose) if upkeep else [])
+    lasting = read(_absences, *whose, lately(today))
+    absences = _by_character(each for each in lasting if each.last_day is None or each.last_day >= today)
+    care = _by_character(read(_care, *whose) if upkeep else [])
     books, investments = (_by_character(read(_held, kind, *whose) if whole else []) for kind in (Book, Investment))
     wages = wages_from(seat.campaign, [character.pk for character, _ in sheets if upkeep], today)
     tutors_read = list(map(stored, tutors.values()))

@@ -4,8 +4,9 @@ from typing import NamedTuple
 from django.db.models import Count, Max, QuerySet, Sum
 
 from campaigns.access import Seat
-from campaigns.caching import own_copy, read, remembered
+from campaigns.caching import remembered
 from campaigns.models import Campaign, Turn
+from campaigns.reading import own_copy, read
 from characters.models import Character, Fact
 from characters.queries.tables import struck_rows
 from rules.basics.calendar import WEEK

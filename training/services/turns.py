@@ -7,8 +7,8 @@ from functools import partial
 from django.db import transaction
 
 from campaigns.access import Seat
-from campaigns.caching import own_copy
 from campaigns.models import Campaign, Turn
+from campaigns.reading import own_copy, reading_together
 from campaigns.services.locking import lock_campaign
 from campaigns.services.news import tell_players
 from campaigns.signals import turn_changed
@@ -39,8 +39,9 @@ def advance_clock(
         recorder = Recorder(seat)
         campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
-        schedules = load_schedules(seat, map(own_copy, seat.read(in_play)), whole=True)
-        held = held_throws(campaign)
+        with reading_together("turn", campaign.pk, seat.user.pk):
+            schedules = load_schedules(seat, map(own_copy, seat.read(in_play)), whole=True)
+            held = held_throws(campaign)
         answer = answer_from(dice, held, again=bool(until))
         answer = stack.enter_context(_telling(recorder, days, answer)) if days > LONG_TURN else answer
         if until:

@@ -7,7 +7,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Seat, member_seat
-from campaigns.caching import stored
+from campaigns.pages import reads_together
+from campaigns.reading import stored
 from characters.access import visible_character
 from characters.models import Character
 from characters.views.party import party_context
@@ -23,11 +24,13 @@ ORDERS_SHOWN = 3
 
 
 @require_safe
+@reads_together
 def party(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     return render(request, "party/party.html", party_context(request, seat) | {"news": since_last_look(seat)})
 
 
+@reads_together
 def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     character = visible_character(seat, character_id)

@@ -9,9 +9,10 @@ from django.utils import timezone
 from django.utils.safestring import SafeString
 
 from campaigns.access import Seat, member_seat
-from campaigns.caching import read, remembered, stored
-from campaigns.pages import is_htmx
+from campaigns.caching import remembered
+from campaigns.pages import is_htmx, reads_together
 from campaigns.parameters import number_in
+from campaigns.reading import read, stored
 from campaigns.waiting import heavy_sum
 from characters.access import may_play
 from characters.models import Character
@@ -39,6 +40,7 @@ ROWS = 100
 LATEST_ROLLS = 6
 
 
+@reads_together
 def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     today, calendar, schedules = seat.campaign.day, seat.campaign.calendar, _schedules(seat)
@@ -76,6 +78,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     return render(request, "training/planner.html", context)
 
 
+@reads_together
 def prospects(request: HttpRequest, campaign_id: int) -> HttpResponse:
     """What lies under the grid. It is fetched after the planner, with the same query."""
     seat = member_seat(request, campaign_id)
