@@ -71,7 +71,8 @@ class OwnSite:
     def workers(self) -> list[int]:
         """Their process ids, on Linux."""
         lists = Path(f"/proc/{self.server.process.pid}/task").glob("*/children")
-        return [int(pid) for children in lists for pid in children.read_text().split()]
+        pids = [int(pid) for children in lists for pid in children.read_text().split()]
+        return [pid for pid in pids if b"spawn_main" in Path(f"/proc/{pid}/cmdline").read_bytes()]
 
     def sign_in(self, username: str) -> httpx.Client:
         """A client that can also post, as it sends the CSRF header."""

@@ -18,7 +18,8 @@ from django.urls import reverse
 
 from benchmarks.site import OwnSite, make_accounts
 from benchmarks.trainees import busy_campaign
-from bestiary.services.preparing import prepare_encounter
+from bestiary.services.listings import save_listing
+from bestiary.services.preparing import add_creatures, prepare_encounter
 from bestiary.services.rounds import start_fight
 from campaigns.models import Membership, Secrecy
 from campaigns.pictures import PORTRAIT_SIDE, redrawn
@@ -26,10 +27,12 @@ from campaigns.services.accounts import issue_token
 from characters.models import Character
 from characters.services.purse import award_money
 from notebook.services.pages import save_page
-from rules.basics.dice import RandomDice
+from rules.basics.dice import Expression, RandomDice
 from tests.notebook.files import drawn
+from tests.rules.fights import monster
 
 REFEREES = ("referee1", "referee2")
+FIGHTERS = 4
 SIGNED_IN_AS = re.compile(r'<a href="/account">(\w+)</a>')
 HIDDEN = re.compile(r'<input type="hidden" name="(\w+)" value="([^"]*)"')
 MEANT_FOR = re.compile(r"only-for-([a-z]+\d*)")
@@ -76,8 +79,14 @@ class Table:
             seat=seat, title="Minutes", referee_text="only-for-referees", secret=False, players_write=True
         )
         self.fight = prepare_encounter(
-            seat=seat, name="Drill", party=[each.pk for each in self.characters[:4]], dice=RandomDice()
+            seat=seat, name="Drill", party=[each.pk for each in self.characters[:FIGHTERS]], dice=RandomDice()
         )
+        # Hidden and slow, so that the players' presses pass it over.
+        foe = save_listing(
+            seat=seat, listing_id=None, monster=monster(name="only-for-referees", initiative=-9), tags=()
+        )
+        lurking = {"listing_id": foe.pk, "count": Expression(bonus=1), "hidden": True}
+        add_creatures(seat=seat, encounter_id=self.fight.pk, dice=RandomDice(), **lurking)
         start_fight(seat=seat, encounter_id=self.fight.pk, dice=RandomDice())
         self.opening_acts = self.fight.acts.count()
         tokens = [issue_token(user=user, name="Stress") for user in referees]
@@ -136,6 +145,8 @@ class Player(Member):
         if revision and int(revision) < self.seen:
             self.table.fault("The revision went backwards.")
         self.seen = int(revision or self.seen)
+        if self.id in [each.pk for each in self.table.characters[:FIGHTERS]]:
+            self.drill()
         self.chance.choice(
             [
                 self.look,
@@ -148,7 +159,6 @@ class Player(Member):
                 self.roll,
                 self.scribble,
                 self.sit,
-                self.drill,
             ]
         )()
 
