@@ -16,11 +16,12 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 
 
-# Whole walks and real programs, besides the tests that are marked where they stand.
+# Whole walks, real programs, and repeats in another ruleset, besides the tests that are marked where they stand.
 SLOW = re.compile(
-    r"test_odd_input.py::test_no_field|tests/released/test_stored|test_the_released_tests|test_first_evening"
-    r"|test_the_sampler_agrees|test_every_page|test_money.py::test_they_shop|test_secrets.py::.*anyone_else"
-    r"|(tests/(access|browser|hostile)/|test_caching|test_every_entry_saved).*\[.*(lotfp|bx)"
+    r"test_no_field_or_parameter|tests/released/test_stored|test_the_released_tests|test_the_sampler_agrees"
+    r"|tests/browser/(?!test_planner)|tests/site/test_serve|test_a_site_goes_to_sqlite|test_secrets.py::.*anyone_else"
+    r"|test_every_entry_saved|test_every_shipped_activity|test_every_write_sent_twice"
+    r"|(tests/(access|hostile|campaigns)/|tests/training/(?!test_every_game)).*\[.*(lotfp|bx)"
 )
 ON_SQLITE_TOO = re.compile(
     r"tests/(notebook|campaigns)/|tests/site/test_(serve|backup|export|verify|old_files|settings|api|discord)"
