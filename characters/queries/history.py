@@ -72,10 +72,6 @@ def hit_point_gains(seat: Seat, character: Character) -> list[Fact]:
     return list(character.facts.filter(seat.may_see(), kind=Kind.HIT_POINTS, voided=False).order_by("pk"))
 
 
-def ledger(seat: Seat, character: Character) -> QuerySet[Fact]:
-    return character.facts.filter(seat.may_see(), MONEY)
-
-
 def balances(character: Character, purse: int, entries: Iterable[Fact]) -> dict[int, int]:
     """The purse after each entry, counting back from today's. Entries that the viewer cannot see count too."""
     ids = [entry.pk for entry in entries]

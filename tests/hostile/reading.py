@@ -68,7 +68,8 @@ class Page(HTMLParser):
 
 def body_of(response):
     if not hasattr(response, "body"):
-        response.body = (b"".join(response) if response.streaming else response.content).decode(errors="replace")
+        content = b"".join(response) if response.streaming else response.content
+        response.body = "" if re.search("webp|zip|octet", response.get("Content-Type", "")) else content.decode()
     return response.body
 
 
