@@ -58,6 +58,12 @@ def unrecorded(monkeypatch):
 
 
 @pytest.fixture
+def unbatched(monkeypatch):
+    """For tests that count queries, as many that are sent together would count as one."""
+    monkeypatch.setattr("campaigns.reading.recall", lambda slot: None)
+
+
+@pytest.fixture
 def table(db):
     return Table()
 

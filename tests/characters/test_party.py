@@ -135,7 +135,7 @@ def test_a_mistake_is_removed_but_its_dice_stay_as_secret_as_they_were(table):
 
 
 @pytest.mark.parametrize("page", ["party", "referee_screen", "award_xp", "export_roster"])
-def test_queries_stay_level_as_the_party_grows(table, page):
+def test_queries_stay_level_as_the_party_grows(table, page, unbatched):
     referee = table.client()
 
     def queries_with(count):

@@ -251,7 +251,7 @@ def test_undo_and_correction_ask_before_taking_an_answer_back(table):
     assert not list(faults_in(table.campaign.pk))
 
 
-def test_queries_stay_level_as_activities_and_questions_grow(table):
+def test_queries_stay_level_as_activities_and_questions_grow(table, unbatched):
     def queries(names):
         for name in names:
             docker(table, name, stop_attempts=2)

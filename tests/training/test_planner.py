@@ -125,7 +125,7 @@ def test_the_log_filters_pages_and_exports_text_as_text(table):
     ]
 
 
-def test_the_planner_and_a_turn_cost_the_same_queries_for_3_as_for_60(table):
+def test_the_planner_and_a_turn_cost_the_same_queries_for_3_as_for_60(table, unbatched):
     table.set_options(living_cost=1)
     client, tutor = table.client(), agnes(table)
     save_entry(seat=table.seat(), day=60, title="The siege", deadline=True)

@@ -75,7 +75,7 @@ def test_typed_text_stays_text(table, osric, player):
     assert 'href="javascript' not in page
 
 
-def test_queries_stay_level_as_the_party_gear_and_history_grow(table, osric, player):
+def test_queries_stay_level_as_the_party_gear_and_history_grow(table, osric, player, unbatched):
     def queries():
         pack = table.url("print_pack") + "?" + "&".join(f"character={c.pk}" for c in table.campaign.characters.all())
         counts = []
