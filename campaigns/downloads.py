@@ -2,9 +2,11 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from tempfile import TemporaryFile
+from typing import IO
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
@@ -31,4 +33,17 @@ def csv_download(name: str, rows: Iterable[Sequence[object]]) -> HttpResponse:
     response["Content-Disposition"] = attachment(name, "csv")
     response.write("\ufeff")  # Excel reads UTF-8 only after this mark
     csv.writer(response).writerows([as_text_cell(cell) for cell in row] for row in rows)
+    return response
+
+
+def file_download(
+    name: str, write: Callable[[IO[bytes]], object], extension: str = "json", kind: str = "application/json"
+) -> FileResponse:
+    """Written out first, so that a slow download holds no database connection."""
+    file = TemporaryFile()  # noqa: SIM115 - the response closes it
+    write(file)
+    file.seek(0)
+    response = FileResponse(file, content_type=kind)
+    response.block_size = 2**18
+    response["Content-Disposition"] = attachment(name, extension)
     return response

@@ -24,6 +24,7 @@ from rules.basics.errors import RuleError
 
 KEY_HEADER = "Idempotency-Key"
 LONGEST_KEY = 255
+READING = ("GET", "HEAD", "OPTIONS")
 _CSRF_INPUT = f'<input type="hidden" name="{CSRF_FIELD}"'.encode()
 
 
@@ -118,12 +119,12 @@ class _Press(ExitStack):
 
 
 def _writes(request: HttpRequest) -> bool:
-    return request.method not in ("GET", "HEAD", "OPTIONS") and (is_api(request) or "preview" not in request.POST)
+    return request.method not in READING and (is_api(request) or "preview" not in request.POST)
 
 
 def _key_of(request: HttpRequest) -> PressKey | None:
     # Signing in twice does no harm, and on SQLite every other write would wait for the password's hash.
-    if request.method in ("GET", "HEAD", "OPTIONS") or request.path == settings.LOGIN_URL:
+    if request.method in READING or request.path == settings.LOGIN_URL:
         return None
     return _api_key(request) if is_api(request) else _form_key(request)
 

@@ -27,8 +27,6 @@ class Trouble(NamedTuple):
 
 
 def trouble_in(error: BaseException | None) -> Trouble | None:
-    causes = _causes(error)
-    codes = {getattr(each, "sqlite_errorcode", 0) & 0xFF for each in causes}
     if _is_damage(error):
         newest = max((settings.DATA / "backups").glob("*.backup"), default="BACKUP")
         return Trouble(
@@ -37,8 +35,9 @@ def trouble_in(error: BaseException | None) -> Trouble | None:
             f"The database file {connection.settings_dict['NAME']} is damaged. Stop the server, and run "
             f"`whetstone restore {newest} --replace`, which sets the file aside.",
         )
+    codes = _sqlite_codes(error)
     cannot_write = codes & {sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN}
-    if any(getattr(each, "sqlstate", "") == POSTGRESQL_DISK_FULL for each in causes):
+    if any(getattr(each, "sqlstate", "") == POSTGRESQL_DISK_FULL for each in _causes(error)):
         disk = "The disk of the PostgreSQL server is full."
     elif sqlite3.SQLITE_FULL in codes or (cannot_write and _is_full()):
         disk = f"The disk that holds {settings.DATA} is full."
@@ -108,8 +107,11 @@ def _is_full() -> bool:
 
 
 def _is_damage(error: BaseException | None) -> bool:
-    codes = {getattr(each, "sqlite_errorcode", 0) & 0xFF for each in _causes(error)}
-    return isinstance(error, Damaged) or bool(codes & {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB})
+    return isinstance(error, Damaged) or bool(_sqlite_codes(error) & {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB})
+
+
+def _sqlite_codes(error: BaseException | None) -> set[int]:
+    return {getattr(each, "sqlite_errorcode", 0) & 0xFF for each in _causes(error)}
 
 
 def _causes(error: BaseException | None) -> list[BaseException]:

@@ -78,12 +78,17 @@ def split_tags(text: str) -> list[str]:
     return [tag for tag in tags if tag]
 
 
+def join_tags(tags: Iterable[str]) -> str:
+    """With a comma on each side of every tag, so that a filter can ask for a whole one."""
+    return "".join(f",{tag}," for tag in sorted(set(tags))).replace(",,", ",")
+
+
 def entry_columns(monster: Monster, tags: Iterable[str]) -> dict[str, Any]:
     return {
         "name": monster.name,
         "search_name": monster.name.casefold(),
         "hd_low": monster.hd_low,
         "hd_high": monster.hd_high,
-        "tags": "".join(f",{tag}," for tag in sorted(set(tags))).replace(",,", ","),
+        "tags": join_tags(tags),
         "figures": monster.to_json(),
     }

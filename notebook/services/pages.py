@@ -9,7 +9,7 @@ from django.db import transaction
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from bestiary.models.listings import split_tags
+from bestiary.models.listings import join_tags, split_tags
 from campaigns.access import Seat
 from campaigns.bulk import insert_instances
 from campaigns.prose import name_key, picture_key
@@ -146,7 +146,7 @@ def tidy(page: Page) -> None:
     """Puts what was typed into the form in which it is stored, or refuses it."""
     page.title = " ".join(page.title.split())
     page.key = name_key(page.title)
-    page.tags = "".join(f",{tag}," for tag in sorted(set(split_tags(page.tags.replace("#", ","))))).replace(",,", ",")
+    page.tags = join_tags(split_tags(page.tags.replace("#", ",")))
     if not page.key or len(page.title) > MAX_TITLE or page.title != page.title.translate(NOT_IN_NAMES):
         raise RuleError(f"A title has 1 to {MAX_TITLE} characters, and no [, ] or |, which a link could not hold.")
     if len(page.text) + len(page.referee_text) > MAX_TEXT:

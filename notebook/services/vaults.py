@@ -89,5 +89,6 @@ def _filled(seat: Seat, page: Page, note: Note) -> Page:
 def _finish(pages: Sequence[Page], notes: Sequence[Note]) -> None:
     index_pages(pages)
     for page, note in zip(pages, notes, strict=True):
+        shown = pictures_named(page.text) if note.pictures else set()
         for name, content in note.pictures.items():
-            page.pictures.create(name=name, content=content, secret=picture_key(name) not in pictures_named(page.text))
+            page.pictures.create(name=name, content=content, secret=picture_key(name) not in shown)

@@ -1,6 +1,5 @@
 from collections import defaultdict
 from collections.abc import Iterator
-from tempfile import TemporaryFile
 from typing import Any
 
 from django.contrib import messages
@@ -9,7 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Seat, member_seat, referee_seat
-from campaigns.downloads import attachment
+from campaigns.downloads import file_download
 from campaigns.pages import form_page, go_to, posted
 from campaigns.snapshot import snapshot
 from campaigns.waiting import long_work
@@ -49,13 +48,10 @@ def import_vault(request: HttpRequest, campaign_id: int) -> HttpResponse:
 @require_safe
 def export_vault(request: HttpRequest, campaign_id: int) -> FileResponse:
     """A player's zip holds only what the player can read."""
-    seat, file = member_seat(request, campaign_id), TemporaryFile()  # noqa: SIM115 (the response closes it)
+    seat = member_seat(request, campaign_id)
     with snapshot():
-        write_vault(file, _contents(seat))
-    file.seek(0)
-    response = FileResponse(file, content_type="application/zip")
-    response["Content-Disposition"] = attachment(f"{seat.campaign} notebook", "zip")
-    return response
+        name, contents = f"{seat.campaign} notebook", _contents(seat)
+        return file_download(name, lambda file: write_vault(file, contents), "zip", "application/zip")
 
 
 def _contents(seat: Seat) -> Iterator[tuple[Page, str, list[str], list[tuple[str, bytes]]]]:

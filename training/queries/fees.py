@@ -12,6 +12,7 @@ from rules.book.rulebook import Rulebook
 from rules.character.facts import Kind
 from rules.downtime.goals import ACTIVITY, goal_name, parse_goal
 from training.models import Order, Tutor
+from training.queries.plans import counting_on
 
 FOR = ", for "  # in a fee's reason, before the name of its goal
 # A page reads the ledger only so far back from its first roll, to stay as quick in an old campaign as in a new one.
@@ -68,8 +69,7 @@ def with_fees(seat: Seat, rolls: Iterable[Roll]) -> list[Roll]:
 
 def orders_with(seat: Seat, tutor: Tutor) -> QuerySet[Order]:
     """Newest first."""
-    engaged = Q(tutor=tutor) | Q(tome=tutor) | Q(laboratory=tutor)
-    return Order.objects.filter(seat.may_see(), engaged).select_related("character").order_by("-pk")
+    return Order.objects.filter(seat.may_see(), counting_on(tutor)).select_related("character").order_by("-pk")
 
 
 def paid_to(seat: Seat, tutor: Tutor) -> list[tuple[str, int]]:

@@ -53,6 +53,10 @@ def in_play(seat: Seat) -> QuerySet[Character]:
     return characters.defer("notes", "referee_notes", "perks", "prepared")
 
 
+def counting_on(tutor: Tutor) -> Q:
+    return Q(tutor=tutor) | Q(tome=tutor) | Q(laboratory=tutor)
+
+
 def queued_orders(seat: Seat) -> QuerySet[Order]:
     orders = Order.objects.filter(seat.may_see(), character__campaign=seat.campaign, state__in=QUEUED)
     return orders.select_related("tutor", "tome", "laboratory").order_by("position", "pk")

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Seat
@@ -13,7 +12,7 @@ from rules.basics.errors import RuleError
 from rules.downtime.goals import ACTIVITY, Goal
 from training.models import Order, Tutor
 from training.models.orders import State
-from training.queries.plans import queued_orders
+from training.queries.plans import counting_on, queued_orders
 
 
 @transaction.atomic
@@ -48,10 +47,9 @@ def _still_helps(tutor: Tutor, goal: Goal) -> bool:
 
 
 def _check_pupils(seat: Seat, tutor: Tutor, changed_kind: bool) -> None:
-    engaged = Q(tutor=tutor) | Q(tome=tutor) | Q(laboratory=tutor)
     pupils = [
         order.character.name
-        for order in queued_orders(seat).filter(engaged).select_related("character")
+        for order in queued_orders(seat).filter(counting_on(tutor)).select_related("character")
         if changed_kind or tutor.retired or not _still_helps(tutor, order.as_planned().goal)
     ]
     if pupils:

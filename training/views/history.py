@@ -56,16 +56,14 @@ def _page(
     valid, before = form.is_valid(), {name: id_in(request.GET, name) for name in CURSORS}
     wanted = Wanted(**{**form.cleaned_data, "show": show, "character": character})
     rows, older = stretch_of(seat, wanted, before) if valid else ([], {})
-    with_fees(seat, [row for row in rows if isinstance(row, Roll) and row.kind == "training"])
+    rolls = [row for row in rows if isinstance(row, Roll)]
+    with_fees(seat, [roll for roll in rolls if roll.kind == "training"])
     after = {}
     if character and show == "money":
         shown["purse"] = purse = sheet_of(seat.campaign, character).purse
         # A gap between two balances would tell a fellow player of a private payment.
-        after = (
-            balances(character, purse, [row for row in rows if isinstance(row, Fact)])
-            if may_play(seat, character)
-            else {}
-        )
+        if may_play(seat, character):
+            after = balances(character, purse, [row for row in rows if isinstance(row, Fact)])
     for row in rows:
         vars(row)["balance"] = after.get(row.pk)
     going_on = request.GET.copy()
@@ -79,7 +77,7 @@ def _page(
         "form": form,
         "whose": character,
         "runs": [(kind, _acts(seat, run) if kind == "fact" else run) for kind, run in in_runs(rows)],
-        "rolls": [row for row in rows if isinstance(row, Roll)],
+        "rolls": rolls,
         "older": older.get("before"),
         "going_on": older and going_on.urlencode(),
         "paged": any(before.values()),

@@ -1,9 +1,7 @@
 """Export and import in the browser."""
 
 import io
-import tempfile
-from collections.abc import Callable
-from typing import IO, Any
+from typing import Any
 
 from django.core import signing
 from django.core.exceptions import PermissionDenied
@@ -13,7 +11,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from campaigns.access import member_seat, referee_seat, signed_in
-from campaigns.downloads import attachment
+from campaigns.downloads import file_download
 from campaigns.pages import form_page, go_to, posted
 from campaigns.waiting import long_work
 from characters.access import played_character
@@ -28,20 +26,20 @@ HELD_SALT = "held character"
 
 def export_campaign(request: HttpRequest, campaign_id: int) -> FileResponse:
     seat = referee_seat(request, campaign_id)
-    return _download(seat.campaign.name, lambda file: export.export_campaign(campaign_id, file))
+    return file_download(seat.campaign.name, lambda file: export.export_campaign(campaign_id, file))
 
 
 def export_character(request: HttpRequest, campaign_id: int, character_id: int) -> FileResponse:
     seat = member_seat(request, campaign_id)
     character = played_character(seat, character_id)
-    return _download(character.name, lambda file: export.export_character(seat, character_id, file))
+    return file_download(character.name, lambda file: export.export_character(seat, character_id, file))
 
 
 @require_safe
 def download_backup(request: HttpRequest) -> FileResponse:
     if not signed_in(request).is_superuser:
         raise PermissionDenied("A backup holds every account and campaign, so it is for site admins.")
-    return _download(f"whetstone {timezone.now():%Y-%m-%d}", write_backup, "backup", "application/octet-stream")
+    return file_download(f"whetstone {timezone.now():%Y-%m-%d}", write_backup, "backup", "application/octet-stream")
 
 
 def import_campaign(request: HttpRequest) -> HttpResponse:
@@ -90,16 +88,3 @@ def _held_file(held: str) -> bytes:
         return str(signing.loads(held, salt=HELD_SALT)).encode("latin-1")
     except signing.BadSignature:
         raise RuleError("The file was lost on the way. Choose it again.") from None
-
-
-def _download(
-    name: str, write: Callable[[IO[bytes]], object], extension: str = "json", kind: str = "application/json"
-) -> FileResponse:
-    """Written out first, so that a slow download holds no database connection."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
-    write(file)
-    file.seek(0)
-    response = FileResponse(file, content_type=kind)
-    response.block_size = 2**18
-    response["Content-Disposition"] = attachment(name, extension)
-    return response
