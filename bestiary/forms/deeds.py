@@ -110,6 +110,9 @@ class AttackForm(DeedForm):
         set_choices(self, "range", _by_name(ruleset.fighting.ranges.items(), "Usual"))
         if "sneak_attack" not in self.rulebook.skills:
             self.fields["sneak"].label = "Striking unseen"
+        if any(len(each.attacks) > 1 for each in routines):
+            self.fields["typed"].help_text = "One for each attack: 14 9 17."
+            self.fields["typed_damage"].help_text = "With a / between attacks: 2 / / 3 4."
         self.fields["with_power"].label = f"In melee, use Power ({fighter.power:+})"
         self.order_fields(
             ["routine", "stance", "modifier", "using", "sneak", "cover", "range", "typed", "typed_damage"]

@@ -1,11 +1,14 @@
 """Attacks, in plain numbers, so that they serve characters and monsters alike."""
 
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate, product
+from itertools import accumulate, product, zip_longest
 from typing import Literal, NamedTuple
 
-from rules.basics.dice import Dice, Expression, Pool
+from rules.basics.dice import Dice, Expression, Pool, read_table_throw
+from rules.basics.errors import RuleError
 from rules.basics.odds import chance_on_d20, chances_of
 from rules.basics.rolls import Rolled
 
@@ -83,6 +86,33 @@ class Strike(NamedTuple):
 
 def d20_plus(bonus: int) -> Expression:
     return Expression((Pool(1, 20),), bonus)
+
+
+def typed_for_each(attacks: Sequence[Attack], typed: TypedDice) -> list[TypedDice]:
+    """Shares out `14 9 17` and `2 / / 3 4` among a routine's attacks, in order.
+
+    All are checked now, as a refusal that came only while the target stood would tell its hit points.
+    """
+    if len(attacks) == 1:
+        return [typed]
+    checks, amounts = _parts(typed.check), _parts(typed.amount)
+    if len(amounts) > 1 and "/" not in typed.amount and any(pool.count > 1 for pool in attacks[0].damage.pools):
+        raise RuleError("With several attacks, put a / between one's damage dice and the next's, like 3 4 / 7.")
+    if (given := max(len(checks), len(amounts))) > len(attacks):
+        raise RuleError(f"Those are dice for {given} attacks, and there are {len(attacks)}.")
+    shared = []
+    for attack, check, amount in zip_longest(attacks, checks, amounts):
+        for text, dice in (check, d20_plus(0)), (amount, attack.damage):
+            if text and dice.pools:
+                read_table_throw(text, dice)
+        shared.append(TypedDice(check or "", amount or ""))
+    return shared
+
+
+def _parts(typed: str) -> list[str]:
+    if "/" in typed:
+        return [part.strip() for part in typed.rstrip("/ ").split("/")]
+    return re.findall(r"[^\s,;]+", typed)
 
 
 def attack_odds(attack: Attack, defence: Defence) -> AttackOdds:

@@ -59,7 +59,7 @@ def bears_rider(attack: Attack, damage: int) -> bool:
 
 @dataclass(frozen=True)
 class Strike:
-    """A routine of several attacks stops when its target falls. Typed dice are those of its first."""
+    """A routine of several attacks stops when its target falls."""
 
     attacker: int
     target: int
@@ -80,8 +80,8 @@ class Strike:
         if self.stance:
             TakeStance(self.attacker, self.stance).take(bout)
         defence = defence_against(routine, victim, surprised=self.surprised)
-        for index, (blow, rider) in enumerate(routine.blows):
-            self._strike(bout, blow, rider, defence, NOT_TYPED if index else self.typed)
+        for (blow, rider), typed in zip(routine.blows, combat.typed_for_each(routine.attacks, self.typed), strict=True):
+            self._strike(bout, blow, rider, defence, typed)
             if not bout[self.target].standing:
                 break
 

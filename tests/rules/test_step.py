@@ -19,6 +19,7 @@ from rules.fights.magic import Afflict, Cast, TurnUndead, UseItem
 from rules.fights.nerve import CheckMorale, React, reaction_odds
 from rules.fights.rounds import NextTurn, PlayersTurn, SetInitiative, Start, ThenPass
 from rules.fights.step import step
+from rules.monsters.listing import ListedAttack
 from tests.bestiary.cast import read
 from tests.rules.fights import BOW, Skirmish, monster
 
@@ -141,6 +142,39 @@ def test_typed_dice_count_and_are_marked(fight):
 def test_wrong_damage_dice_are_refused_whether_or_not_it_would_hit(fight, d20):
     with pytest.raises(RuleError, match="A d8 cannot show 9"):
         fight.do(Strike(MAUD, OGRE, typed=TypedDice(d20, "9")))
+
+
+def mauled(damages, typed, *faces):
+    bear = replace(monster(), attacks=tuple(ListedAttack("claw", damage) for damage in damages))
+    return Skirmish().join().add(1, bear).do(Start()).do(Strike(OGRE, MAUD, typed=TypedDice(*typed)), *faces)
+
+
+@pytest.mark.parametrize(
+    ("typed", "faces", "totals"),
+    [
+        (("20 1 20", "2 / / 1 2"), (), [2, 3]),
+        (("20, 1, 20", "2 4 3"), (), [2, 3]),
+        (("20 / / 20", "/ 1 /"), (3, 20, 1, 1), [3, 1, 2]),
+        (("20", "1"), (1, 1), [1]),
+    ],
+)
+def test_typed_dice_are_shared_out_among_several_attacks(typed, faces, totals):
+    fight = mauled(["1d4", "1d4", "2d6"], typed, *faces)
+    assert [each.throw.total for each in fight.rolls if each.kind == "damage"] == totals
+
+
+@pytest.mark.parametrize(
+    ("typed", "refusal"),
+    [
+        (("1 2 3", ""), "dice for 3 attacks, and there are 2"),
+        (("20 21", "12 /"), "A d20 cannot show 21"),
+        (("20 20", "12 / 7 1"), "A d6 cannot show 7"),
+        (("20 20", "3 4"), "put a / between"),
+    ],
+)
+def test_dice_for_later_attacks_are_refused_even_if_the_first_would_fell_the_target(typed, refusal):
+    with pytest.raises(RuleError, match=refusal):
+        mauled(["2d6+50"] * 2, typed)
 
 
 def test_a_condition_costs_as_many_turns_as_its_rounds(fight):
