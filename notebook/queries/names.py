@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
+from django.db.models.fields.json import KT
 from django.urls import reverse
 
 from bestiary.models import Encounter
@@ -103,10 +104,11 @@ def _linking_notes(seat: Seat) -> Iterator[tuple[Named, str]]:
         ("character", visible_characters(seat), "name", "notes"),
         ("expedition", visible_expeditions(seat), "title", "recap"),
         ("journal", journal_entries(seat), "title", "text"),
+        ("listing", visible_listings(seat).annotate(notes=KT("figures__notes")), "name", "notes"),
     ]
     if seat.is_referee:
         sources.append(("character", visible_characters(seat), "name", "referee_notes"))
         sources.append(("encounter", Encounter.objects.filter(campaign=seat.campaign), "name", "notes"))
     for kind, rows, title, field in sources:
-        for pk, name, text in rows.filter(**{f"{field}__contains": "[["}).values_list("pk", title, field):
+        for pk, name, text in rows.filter(**{f"{field}__icontains": "[["}).values_list("pk", title, field):
             yield Named(kind, name, seat.campaign.pk, pk), text

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.http import Http404
 from PIL import Image
 
-from bestiary.services.listings import save_listing
+from bestiary.services.listings import reveal_listings, save_listing
 from bestiary.services.preparing import choose_party
 from bestiary.services.rounds import start_fight
 from campaigns.access import seat_of
@@ -20,6 +20,7 @@ from notebook.queries.names import bearers, mentioned_in
 from notebook.queries.search import Question, completions, search
 from notebook.services.pages import bring_back, delete_page, restore_version, save_page
 from rules.basics.errors import RuleError
+from tests.bestiary.cast import listed, ogre
 from rules.monsters.listing import Monster
 from tests.bestiary.cast import Battle
 from tests.notebook.files import drawn, stored_picture
@@ -76,11 +77,14 @@ def test_links_in_notes_and_entries_are_followed_and_mentioned_without_their_sec
     save_entry(seat=table.seat(), day=0, title="Plague", text="[[Leyden]]", secret=True)
     write(table, "Delft", referee_text="[[Leyden]]", secret=False)
     write(table, "Plot", "[[Leyden]]")
+    known, _ = (listed(table, ogre(name=name, notes="Lairs near [[Leyden]].")) for name in ("Ogre", "Troll"))
+    reveal_listings(seat=table.seat(), listing_ids=[known.pk], revealed=True)
     client = table.client(table.player)
     [link] = re.findall(r'href="([^"]+find\?[^"]+)"', client.get(osric.get_absolute_url()).text)
     assert client.get(link)["Location"] == leyden.get_absolute_url()
-    assert {each.title for each in mentioned_in(table.seat(table.player), "Leyden")[1]} == {"Osric Vane", "Fair"}
-    assert len(mentioned_in(table.seat(), "Leyden")[1]) == 6
+    told = mentioned_in(table.seat(table.player), "Leyden")[1]
+    assert {each.title for each in told} == {"Osric Vane", "Fair", "Ogre"}
+    assert len(mentioned_in(table.seat(), "Leyden")[1]) == 8
     assert not bearers(table.seat(table.player), {"plot"})
 
 
