@@ -9,10 +9,23 @@ from django.db import connection
 from campaigns.services.accounts import issue_token
 from campaigns.waiting import heavy_sum
 from rules.basics.dice import RandomDice
-from tests.training.steps import book
+from rules.downtime.homecoming import Homecoming, Returner
+from tests.training.steps import book, send_away
+from training.queries.homecomings import Spoils
+from training.services.expeditions import bring_home
 from training.services.turns import advance_clock
 
 HTMX = {"HX-Request": "true"}
+
+
+class Slow(RandomDice):
+    def __init__(self, pause):
+        super().__init__(1)
+        self.pause = pause
+
+    def roll(self, *dice):
+        self.pause()
+        return super().roll(*dice)
 
 
 @contextmanager
@@ -45,15 +58,7 @@ def test_during_a_long_skip_presses_are_turned_away_and_reads_go_on(committed_db
     seat, notes, typed = table.seat(), table.url("notes", osric), {"text": "My words", "press_key": "one"}
     typed["version"] = player.get(osric.get_absolute_url()).context["notes_version"]
 
-    def skip(pause):
-        class Slow(RandomDice):
-            def roll(self, *dice):
-                pause()
-                return super().roll(*dice)
-
-        advance_clock(seat=seat, from_day=0, days=108, dice=Slow(1))
-
-    with held_open(skip):
+    with held_open(lambda pause: advance_clock(seat=seat, from_day=0, days=108, dice=Slow(pause))):
         told = player.post(notes, typed, headers=HTMX)
         assert (told.status_code, told.text[:29]) == (423, "A turn is being rolled (50%).")
         assert 'name="text" value="My words"' in player.post(notes, typed).text
@@ -68,6 +73,24 @@ def test_during_a_long_skip_presses_are_turned_away_and_reads_go_on(committed_db
         assert elsewhere.status_code == (423 if connection.vendor == "sqlite" else 302)
     assert player.post(notes, typed).status_code == 302
     assert (table.sheet(osric).day, osric.notes, referee.get("/progress").status_code) == (108, "My words", 204)
+
+
+def test_rolling_many_days_again_for_a_late_return_is_long_work(committed_db, table):
+    osric = table.add(skills={"stealth": 3})
+    book(table, osric, "skill:stealth", stop_attempts=1, first_day=48)
+    [absence] = send_away(table, [osric], first_day=0, last_day=None)
+    seat, referee = table.seat(), table.client()
+    advance_clock(seat=seat, from_day=0, days=108, dice=RandomDice(1))
+    homecoming = Homecoming(absence.title, 0, 3, [Returner(osric.pk)], 0, 0)
+
+    def come_back(pause):
+        spoils, dice = Spoils(), Slow(pause)
+        ways = {"seen_day": 108, "move_clock": False, "expedition_id": absence.expedition_id}
+        bring_home(seat=seat, homecoming=homecoming, spoils=spoils, dice=dice, **ways)
+
+    with held_open(come_back):
+        assert referee.get("/progress").json()["doing"] == "A turn is being rolled"
+    assert referee.get("/progress").status_code == 204
 
 
 @pytest.mark.parametrize("route", ["order", "prospects", "adviser"])

@@ -20,9 +20,8 @@ from notebook.queries.names import bearers, mentioned_in
 from notebook.queries.search import Question, completions, search
 from notebook.services.pages import bring_back, delete_page, restore_version, save_page
 from rules.basics.errors import RuleError
-from tests.bestiary.cast import listed, ogre
 from rules.monsters.listing import Monster
-from tests.bestiary.cast import Battle
+from tests.bestiary.cast import Battle, listed, ogre
 from tests.notebook.files import drawn, stored_picture
 from training.services.absences import book_absence, change_absence
 from training.services.journal import save_entry

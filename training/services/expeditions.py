@@ -28,7 +28,7 @@ from training.queries.turns import latest_turn
 from training.services.absences import check_clashes
 from training.services.companies import gather_expeditions
 from training.services.field_rolls import roll_field_training
-from training.services.replay import Replay
+from training.services.replay import replaying
 from training.services.turns import advance_clock, check_clock, tell_of_undo, unmake_turn
 from training.services.voiding import void_with_dependents
 
@@ -60,18 +60,19 @@ def bring_home(
     expedition, back_on, since = reckoning.expedition, homecoming.back_on, first_wrong_day(reckoning.late)
     next_version(expedition, version)
     turns = [] if since is None else campaign.turns.filter(voided=False).order_by("pk")
-    replay = Replay(seat, [turn for turn in turns if turn.to_day > (since or 0)], dice, reckoning.freed)
-    with open_recorder(seat) as recorder:
-        _close_absences(recorder, reckoning)
-    replay.roll_until(back_on)
-    expedition.turn = None
-    if move_clock and back_on > campaign.day:
-        expedition.turn = advance_clock(seat=seat, from_day=campaign.day, days=back_on - campaign.day, dice=dice)
-    with open_recorder(seat) as recorder:
-        lines = _share_out(recorder, reckoning, dice)
-    concerned = {each.character_id for each in (*reckoning.absences, *reckoning.stayed)}
-    heirs = {each.heir_id or 0 for each in reckoning.absences}
-    replay.finish(concerned | heirs, agreed, "as an expedition had come home in them")
+    wrong = [turn for turn in turns if turn.to_day > (since or 0)]
+    with replaying(seat, wrong, dice, reckoning.freed) as replay:
+        with open_recorder(seat) as recorder:
+            _close_absences(recorder, reckoning)
+        replay.roll_until(back_on)
+        expedition.turn = None
+        if move_clock and back_on > campaign.day:
+            expedition.turn = advance_clock(seat=seat, from_day=campaign.day, days=back_on - campaign.day, dice=dice)
+        with open_recorder(seat) as recorder:
+            lines = _share_out(recorder, reckoning, dice)
+        concerned = {each.character_id for each in (*reckoning.absences, *reckoning.stayed)}
+        heirs = {each.heir_id or 0 for each in reckoning.absences}
+        replay.finish(concerned | heirs, agreed, "as an expedition had come home in them")
     transaction.on_commit(lambda: expedition_changed.send_robust(Expedition, expedition=expedition))
     return Settled(expedition, expedition.turn, lines)
 
@@ -110,23 +111,23 @@ def take_back_homecoming(
     if later_turns and not roll_again:
         raise RuleError(f"Days have been rolled since the return from {absence}. Undo those turns first.")
     concerned = set(campaign.characters.filter(facts__revision=revision).values_list("pk", flat=True))
-    replay = Replay(seat, later_turns, RandomDice())
-    with open_recorder(seat) as recorder:
-        settlement = settlement_of(campaign, revision)
-        debts_without(campaign, [*settlement.facts, *settlement.dependents])
-        void_with_dependents(recorder, settlement.facts, settlement.dependents, allowed=True)
-        _keep_field_dice(campaign, list(settled), revision)
-        campaign.rolls.filter(revision=revision).update(voided=True)
-        settled.update(revision=None)
-    replay.note(recorder.asked)
-    for expedition in Expedition.objects.filter(campaign=campaign, revision=revision):
-        if undo_days and expedition.turn and not later_turns and expedition.turn == latest_turn(campaign):
-            with open_recorder(seat) as recorder:
-                unmake_turn(recorder, expedition.turn, allowed=True)
-                tell_of_undo(campaign, expedition.turn)
-            replay.note(recorder.asked)
-        _reopen(expedition)
-    replay.finish(concerned, ANYTHING if void_dependents else agreed, "as a return was taken back")
+    with replaying(seat, later_turns, RandomDice()) as replay:
+        with open_recorder(seat) as recorder:
+            settlement = settlement_of(campaign, revision)
+            debts_without(campaign, [*settlement.facts, *settlement.dependents])
+            void_with_dependents(recorder, settlement.facts, settlement.dependents, allowed=True)
+            _keep_field_dice(campaign, list(settled), revision)
+            campaign.rolls.filter(revision=revision).update(voided=True)
+            settled.update(revision=None)
+        replay.note(recorder.asked)
+        for expedition in Expedition.objects.filter(campaign=campaign, revision=revision):
+            if undo_days and expedition.turn and not later_turns and expedition.turn == latest_turn(campaign):
+                with open_recorder(seat) as recorder:
+                    unmake_turn(recorder, expedition.turn, allowed=True)
+                    tell_of_undo(campaign, expedition.turn)
+                replay.note(recorder.asked)
+            _reopen(expedition)
+        replay.finish(concerned, ANYTHING if void_dependents else agreed, "as a return was taken back")
     return absence
 
 

@@ -6,6 +6,7 @@ where that cannot be, the referee is asked. All of it is part of one transaction
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import groupby
 
 from django.db.models import Q, Sum
@@ -19,28 +20,35 @@ from characters.services.recorder import ANYTHING, Recorder, Unconfirmed, open_r
 from rules.basics.dice import Dice
 from rules.basics.words import listed
 from rules.character.facts import Change, Kind, Tally
-from rules.downtime.asking import answer_from
+from rules.downtime.asking import Answer, answer_from
 from rules.downtime.upkeep import RUNNING
 from training.models import Order, OrderBefore
 from training.models.orders import State
 from training.queries.plans import Schedule, in_play, load_schedules
 from training.services.corrections import key_of, throw_of
-from training.services.turns import make_turn, unmake_turn
+from training.services.turns import make_turn, telling, unmake_turn
+
+
+@contextmanager
+def replaying(seat: Seat, turns: Sequence[Turn], dice: Dice, freed: Collection[int] = ()) -> Iterator["Replay"]:
+    """`turns` are the latest, in order. Orders booked since stay out of them, but for those of the `freed`."""
+    days = range(turns[0].from_day, turns[-1].to_day) if turns else range(0)
+    # Voided dice count too, so that going to and fro never rolls a die twice.
+    rolls = seat.campaign.rolls.filter(turn__isnull=False, day__range=(days.start, days.stop)).exclude(dice="")
+    thrown = {key_of(roll): throw_of(roll) for roll in rolls.order_by("-voided", "pk")} if turns else {}
+    with telling(seat, days, answer_from(dice, thrown)) as answer:
+        yield Replay(seat, turns, answer, freed)
 
 
 class Replay:
-    def __init__(self, seat: Seat, turns: Sequence[Turn], dice: Dice, freed: Collection[int] = ()) -> None:
-        """`turns` are the latest, in order. Orders booked since stay out of them, but for those of the `freed`."""
+    def __init__(self, seat: Seat, turns: Sequence[Turn], answer: Answer, freed: Collection[int]) -> None:
         self.seat, self.campaign, self.turns, self.freed = seat, seat.campaign, turns, freed
         self.voided: list[Fact] = []  # later changes that have gone with a gain
         self.conditions: list[str] = []
         self._made: list[Turn] = []
         if not turns:
             return
-        # Voided dice count too, so that going to and fro never rolls a die twice.
-        days = turns[0].from_day, turns[-1].to_day
-        rolls = self.campaign.rolls.filter(turn__isnull=False, day__range=days).exclude(dice="")
-        self._answer = answer_from(dice, {key_of(roll): throw_of(roll) for roll in rolls.order_by("-voided", "pk")})
+        self._answer = answer
         self._ran = set(OrderBefore.objects.filter(turn__in=turns).values_list("turn", "order"))
         self._booked = dict(Order.objects.filter(character__campaign=self.campaign).values_list("pk", "revision"))
         self._before, self._gains = self._standing(), _gains_in(turns)

@@ -42,8 +42,8 @@ def advance_clock(
         with reading_together("turn", campaign.pk, seat.user.pk):
             schedules = load_schedules(seat, map(own_copy, seat.read(in_play)), whole=True)
             held = held_throws(campaign)
-        answer = answer_from(dice, held, again=bool(until))
-        answer = stack.enter_context(_telling(recorder, days, answer)) if days > LONG_TURN else answer
+        ahead = range(campaign.day, campaign.day + days)
+        answer = stack.enter_context(telling(seat, ahead, answer_from(dice, held, again=bool(until))))
         if until:
             party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
             days = days_until(party, until, days, answer, year_days, struck_rows(campaign)) or days
@@ -55,13 +55,15 @@ def advance_clock(
 
 
 @contextmanager
-def _telling(recorder: Recorder, days: int, answer: Answer) -> Iterator[Answer]:
-    """Dice are asked for in date order, which tells how far the turn has come."""
-    first_day = recorder.campaign.day
-    with long_work("turn", recorder.campaign.pk, recorder.seat.user) as tell:
+def telling(seat: Seat, days: range, answer: Answer) -> Iterator[Answer]:
+    """Many days are long work. Their dice are asked for in date order, which tells how far it has come."""
+    if len(days) <= LONG_TURN:
+        yield answer
+        return
+    with long_work("turn", seat.campaign.pk, seat.user) as tell:
 
         def answer_and_tell(ask: Ask) -> Throw:
-            tell((ask.slot.day - first_day) / days)
+            tell((ask.slot.day - days.start) / len(days))
             return answer(ask)
 
         yield answer_and_tell
