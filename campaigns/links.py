@@ -1,10 +1,19 @@
-"""Addresses that are handed to other people."""
+"""Addresses of the site's pages, for its own use and for handing to other people."""
+
+from functools import lru_cache
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.request import split_domain_port
+from django.urls import reverse
 
 LOOPBACK = {"localhost", "127.0.0.1", "[::1]"}
+
+
+@lru_cache(maxsize=4096)
+def address_of(route: str, *ids: int | str) -> str:
+    """`reverse`, for a page that wants it in every row."""
+    return reverse(route, args=ids)
 
 
 def shareable_url(request: HttpRequest, path: str) -> str:

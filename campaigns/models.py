@@ -1,13 +1,14 @@
 import secrets
 import uuid
 from dataclasses import asdict, replace
+from functools import lru_cache
 from typing import Any
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models, transaction
-from django.urls import reverse
 from django.utils import timezone
 
+from campaigns.links import address_of
 from rules.basics.calendar import Calendar, Date, Leap, Moon
 from rules.book.options import Options
 from rules.book.rulesets import RULESETS
@@ -70,6 +71,11 @@ class User(AbstractUser):
         self.characters.model.objects.filter(its_own).update(share_token="")
 
 
+@lru_cache(maxsize=64, typed=True)
+def _options(ruleset: str, /, **values: Any) -> Options:
+    return replace(RULESETS[ruleset].options, **values)
+
+
 class Campaign(models.Model):
     name = models.CharField(max_length=100)
     ruleset = models.CharField(max_length=20, choices=ruleset_choices, default="empress")
@@ -89,11 +95,11 @@ class Campaign(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("party", args=[self.pk])
+        return address_of("party", self.pk)
 
     @property
     def options(self) -> Options:
-        return replace(RULESETS[self.ruleset].options, **self.option_values)
+        return _options(self.ruleset, **self.option_values)
 
     @options.setter
     def options(self, options: Options) -> None:

@@ -19,7 +19,10 @@ Values = tuple[Any, ...]
 class _Statement:
     def __init__(self, rows: QuerySet[Any]) -> None:
         compiler = rows.query.get_compiler(rows.db)
-        self.model, (self.sql, self.parameters) = rows.model, compiler.as_sql()
+        self.model = rows.model
+        self.sql: tuple[Any, ...] = compiler.as_sql()
+        if connection.vendor == "postgresql":  # where the client puts the parameters in, at every execution
+            self.sql = (connection.ops.compose_sql(*self.sql),)  # type: ignore[attr-defined]
         self.names = [alias or column.target.attname for column, _, alias in compiler.select]
         self.own = len(self.names) - len(rows.query.annotation_select)
         self.converters = compiler.get_converters([column for column, _, _ in compiler.select])
@@ -56,7 +59,7 @@ def read(query: Callable[..., QuerySet[Row]], *arguments: Hashable) -> list[Row]
         batch.asked[slot], found = statement, batch.fetched.get(slot)
     if found is None:
         with connection.cursor() as cursor:
-            cursor.execute(statement.sql, statement.parameters)
+            cursor.execute(*statement.sql)
             found = cursor.fetchall()
     rows = {values: known.get(values) or statement.row(values) for values in found}
     keep(slot, statement, rows, 1 + len(rows) // 2)
@@ -70,8 +73,7 @@ def reading_together(*occasion: Hashable) -> Iterator[None]:
     batch = _Batch({}, {})
     if usual and connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            parameters = [each for statement in usual.values() for each in statement.parameters]
-            cursor.execute("; ".join(statement.sql for statement in usual.values()), parameters)
+            cursor.execute("; ".join(statement.sql[0] for statement in usual.values()))
             for slot in usual:
                 batch.fetched[slot] = cursor.fetchall()
                 cursor.nextset()

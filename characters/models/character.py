@@ -1,8 +1,8 @@
 from urllib.parse import quote
 
 from django.db import models
-from django.urls import reverse
 
+from campaigns.links import address_of
 from campaigns.models import Campaign, User
 
 MAX_CHARACTERS = 1000
@@ -71,10 +71,10 @@ class Character(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        holder = "" if "holder" in self.get_deferred_fields() else self.holder  # only people are loaded without it
+        holder = vars(self).get("holder")  # only people are loaded without it
         if holder == self.Holder.PARTY:
-            return reverse("treasury", args=[self.campaign_id])
-        return reverse("holder" if holder else "sheet", args=[self.campaign_id, self.pk])
+            return address_of("treasury", self.campaign_id)
+        return address_of("holder" if holder else "sheet", self.campaign_id, self.pk)
 
     @property
     def portrait_url(self) -> str:

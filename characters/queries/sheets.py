@@ -4,7 +4,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns.access import Seat
-from campaigns.caching import remembered
+from campaigns.caching import recall, remembered
 from campaigns.models import Campaign
 from characters.models import Character, Fact
 from characters.queries.rulebook import rulebook_of
@@ -32,15 +32,23 @@ def with_sheets(campaign: Campaign, characters: Iterable[Character]) -> list[tup
 
 def _sheet(rulebook: Rulebook, character: Character, day: int) -> Sheet:
     """The very same sheet while nothing changes, so that it can stand for all that went into it."""
-    totals = character.totals
-    return remembered(("sheet", character.pk), (id(rulebook), day, totals), lambda: Sheet(rulebook, Tally(totals), day))
+    slot = "sheet", character.pk
+
+    def work() -> Sheet:
+        tally, kept = Tally(character.totals), recall(slot)
+        earlier: Sheet | None = kept[1] if kept else None
+        if earlier and earlier.rulebook is rulebook:
+            return earlier.followed_by(tally, day)
+        return Sheet(rulebook, tally, day)
+
+    return remembered(slot, (id(rulebook), day, character.totals), work)
 
 
 def lasting_sheet(character: Character, sheet: Sheet) -> Sheet:
     """Without the purse and wounds. It stays the same through most weeks, and so do the figures taken from it."""
     totals = {kind: amounts for kind, amounts in sheet.tally.totals.items() if kind not in (Kind.COIN, Kind.WOUNDS)}
     inputs = id(sheet.rulebook), totals, sheet.boosts
-    return remembered(("lasting", character.pk), inputs, lambda: Sheet(sheet.rulebook, Tally(totals), sheet.day))
+    return remembered(("lasting", character.pk), inputs, lambda: sheet.followed_by(Tally(totals), sheet.day))
 
 
 def sum_facts(

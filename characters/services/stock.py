@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
+from django.db import connection
 from django.db.models import QuerySet
 
 from campaigns.bulk import update_instances
@@ -21,6 +22,17 @@ BATCH = 1000
 LARGEST = 2**31 - 1  # that a column holds
 BROUGHT_FORWARD = "Brought forward"
 FOLLOWING = "Gear in use"
+_SUM_AFRESH = """
+UPDATE characters_character SET totals = COALESCE((
+    SELECT {gather}(kind, {nested}(amounts)) FROM (
+        SELECT kind, {gather}(key, total) AS amounts FROM (
+            SELECT kind, key, SUM(amount) AS total FROM characters_fact
+            WHERE character_id = characters_character.id AND NOT voided
+            GROUP BY kind, key HAVING SUM(amount) <> 0
+        ) AS by_key GROUP BY kind
+    ) AS by_kind
+), '{{}}') WHERE id IN ({ids})
+"""
 
 
 def open_lines(items: Iterable[Item], taken: Iterable[str] = ()) -> list[Change]:
@@ -53,8 +65,11 @@ def bring_forward(characters: QuerySet[Character]) -> None:
 
 
 def store_totals(character_ids: Iterable[int]) -> None:
-    summed = (Character(pk=pk, totals=totals) for pk, totals in sum_facts(character_ids).items())
-    update_instances(Character, summed, ["totals"])
+    """What `sum_facts` gives, without its rows leaving the database."""
+    if ids := list(character_ids):
+        gather, nested = ("json_group_object", "json") if connection.vendor == "sqlite" else ("jsonb_object_agg", "")
+        with connection.cursor() as cursor:
+            cursor.execute(_SUM_AFRESH.format(gather=gather, nested=nested, ids=", ".join(["%s"] * len(ids))), ids)
 
 
 def sum_lines(rulebook: Rulebook, character_ids: Collection[int]) -> dict[int, list[Item]]:

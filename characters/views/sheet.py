@@ -22,6 +22,8 @@ from characters.queries.sheets import sheet_of, visible_characters, with_sheets
 from characters.services.writing import version_of
 from characters.views.sheet_rows import sheet_rows
 
+_APART = ("totals", "_stored", "_state")  # from a character's particulars, which a wound leaves as they were
+
 
 def sheet_frame(seat: Seat, character: Character, tab: str) -> dict[str, Any]:
     return {
@@ -42,6 +44,7 @@ def sheet_context(seat: Seat, character: Character) -> dict[str, Any]:
     shown["services"] = services_of(seat, character)
     shown["serves"] = any(each.retainer.serving and each.retainer.character == character for each in shown["services"])
     shown["linked_as"] = character.name
+    shown["particulars"] = [value for name, value in vars(character).items() if name not in _APART]
     shown["holdings"] = [(each.name, each.get_absolute_url()) for each in belongings(seat, character)]
     if shown["plays"]:
         offered = {**PROCEDURES, "hobby": ROLLS["hobby"]}

@@ -1,13 +1,13 @@
 """A character in one line, for the party page and the referee's screen."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from django.urls import reverse
 
 from campaigns.access import Seat
 from campaigns.caching import remembered
+from campaigns.links import address_of
 from characters.access import may_play
 from characters.models import Character, Retainer
 from characters.queries.party import DEAD, Member
@@ -43,7 +43,7 @@ class Summary(NamedTuple):
 
 def summarise(seat: Seat, member: Member, gear: Sequence[Gear], players: Mapping[int, str]) -> Summary:
     character, sheet = member
-    address, plays = _sheet_address(seat.campaign.pk, character.pk), may_play(seat, character)
+    address, plays = character.get_absolute_url(), may_play(seat, character)
     book, living = sheet.rulebook, member.standing != DEAD
     waiting = _waiting(sheet, referee=seat.is_referee) if plays and living else ()
     player = players.get(character.owner_id or 0, character.player_name)
@@ -78,7 +78,7 @@ def _figures(sheet: Sheet, gear: Sequence[Gear]) -> tuple[int, list[str], str]:
 
 
 def as_retainer(seat: Seat, row: Summary, retainer: Retainer, employer: Member) -> Summary:
-    sheet, address = employer.sheet, reverse("retainer", args=[seat.campaign.pk, retainer.pk])
+    sheet, address = employer.sheet, address_of("retainer", seat.campaign.pk, retainer.pk)
     if (owed := sheet.tally.get(Kind.OWED, retainer.key)) and may_play(seat, employer.character):
         row.waiting.append((f"{sheet.rulebook.money.show(owed)} owed", address))
     if seat.is_referee:
@@ -91,11 +91,6 @@ def openings(seat: Seat, npc: Character, ability: str) -> Iterator[tuple[str, st
     yield "hire", reverse("hire", args=[seat.campaign.pk], query={"candidate": npc.pk})
     if ability and seat.is_referee:
         yield "make a tutor", reverse("new_tutor", args=[seat.campaign.pk], query={"npc": npc.pk, "of": ability})
-
-
-@lru_cache(maxsize=4096)
-def _sheet_address(campaign_id: int, character_id: int) -> str:
-    return reverse("sheet", args=[campaign_id, character_id])
 
 
 def shown_figures(sheet: Sheet, figures: Mapping[str, Figure]) -> list[Figure]:

@@ -17,6 +17,13 @@ UNTRAINED_ON_D20 = 18
 Condition = Literal["well", "wounded", "incapacitated", "critical", "dead"]
 ON_THEIR_FEET = ("well", "wounded")
 
+# Most changes leave a character's build alone, and the figures that follow from nothing else are handed on.
+_BUILD = (Kind.LEVEL, Kind.UNSAVED, Kind.SCORE, Kind.BOOST, Kind.SAVE, Kind.PERK, Kind.MODIFIER, Kind.ADJUST)
+_OF_THE_BUILD = (
+    "levels", "level", "class_line", "_role_levels", "_only_class", "_favoured", "abilities", "_terms", "boosts",
+    "_scores", "saves", "combat", "_class_skills", "spells_per_day",
+)  # fmt: skip
+
 
 class Giver(NamedTuple):
     """Modifiers that hold for the moment, such as a stance's."""
@@ -46,10 +53,20 @@ class Sheet:
         return self.rulebook
 
     def after(self, changes: Iterable[Change]) -> "Sheet":
-        return Sheet(self.rulebook, self.tally.plus(changes), self.day)
+        return self.followed_by(self.tally.plus(changes), self.day)
 
     def on(self, day: int) -> "Sheet":
-        return Sheet(self.rulebook, self.tally, day)
+        return self.followed_by(self.tally, day)
+
+    def followed_by(self, tally: Tally, day: int) -> "Sheet":
+        sheet, old, new = Sheet(self.rulebook, tally, day), self.tally.totals, tally.totals
+        may_lapse = day != self.day and Kind.BOOST in new
+        if not self.passing and not may_lapse and [*map(old.get, _BUILD)] == [*map(new.get, _BUILD)]:
+            known = vars(self)
+            vars(sheet).update({name: known[name] for name in _OF_THE_BUILD if name in known})
+            if old.get(Kind.SKILL) == new.get(Kind.SKILL):
+                sheet._skills = self._skills
+        return sheet
 
     # Modifiers
 

@@ -85,7 +85,7 @@ class Trainee:
         sheet, upkeep = self.sheet, self.upkeep
         coins = Change(Kind.COIN, "", upkeep.purse - sheet.purse)
         wounds = Change(Kind.WOUNDS, "", upkeep.wounds - sheet.tally.get(Kind.WOUNDS))
-        return Sheet(sheet.rulebook, sheet.tally.plus((coins, wounds)), self.day)
+        return sheet.followed_by(sheet.tally.plus((coins, wounds)), self.day)
 
     @property
     def undisturbed(self) -> bool:

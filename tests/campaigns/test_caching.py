@@ -6,12 +6,12 @@ import pytest
 from django.test import Client
 
 from campaigns import caching
-from campaigns.models import Membership
+from campaigns.models import Campaign, Membership, User
 from characters.models import Character, Item
 from characters.services.danger import take_damage
 from rules.basics.dice import RandomDice
 from tests.access.world import furnish
-from training.models import Absence, Order, Tutor
+from training.models import Absence, Expedition, JournalEntry, Order, Tutor
 from training.queries.planner import Grid
 from training.services.turns import advance_clock, undo_turn
 
@@ -42,6 +42,13 @@ def test_pages_are_the_same_from_memory_as_afresh_after_each_kind_of_change(any_
         lambda: Character.with_holders.update(name="Changeling", perks={}, prepared=[]),
         lambda: Character.objects.update(owner=table.fellow),
         lambda: table.set_options(living_cost=7),
+        lambda: Character.objects.update(notes="New", referee_notes="Newer", group="Van", portrait_mark="new"),
+        lambda: Character.objects.filter(pk=osric.pk).update(npc=True, status="benched"),
+        lambda: User.objects.update(first_name="Renamed"),
+        lambda: Campaign.objects.update(name="Renamed"),
+        lambda: Expedition.objects.update(title="Renamed"),
+        lambda: JournalEntry.objects.update(title="Renamed", deadline=True, day=table.seat().campaign.day + 9),
+        lambda: take_damage(seat=seat, character_id=osric.pk, damage=99),
         lambda: Membership.objects.update(is_referee=True),
     ]
     before, shown = pages(), 0

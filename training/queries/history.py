@@ -45,11 +45,15 @@ def with_parts(rolls: Iterable[Roll]) -> list[Roll]:
 
 def public_part(seat: Seat, rolls: Iterable[Roll], notices: Iterable[Notice]) -> tuple[list[Roll], list[Notice]]:
     """What may be told to the whole table, whoever asks."""
-    known = set(seat.campaign.characters.filter(hidden=False, approved=True).values_list("pk", flat=True))
+    known = {each.pk for each in read(_known_to_all, seat.campaign.pk)}
     return (
         [roll for roll in rolls if roll.secrecy == Secrecy.PUBLIC and roll.character_id in known and not roll.voided],
         [notice for notice in notices if notice.secrecy == Secrecy.PUBLIC and notice.character_id in known],
     )
+
+
+def _known_to_all(campaign_id: int) -> QuerySet[Character]:
+    return Character.objects.filter(campaign=campaign_id, hidden=False, approved=True).only("pk")
 
 
 def dice_in_words(roll: Roll, brackets: str) -> str:

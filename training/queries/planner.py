@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.urls import reverse
-
 from campaigns.access import Seat
+from campaigns.links import address_of
 from characters.access import may_play
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of
@@ -54,7 +53,6 @@ class Grid:
         self.calendar: Calendar = seat.campaign.calendar
         self.money = rulebook_of(seat.campaign).money
         self.flagged = flagged
-        self._routes: dict[str, tuple[str, str, str]] = {}
         self.dates = {day: self.calendar.short(day) for day in range(first_day, self.end)}
 
     def row(self, schedule: Schedule) -> Row:
@@ -85,7 +83,7 @@ class Grid:
 
     def _stint(self, stint: Stint, row: Order, href: str, first: bool) -> Cell:
         attempt, last_day = stint.attempt, stint.first_day + stint.days - 1
-        title, odds = attempt.title, attempt.odds
+        title = attempt.title
         if stint.repeats and stint.order.stops.waits_for_gain:
             title = "Best plan" if stint.order.stops.aims else attempt.name
             detail = f"{percent(stint.still)} still at it"
@@ -94,12 +92,12 @@ class Grid:
             title = attempt.name
             detail = f"attempt {stint.attempts_before + 1}{of}" if of or stint.attempts_before else "another attempt"
         elif not stint.rolls:
-            detail = f"{odds} · days {stint.days_before + 1}–{stint.days_before + stint.days} of {attempt.days}"
+            detail = f"{attempt.odds} · days {stint.days_before + 1}–{stint.days_before + stint.days} of {attempt.days}"
         else:
             ends = "rolls" if attempt.judged else "ends"
-            detail = f"{odds} · {ends} {self.dates[last_day]}" if stint.days > WEEK else odds
-        notes = ["secret" if row.secrecy else "", "at the earliest" if stint.earliest else ""]
-        footnote = " · ".join(filter(None, notes)) if first else ""
+            detail = f"{attempt.odds} · {ends} {self.dates[last_day]}" if stint.days > WEEK else attempt.odds
+        notes = ("secret" if row.secrecy else "", "at the earliest" if stint.earliest else "") if first else ()
+        footnote = " · ".join(filter(None, notes))
         order = row.pk if first and self.flagged else 0
         look = f"bar {look_of(attempt)} fade{min(3, int((1 - stint.still) * 5))}{' earliest' if stint.earliest else ''}"
         return self._clipped(Cell(stint.first_day, stint.days, look, href, title, detail, footnote, order=order))
@@ -171,11 +169,7 @@ class Grid:
         day, end = max(cell.day, self.first_day), min(cell.day + cell.days, self.end)
         when = f"{self.dates[day]} – {self.dates[end - 1]}"
         look = f"{cell.look} slim" if end - day < READABLE_DAYS else cell.look
-        return cell._replace(day=day, days=end - day, when=when, look=look)
+        return Cell(day, end - day, look, cell.href, cell.title, cell.detail, cell.footnote, when, cell.order)
 
     def _url(self, name: str, key: int) -> str:
-        # Reversing once for each route, and not for each cell, saves milliseconds.
-        if name not in self._routes:
-            self._routes[name] = reverse(name, args=[self.seat.campaign.pk, 0]).rpartition("0")
-        before, _, after = self._routes[name]
-        return f"{before}{key}{after}"
+        return address_of(name, self.seat.campaign.pk, key)

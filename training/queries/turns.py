@@ -1,7 +1,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Count, Max, QuerySet, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
 from campaigns.access import Seat
 from campaigns.caching import remembered
@@ -61,16 +61,16 @@ class Cost(NamedTuple):
     copper: int
 
 
-def turn_costs(seat: Seat, turn: Turn) -> list[Cost]:
-    """All that a turn took out of purses, also for attempts that are yet to be rolled."""
-    paid = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, amount__lt=0, voided=False)
-    sums = paid.values_list("character", "character__name", "reason").annotate(Count("pk"), copper=-Sum("amount"))
-    return [Cost(*row[1:]) for row in sums.order_by("character__name", "character", "reason")]
-
-
-def turn_earnings(seat: Seat, turn: Turn) -> int:
-    earned = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, amount__gt=0, voided=False)
-    return int(earned.aggregate(copper=Sum("amount", default=0))["copper"])
+def turn_money(seat: Seat, turn: Turn) -> tuple[list[Cost], int]:
+    """All that a turn took out of purses, also for attempts that are yet to be rolled, and what it earned."""
+    coins = Fact.objects.filter(seat.may_see(), turn=turn, kind=Kind.COIN, voided=False)
+    paid = Q(amount__lt=0)
+    sums = coins.values_list("character", "character__name", "reason").annotate(
+        times=Count("pk", filter=paid), cost=-Sum("amount", filter=paid, default=0), net=Sum("amount")
+    )
+    rows = list(sums.order_by("character__name", "character", "reason"))
+    costs = [Cost(who, reason, times, cost) for _, who, reason, times, cost, _ in rows if times]
+    return costs, int(sum(net + cost for *_, cost, net in rows))
 
 
 class DueRolls(NamedTuple):

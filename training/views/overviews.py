@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Seat, member_seat
+from campaigns.caching import remembered
 from campaigns.pages import reads_together
 from campaigns.reading import stored
 from characters.access import visible_character
@@ -41,10 +42,15 @@ def sheet(request: HttpRequest, campaign_id: int, character_id: int) -> HttpResp
 
 def _training_card(seat: Seat, character: Character) -> dict[str, Any]:
     [schedule] = shared_schedules(seat, [character], upkeep=False)
+    orders = [*map(stored, schedule.orders)]
+    queue = remembered(
+        ("queue", character.pk, seat.sight_of(character)),
+        (schedule.plan, orders, seat.campaign.calendar),
+        lambda: [describe_order(seat, schedule, order) for order in schedule.queue[:ORDERS_SHOWN]],
+    )
     return {
-        "planned": (schedule.plan, [*map(stored, schedule.orders)]),
-        # The template calls this only if it has to draw the card anew.
-        "queue": lambda: [describe_order(seat, schedule, order) for order in schedule.queue[:ORDERS_SHOWN]],
+        "queue": queue,
+        "planned": (queue, orders),
         "days_lost": schedule.plan.sheet.tally.get(Kind.DAYS_LOST),
         "projects": projects_under_way(seat, schedule),
         "absences": schedule.plan.absences[:1],

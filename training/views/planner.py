@@ -43,7 +43,7 @@ LATEST_ROLLS = 6
 @reads_together
 def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
-    today, calendar, schedules = seat.campaign.day, seat.campaign.calendar, _schedules(seat)
+    today, schedules, expeditions = seat.campaign.day, _schedules(seat), unsettled(seat)
     week, ahead = preview(schedules), next_deadlines(seat)
     show, group = request.GET.get("show"), request.GET.get("group")
     page = Paginator(_listed(request, schedules, week), ROWS).get_page(request.GET.get("page"))
@@ -58,7 +58,7 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "page": page,
         "drawn": SafeString("".join(_drawn(grid, each) for each in page)),
         "anybody": bool(schedules),
-        "weeks": [(calendar.short(day), day == today, [e for e in ahead if 0 <= e.day - day < WEEK]) for day in starts],
+        "weeks": [(grid.dates[day], day == today, _flags_in_week(day, ahead)) for day in starts],
         "earlier": max(0, offset - WEEKS) if offset else None,
         "later": offset + WEEKS if offset + 2 * WEEKS <= MAX_TURN_DAYS // WEEK else None,
         "groups": sorted({each.character.group for each in schedules} - {""}),
@@ -70,7 +70,8 @@ def planner(request: HttpRequest, campaign_id: int) -> HttpResponse:
         "turn": latest_turn(seat.campaign),
         "unplanned": not any(each.plan.orders for each in schedules),
         "days_due": _days_due(seat),
-        "expeditions": unsettled(seat),
+        "expeditions": expeditions,
+        "outings": [*map(stored, expeditions)],
     }
     asked = seat.is_referee and seat.read(who_has_questions)
     questions = list(open_questions(seat)[: MOST_QUESTIONS + 1]) if asked else []
@@ -109,6 +110,10 @@ def _listed(request: HttpRequest, schedules: list[Schedule], week: Preview) -> l
     idle, group = {character.pk for character in week.idle}, request.GET.get("group")
     listed = [each for each in schedules if request.GET.get("show") != "idle" or each.character.pk in idle]
     return [each for each in listed if not group or each.character.group == group]
+
+
+def _flags_in_week(first_day: int, deadlines: list[JournalEntry]) -> list[str]:
+    return [str(entry) for entry in deadlines if 0 <= entry.day - first_day < WEEK]
 
 
 def _drawn(grid: Grid, schedule: Schedule) -> str:

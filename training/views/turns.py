@@ -30,9 +30,8 @@ from training.queries.turns import (
     held_throws,
     latest_turn,
     preview,
-    turn_costs,
-    turn_earnings,
     turn_marker,
+    turn_money,
 )
 from training.queries.undo import question_before_undoing
 from training.services import turns
@@ -112,9 +111,11 @@ def discard_dice(request: HttpRequest, campaign_id: int) -> HttpResponse:
 def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse:
     seat = member_seat(request, campaign_id)
     turn, calendar = get_object_or_404(seat.campaign.turns, pk=turn_id), seat.campaign.calendar
-    page = Paginator(turn_rolls(seat, turn), REPORT_ROLLS).get_page(request.GET.get("page"))
+    all_rolls = turn_rolls(seat, turn)
+    first = list(all_rolls[: REPORT_ROLLS + 1])  # most turns have one page, and need no count
+    page = Paginator(all_rolls if len(first) > REPORT_ROLLS else first, REPORT_ROLLS).get_page(request.GET.get("page"))
     rolls, notices = with_parts(with_fees(seat, page)), list(turn_notices(seat, turn)[:REPORT_ROLLS])
-    costs = turn_costs(seat, turn)
+    costs, earned = turn_money(seat, turn)
     context = {
         "title": turn.span(calendar),
         "section": "history",
@@ -124,7 +125,7 @@ def report(request: HttpRequest, campaign_id: int, turn_id: int) -> HttpResponse
         "notices": notices,
         "costs": costs[:REPORT_ROLLS],
         "paid": sum(cost.copper for cost in costs),
-        "earned": turn_earnings(seat, turn),
+        "earned": earned,
         "questions": open_questions(seat).filter(turn=turn).count() if seat.read(who_has_questions) else 0,
         "tally": _tally([each.success for each in rolls if each.kind == "training" and not each.voided]),
         "correctable": seat.is_referee and not turn.voided and turn.to_day == seat.campaign.day,

@@ -6,11 +6,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import connection, transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from campaigns.access import Seat, onlooker_of
 from campaigns.models import Announcement, Campaign, Turn, Webhook
+from campaigns.reading import own_copy, read
 from campaigns.services.locking import lock_campaign
 from rules.basics.errors import RuleError
 from training.models import Expedition
@@ -64,8 +65,12 @@ def announce_return(expedition: Expedition, corrected: bool = False, **signal: A
         _queue(expedition.campaign_id, expedition_id=expedition.pk, undone=not expedition.settled, corrected=corrected)
 
 
+def _webhooks(campaign_id: int) -> QuerySet[Webhook]:
+    return Webhook.objects.filter(campaign=campaign_id)
+
+
 def _queue(campaign_id: int, **news: Any) -> None:
-    for webhook in Webhook.objects.filter(campaign=campaign_id):
+    for webhook in map(own_copy, read(_webhooks, campaign_id)):
         webhook.waiting.create(**news)
         # After a long outage, the channel gets the latest news and not a flood.
         stale = list(webhook.waiting.order_by("-pk").values_list("pk", flat=True)[MAX_WAITING:])
