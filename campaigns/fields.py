@@ -80,7 +80,7 @@ class DayField(forms.CharField):
 
 def reread_day(form: forms.BaseForm, name: str, around: int | None, *, past: bool = False) -> None:
     """In a form's `clean`: a date without a year lies ahead of another day, as a last day does of the first."""
-    field = form.fields[name]
+    field = form.fields.get(name)
     if isinstance(field, DayField) and around is not None and form.cleaned_data.get(name) is not None:
         form.cleaned_data[name] = field.read(form[name].data, around, past=past)
 

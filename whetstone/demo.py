@@ -13,8 +13,10 @@ from campaigns.models import Campaign, Secrecy, User
 from campaigns.services.campaigns import create_campaign
 from characters.models import Character
 from characters.queries.rulebook import rulebook_of, site_lists
+from characters.queries.sheets import with_sheets
 from characters.services.creation import add_characters, check_room
 from characters.services.house_rules import save_house_rules
+from characters.services.spells import prepare_spells
 from characters.services.tables import save_table
 from rules.basics.calendar import WEEK, Calendar, Date, Moon
 from rules.basics.dice import Dice, RandomDice
@@ -23,6 +25,7 @@ from rules.book.options import Options
 from rules.book.rulebook import laid_ruleset
 from rules.book.rulesets import DEFAULT
 from rules.character.creation import pick
+from rules.character.spells import may_prepare, slots_of
 from rules.downtime.attempts import activity_of
 from rules.downtime.goals import quotes
 from rules.downtime.particulars import Particulars
@@ -66,7 +69,7 @@ def create_sample_campaign(
     user: User, characters: int = CAST, ruleset: str = DEFAULT, house_rules: Mapping[str, Any] | None = None
 ) -> Campaign:
     check_room(0, characters)
-    dice, calendar = RandomDice(seed=1632), Calendar(Date(1632, 2, 26), moons=(Moon("The moon", 29.53, 56),))
+    dice, calendar = RandomDice(seed=1632), Calendar(Date(1632, 2, 26), moons=(Moon("The moon", 29.53, 63),))
     options = _options(ruleset, house_rules or {})
     seat = create_campaign(user=user, name="The Salt Marches", calendar=calendar, ruleset=ruleset, options=options)
     if house_rules:
@@ -80,6 +83,7 @@ def create_sample_campaign(
     _play_a_month(seat, cast, stored[CAST:], dice)
     _plan_ahead(seat, cast, tutors)
     fit_out(seat, cast, dice)
+    _prepare_for_the_day(seat, cast)
     keep_busy(seat, stored[CAST:], dice)
     prepare_sample_encounter(seat)
     write_notebook(seat, cast.values())
@@ -174,6 +178,16 @@ def _plan_ahead(seat: Seat, cast: dict[str, Character], tutors: dict[str, Tutor]
     )
     text = "The tide is low enough to reach the crypt for one night only."
     save_entry(seat=seat, day=today + 4 * WEEK, title="The spring tide", text=text, secret=False, deadline=True)
+
+
+def _prepare_for_the_day(seat: Seat, cast: dict[str, Character]) -> None:
+    for character, sheet in with_sheets(seat.campaign, in_play(seat).filter(pk__in=[c.pk for c in cast.values()])):
+        choices = {}
+        for slot in slots_of(sheet, []):
+            if fitting := [spell for spell in sheet.known_spells if may_prepare(sheet, slot.path, slot.level, spell)]:
+                choices[slot.key] = fitting[-slot.number % len(fitting)].key
+        if choices:
+            prepare_spells(seat=seat, character_id=character.pk, choices=choices)
 
 
 def _ask_the_adviser(seat: Seat, cast: dict[str, Character], name: str, last_day: int) -> None:

@@ -82,3 +82,10 @@ def test_saving_real_time_keeps_the_days_that_are_due(table, game_days):
     Pace.objects.update(real_date=timezone.localdate() - timedelta(days=6))
     table.client().post(table.url("pace"), {"game_days": game_days, "real_days": 2})
     assert "3 weeks are due" in table.client().get(table.url("planner")).text
+
+
+def test_marking_a_deadline_offers_no_repeats(table):
+    address, client = table.url("new_entry") + "?deadline", table.client()
+    assert "Repeats" not in client.get(address).text
+    client.post(address, {"title": "The siege", "day": "1 June 1632", "deadline": "on", "version": 0})
+    assert list(table.campaign.journal.values_list("deadline", "repeats")) == [(True, "")]

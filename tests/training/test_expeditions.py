@@ -137,6 +137,7 @@ def test_a_mistyped_figure_is_named_in_the_preview(table):
     outing = Outing(table, [maud])
     assert "Other coin: “12 gq” is not a sum" in outing.send(treasure="12 gq", preview=1).text
     assert "Osric Vane: Hit points run from" in outing.send({maud: {"hit_points": 99}}, preview=1).text
+    assert "Fill in Expedition and Days to see" in outing.send(title="", days="", preview=1).text
 
 
 def test_without_moving_the_clock_all_is_dated_their_return_and_the_coin_waits(table):

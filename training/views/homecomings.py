@@ -15,6 +15,7 @@ from characters.views.confirming import confirming
 from characters.views.rolling import problems
 from rules.basics.dice import RandomDice
 from rules.basics.errors import RuleError, about
+from rules.basics.words import listed
 from rules.character.facts import Kind
 from rules.downtime.homecoming import aftermath
 from training.forms.expeditions import HomecomingForm
@@ -80,6 +81,9 @@ def _company(request: HttpRequest, seat: Seat) -> tuple[Expedition, list[Absence
 def _preview(seat: Seat, expedition: Expedition, form: HomecomingForm) -> dict[str, Any]:
     if not form.is_valid():
         theirs = [f"{member.character}, {problem}" for member in form.went for problem in problems(member)]
+        blank = [str(form[name].label) for name in form.errors if form.has_error(name, "required")]
+        if len(blank) == len(form.errors) and not theirs:
+            return {"blank": listed(blank)}
         return {"problems": [*problems(form), *theirs]}
     try:
         reckoning = reckon(seat, expedition, form.homecoming(), form.spoils())

@@ -77,6 +77,9 @@ def edit_entry(request: HttpRequest, campaign_id: int, entry_id: int | None = No
 
     title = f"Change “{entry}”" if entry else "Mark a deadline" if marking else "A journal entry"
     form = EntryForm(seat, posted(request), initial=initial)
+    if marking and not entry:
+        for name in ("repeats", "every", "last_day"):
+            del form.fields[name]
     return form_page(request, form, save, title=title, template="training/entry.html", context={"entry": entry})
 
 
