@@ -10,11 +10,14 @@ import re
 import resource
 import subprocess
 import time
+from io import BytesIO
 from pathlib import Path
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import httpx
 from django.utils.html import strip_tags
+from PIL import Image
 
 from benchmarks.site import OwnSite, make_accounts, on_each_database, own_site, peak_megabytes
 from tests.characters.rosters.spreadsheets import ods, xlsx
@@ -134,6 +137,10 @@ def try_commands(trials: Trials) -> None:
     }
     for what, (given, refusal) in monsters.items():
         trials.command(what, "monsters", "--json", given=given, refusal=refusal)
+    (foes := trials.file.with_name("foes")).write_bytes(blocks(1))
+    for runs, refusal in ((100_000, ""), (100_001, "100,000")):
+        arguments = str(foes), "--count", "10", "--runs", str(runs)
+        trials.command(f"{runs:,} runs of 6 against 10", "fight", *arguments, given=roster(6), refusal=refusal)
     trials.command("1,001 characters", "demo", "--user", "referee", "--characters", "1001", refusal="1,000")
 
 
@@ -175,6 +182,49 @@ def try_forms(trials: Trials, campaign: str) -> None:
         ("planner", f"{campaign}/planner"),
     ):
         trials.request(f"With that note and those orders: the {what} page", address)
+
+
+def picture(width: int, height: int) -> bytes:
+    Image.linear_gradient("L").resize((width, height)).convert("RGBA").save(file := BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def vault(pages: int, length: int) -> bytes:
+    with ZipFile(file := BytesIO(), "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+        for number in range(pages):
+            lines = (
+                f"Salt and tide{(number + line) % 3000}, by [[Page {line % 50}]].\n" for line in range(length // 30)
+            )
+            zipped.writestr(f"Page {number}.md", "".join(lines)[:length])
+    return file.getvalue()
+
+
+def try_notebook(trials: Trials, campaign: str, empty: str) -> None:
+    new = f"{campaign}/notebook/new"
+    texts = {
+        "of unclosed brackets": "*[" * 50_000,
+        "of links, all different": "".join(f"[[N{number:05}]]" for number in range(10_000)),
+    }
+    for what, text in texts.items():
+        saved = trials.request(f"A page of 100,000 characters {what}", new, data={"title": what, "text": text})
+        trials.request("Reading it", saved.headers["Location"])
+    trials.request("A page of 100,001", new, data={"title": "Long", "text": "n" * 100_001}, refusal="100")
+    for what, content, refusal in (
+        ("50 megapixels", picture(10_000, 5000), ""),
+        ("50 megapixels and a row", picture(10_000, 5001), "50 megapixels"),
+        ("10 MB and a byte", picture(8, 8).ljust(10 * MEGABYTE + 1), "10 MB"),
+    ):
+        sent = {"data": {"title": what}, "files": {"picture": ("a.png", content)}}
+        trials.request(f"A picture of {what}", new, refusal=refusal, **sent)
+    for what, content, refusal in (
+        ("5,001 pages", vault(5001, 30), "5,000"),
+        ("over 200 MB", vault(2200, 100_000), "200 MB"),
+        ("5,000 pages in 200 MB", vault(5000, 41_000), ""),
+    ):
+        trials.request(f"A zip of {what}", f"{empty}/notebook/import", files={"file": content}, refusal=refusal)
+    trials.request("The 5,001st page", f"{empty}/notebook/new", data={"title": "One more"}, refusal="5,000")
+    for page in ("notebook", "search?q=salt", "notebook/mentions?name=Page+1", "notebook.zip"):
+        trials.request(f"With all those: {page}", f"{empty}/{page}")
 
 
 def try_longest_turn(trials: Trials, campaign: str, export: Path) -> None:
@@ -232,6 +282,8 @@ def run(options: argparse.Namespace) -> bool:
         trials.sign_in("referee", issue_token(user=referee, name="Limits"))
         if "forms" in options.parts:
             try_forms(trials, f"/c/{busy_campaign(referee, [])[0].campaign.pk}")
+        if "notebook" in options.parts:
+            try_notebook(trials, *(f"/c/{busy_campaign(referee, [])[0].campaign.pk}" for _ in range(2)))
         if "turn" in options.parts:
             export = site.commands.folder / "campaign.json"
             try_longest_turn(trials, f"/c/{busy_campaign(referee, [None] * 1000)[0].campaign.pk}", export)
@@ -241,6 +293,6 @@ def run(options: argparse.Namespace) -> bool:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(prog="python -m benchmarks.limits", description=__doc__)
-    parts = ["commands", "forms", "turn"]
+    parts = ["commands", "forms", "notebook", "turn"]
     parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
     on_each_database(parser, run)

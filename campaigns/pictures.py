@@ -24,7 +24,10 @@ def redrawn(content: bytes, side: int, *, square: bool = False) -> bytes:
             if sent.width * sent.height > MAX_PIXELS:
                 raise RuleError(TOO_BIG)
             sent.draft(None, (side, side))
-            picture = ImageOps.exif_transpose(sent).convert("RGBA" if sent.has_transparency_data else "RGB")
+            mode = "RGBA" if sent.has_transparency_data else "RGB"
+            # It is made small before all else, as each step holds another copy.
+            small = (sent if sent.mode == mode else sent.convert(mode)).reduce(max(1, min(sent.size) // (2 * side)))
+            picture = ImageOps.exif_transpose(small)
     except Image.DecompressionBombError:
         raise RuleError(TOO_BIG) from None
     except (OSError, ValueError, SyntaxError):

@@ -47,6 +47,7 @@ def words_in(text: str) -> list[str]:
     return list(dict.fromkeys(word[:LONGEST_WORD] for word in WORD.findall(folded(text))))
 
 
+@lru_cache(maxsize=16_384)
 def name_key(name: str) -> str:
     """The same for every way of writing one name. `Leyden#Inns` is a heading of Leyden, and `Room #3` a name."""
     return " ".join(folded(_HEADING.sub("", name)).split())[:300]

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePosixPath as Path
 from typing import IO, Any
 from urllib.parse import unquote
@@ -108,6 +109,7 @@ class Vault:
     def _linked(self, note: Note, text: str, names: dict[Path, str]) -> str:
         """Links to files become links to titles. `names` are those of the note's pictures so far."""
 
+        @cache
         def link(target: str, label: str, written: str) -> str:
             file, mark, heading = target.partition("#")
             wanted = name_key(re.sub(r"^(\.{0,2}/)+", "", file.strip()))

@@ -1,7 +1,6 @@
 """Everything that a `[[link]]` can name, as far as a seat may know of it."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -33,7 +32,6 @@ ROUTES = {
     "encounter": "encounter",
 }
 MOST_MENTIONS = 100
-key_of = lru_cache(maxsize=16_384)(name_key)
 
 
 class Named(NamedTuple):
@@ -75,7 +73,7 @@ def bearers(seat: Seat, keys: Collection[str]) -> dict[str, list[Named]]:
     pages = visible_pages(seat).filter(key__in=wanted).order_by("pk")
     present: dict[str, list[Named]] = {}
     for each in (*named_pages(seat, pages), *other_names(seat)):
-        if (key := key_of(each.title)) in wanted:
+        if (key := name_key(each.title)) in wanted:
             present.setdefault(key, []).append(each)
     found = {key: present[key] for key in keys if key in present}
     for kind, was, now in former:
@@ -88,7 +86,7 @@ def mentioned_in(seat: Seat, name: str) -> tuple[list[Named], list[Named]]:
     """What has this name, and the texts that link to it by this name or a former one."""
     key = name_key(name)
     named = bearers(seat, {key, *seat.campaign.former_names.filter(now=key).values_list("was", flat=True)})
-    keys = {each for each, found in named.items() if key_of(found[0].title) == key} | {key}
+    keys = {each for each, found in named.items() if name_key(found[0].title) == key} | {key}
     mentions = Mention.objects.filter(key__in=keys, **({} if seat.is_referee else {"secret": False}))
     pages = visible_pages(seat).filter(pk__in=mentions.values("page")).order_by("key")
     notes = (each for each, text in _linking_notes(seat) if keys & _keys_in(text))
@@ -96,7 +94,7 @@ def mentioned_in(seat: Seat, name: str) -> tuple[list[Named], list[Named]]:
 
 
 def _keys_in(text: str) -> set[str]:
-    return {key_of(link.name) for link in links_in(text)}
+    return {name_key(link.name) for link in links_in(text)}
 
 
 def _linking_notes(seat: Seat) -> Iterator[tuple[Named, str]]:

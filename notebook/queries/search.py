@@ -11,12 +11,12 @@ from django.db.models.expressions import RawSQL
 from django.utils.safestring import SafeString
 
 from campaigns.access import Seat
-from campaigns.prose import WORD, folded, without_brackets, words_in
+from campaigns.prose import WORD, folded, name_key, without_brackets, words_in
 from characters.models import Item
 from characters.queries.holders import visible_holders
 from characters.queries.sheets import visible_characters
 from notebook.models import Page
-from notebook.queries.names import Named, key_of, named_pages, other_names
+from notebook.queries.names import Named, named_pages, other_names
 from notebook.queries.pages import visible_pages
 from training.queries.expeditions import visible_expeditions
 from training.queries.forecasts import journal_entries
@@ -37,7 +37,7 @@ class Question:
     """Every word of it must start a word of what is found."""
 
     def __init__(self, typed: str) -> None:
-        self.key, self.words = key_of(typed[:200]), words_in(typed[:200])[:MOST_WORDS]
+        self.key, self.words = name_key(typed[:200]), words_in(typed[:200])[:MOST_WORDS]
         self._starts = [re.compile(rf"{word}(?<![^\W_]{word})") for word in self.words]
 
     def fits(self, text: str) -> bool:
@@ -45,7 +45,7 @@ class Question:
         return all(start.search(plain) for start in self._starts)
 
     def rank(self, title: str) -> int:
-        key = key_of(title)
+        key = name_key(title)
         return 0 if key == self.key else 1 if key.startswith(self.key) else 2 if self.fits(title) else 3
 
     def marked(self, text: str) -> SafeString:

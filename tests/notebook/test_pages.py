@@ -10,6 +10,7 @@ from bestiary.services.listings import reveal_listings, save_listing
 from bestiary.services.preparing import choose_party
 from bestiary.services.rounds import start_fight
 from campaigns.access import seat_of
+from campaigns.pictures import redrawn
 from campaigns.services.accounts import issue_token
 from characters.services.gear import add_item
 from characters.services.party import edit_character
@@ -238,3 +239,12 @@ def test_portraits_show_in_a_fight_but_not_those_of_the_hidden(table):
         set_portrait(seat=table.seat(), character_id=character.pk, content=stored_picture())
     pages = (table.client(user).get(battle.url("encounter")).text for user in (table.referee, table.player))
     assert [page.count("portrait.webp") for page in pages] == [2, 1]
+
+
+@pytest.mark.parametrize(("mode", "kind"), [("RGB", "JPEG"), ("RGBA", "PNG"), ("P", "PNG"), ("L", "WEBP")])
+def test_a_large_picture_is_made_small_and_turned_upright(mode, kind):
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new(mode, (1200, 600)).save(sent := BytesIO(), kind, exif=exif)
+    stored = Image.open(BytesIO(redrawn(sent.getvalue(), 100)))
+    assert (stored.size, dict(stored.getexif())) == ((50, 100), {})
