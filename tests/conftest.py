@@ -48,7 +48,11 @@ def pytest_collection_finish():
 def same_luck_every_run(request, monkeypatch):
     """Views roll real dice. Here those are seeded by the test's name, so that no test fails by chance."""
     source = random.Random(request.node.name)
-    monkeypatch.setattr("rules.basics.dice.random", SimpleNamespace(Random=random.Random, SystemRandom=lambda: source))
+
+    def seeded(seed):
+        return source if seed is None else random.Random(seed)
+
+    monkeypatch.setattr("rules.basics.dice.random", SimpleNamespace(Random=seeded))
 
 
 @pytest.fixture

@@ -26,10 +26,13 @@ class Dice(Protocol):
 
 
 class RandomDice:
-    """The operating system's randomness, or a repeatable run if given a seed."""
+    """Seeded afresh by the operating system, or a repeatable run if given a seed.
+
+    Asking the system for every die would starve other threads: each call restarts their wait for the interpreter.
+    """
 
     def __init__(self, seed: int | None = None) -> None:
-        self._source = random.SystemRandom() if seed is None else random.Random(seed)
+        self._source = random.Random(seed)
 
     def roll(self, count: int, sides: int) -> tuple[int, ...]:
         return tuple(self._source.randint(1, sides) for _ in range(count))
