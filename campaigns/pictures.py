@@ -1,6 +1,7 @@
 """Users' pictures. Only their pixels are kept, as WebP."""
 
 from io import BytesIO
+from math import ceil
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, set_response_etag
@@ -25,8 +26,10 @@ def redrawn(content: bytes, side: int, *, square: bool = False) -> bytes:
                 raise RuleError(TOO_BIG)
             sent.draft(None, (side, side))
             mode = "RGBA" if sent.has_transparency_data else "RGB"
+            longest = ceil(side * max(sent.size) / min(sent.size)) if square else side
             # It is made small before all else, as each step holds another copy.
-            small = (sent if sent.mode == mode else sent.convert(mode)).reduce(max(1, min(sent.size) // (2 * side)))
+            small = sent if sent.mode == mode else sent.convert(mode)
+            small.thumbnail((longest, longest))
             picture = ImageOps.exif_transpose(small)
     except Image.DecompressionBombError:
         raise RuleError(TOO_BIG) from None
@@ -35,7 +38,6 @@ def redrawn(content: bytes, side: int, *, square: bool = False) -> bytes:
     if square:
         # A face is nearer the top than the middle.
         picture = ImageOps.fit(picture, (min(side, *picture.size),) * 2, centering=(0.5, 0.2))
-    picture.thumbnail((side, side))
     picture.info.clear()
     picture.save(stored := BytesIO(), "WEBP", quality=82, method=2)
     return stored.getvalue()

@@ -248,3 +248,10 @@ def test_a_large_picture_is_made_small_and_turned_upright(mode, kind):
     Image.new(mode, (1200, 600)).save(sent := BytesIO(), kind, exif=exif)
     stored = Image.open(BytesIO(redrawn(sent.getvalue(), 100)))
     assert (stored.size, dict(stored.getexif())) == ((50, 100), {})
+
+
+@pytest.mark.parametrize(
+    ("size", "side"), [((1201, 607), 100), ((333, 2000), 100), ((4000, 101), 100), ((900, 40), 40)]
+)
+def test_a_portrait_fills_its_square_whatever_its_shape(size, side):
+    assert Image.open(BytesIO(redrawn(drawn(size), 100, square=True))).size == (side, side)
