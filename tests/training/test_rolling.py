@@ -154,6 +154,13 @@ def test_a_bad_skip_names_its_cause(table, asked, cause):
     assert response.status_code == 422 and cause in response.text
 
 
+@pytest.mark.parametrize("until", ["", "any"])
+@pytest.mark.parametrize("days", [0, -7, 3661, 10**30, -(10**30)])
+def test_a_turn_of_a_bad_length_names_the_limit(table, days, until):
+    response = table.client().post(table.url("roll_turn"), {"from_day": 0, "days": days, "until": until}, headers=HTMX)
+    assert response.status_code == 422 and "1 to 3,660" in response.text
+
+
 def test_the_report_copies_as_markdown_without_secrets_or_markup(table):
     book(table, osric(table, "*@everyone* [x](y)"), stop_attempts=1)
     book(table, osric(table, "Spy", hidden=True), stop_attempts=1)

@@ -35,6 +35,7 @@ def advance_clock(
 ) -> Turn:
     """Roll all that falls due. With `until`, one of `MILESTONES`, stop there and look at most `days` ahead."""
     seat.require_referee()
+    check_days(days)
     with transaction.atomic(), ExitStack() as stack:
         recorder = Recorder(seat)
         campaign = recorder.campaign
@@ -70,7 +71,6 @@ def telling(seat: Seat, days: range, answer: Answer) -> Iterator[Answer]:
 
 
 def make_turn(recorder: Recorder, schedules: Sequence[Schedule], days: int, answer: Answer) -> Turn:
-    check_days(days)
     campaign, party = recorder.campaign, [each.plan for each in schedules]
     turn = recorder.turn = Turn.objects.create(
         campaign=campaign, from_day=campaign.day, days=days, revision=campaign.revision, by=recorder.seat.user
