@@ -165,13 +165,18 @@ document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig 
   warn(FAILURES[xhr.status] ?? "The server could not do that. Check the page, and try again in a moment.");
 });
 
+// htmx rejects a request that is lost or replaced. The first has its warning above, and the second needs none.
+function request(verb, path, context) {
+  htmx.ajax(verb, path, context).catch(() => {});
+}
+
 // An account has one heavy sum at a time. The next asks again with the form as it then stands.
 function askAgain({ elt, verb, path, triggeringEvent }) {
   clearTimeout(elt.askingAgain);
   elt.askingAgain = setTimeout(() => {
     if (!elt.isConnected || elt.matches(".htmx-request")) return;
-    if (elt.matches("a")) htmx.ajax("get", path, { target: dialog });
-    else htmx.ajax(verb, path, { source: elt, event: triggeringEvent });
+    if (elt.matches("a")) request("get", path, { target: dialog });
+    else request(verb, path, { source: elt, event: triggeringEvent });
   }, 300);
 }
 

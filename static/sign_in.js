@@ -7,7 +7,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   event.preventDefault();
   // A preview goes out in the middle of typing, which must not run on into the sign-in form.
   if (requestConfig.triggeringEvent?.type === "input") return warn(FAILURES[401]);
-  htmx.ajax("GET", xhr.getResponseHeader("HX-Redirect"), { source: signInDialog, target: signInDialog });
+  request("GET", xhr.getResponseHeader("HX-Redirect"), { source: signInDialog, target: signInDialog });
 });
 
 signInDialog.addEventListener("htmx:afterSwap", () => {

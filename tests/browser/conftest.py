@@ -6,8 +6,14 @@ from playwright.sync_api import sync_playwright
 
 from tests.cast import Table
 
-# What the browser and htmx log for a refusal or a lost connection, which tests provoke.
-NOT_FAULTS = ("Response Status Error Code 42", "Failed to load resource", "htmx:afterRequest", "htmx:sendError")
+# What the browser and htmx log for a refusal or a lost connection, which tests provoke, or for a replaced preview.
+NOT_FAULTS = (
+    "Response Status Error Code 42",
+    "Failed to load resource",
+    "htmx:afterRequest",
+    "htmx:sendError",
+    "htmx:sendAbort",
+)
 QUIET = [
     "--disable-background-networking",
     "--disable-component-update",

@@ -28,6 +28,29 @@ def test_a_preview_that_must_wait_asks_again_by_itself(live_table, visit):
     expect(page.locator("[data-preview]")).to_contain_text("Stealth until 4")
 
 
+def test_typing_replaces_a_preview_that_is_being_asked_for_again(live_table, visit):
+    order = book(live_table, live_table.add(skills={"stealth": 3}), stop_level=5)
+    page = visit(live_table.url("edit_order", order))
+    expect(page.locator("[data-preview]")).to_contain_text("Stealth until 5")
+    asked = []
+
+    def refuse_then_hang(route):
+        asked.append(route)
+        if len(asked) == 1:
+            route.fulfill(status=429, headers={"Retry-After": "1"})
+        elif len(asked) > 2:
+            route.continue_()
+
+    page.route(lambda url: f"/orders/{order.pk}" in url, refuse_then_hang)
+    with page.expect_response(lambda response: response.status == 429):
+        page.locator("[name=stop_level]").fill("6")
+    while len(asked) < 2:
+        page.wait_for_timeout(50)
+    page.locator("[name=stop_level]").fill("4")
+    expect(page.locator("[data-preview]")).to_contain_text("Stealth until 4")
+    expect(page.locator("#notices [data-warning]")).to_have_count(0)
+
+
 def test_a_long_skip_shows_its_progress_and_a_player_keeps_their_typing(live_table, visit, monkeypatch):
     osric, release = live_table.add(owner=live_table.player), threading.Event()
     book(live_table, osric, "skill:climb", stop_attempts=1)
