@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 
 from campaigns.access import Seat
+from campaigns.links import address_of
 from campaigns.models import Turn
 from campaigns.templatetags.table import faces
 from characters.models import Roll
@@ -33,7 +34,7 @@ class _Lines:
     def __init__(self, seat: Seat, turn: Turn | None, correctable: bool) -> None:
         self.seat, self.turn, self.correctable = seat, turn, correctable
         self.calendar, self.money = seat.campaign.calendar, rulebook_of(seat.campaign).money
-        self.log = f"{seat.campaign.get_absolute_url()}log"
+        self.log = address_of("log", seat.campaign.pk)
 
     def roll(self, roll: Roll) -> str:
         opening = '<li class="voided">' if roll.voided else "<li>"

@@ -36,7 +36,7 @@ def advance_clock(
     """Roll all that falls due. With `until`, one of `MILESTONES`, stop there and look at most `days` ahead."""
     seat.require_referee()
     check_days(days)
-    with transaction.atomic(), ExitStack() as stack:
+    with transaction.atomic():
         recorder = Recorder(seat)
         campaign = recorder.campaign
         check_clock(campaign, from_day, marker)
@@ -44,14 +44,14 @@ def advance_clock(
             schedules = load_schedules(seat, map(own_copy, seat.read(in_play)), whole=True)
             held = held_throws(campaign)
         ahead = range(campaign.day, campaign.day + days)
-        answer = stack.enter_context(telling(seat, ahead, answer_from(dice, held, again=bool(until))))
-        if until:
-            party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
-            days = days_until(party, until, days, answer, year_days, struck_rows(campaign)) or days
-        turn = make_turn(recorder, schedules, days, answer)
-        if held:
-            HeldThrow.objects.filter(character__campaign=campaign, day__lt=turn.to_day).delete()
-        recorder.save()
+        with telling(seat, ahead, answer_from(dice, held, again=bool(until))) as answer:
+            if until:
+                party, year_days = [each.plan for each in schedules], campaign.calendar.year_days
+                days = days_until(party, until, days, answer, year_days, struck_rows(campaign)) or days
+            turn = make_turn(recorder, schedules, days, answer)
+            if held:
+                HeldThrow.objects.filter(character__campaign=campaign, day__lt=turn.to_day).delete()
+            recorder.save()
     return turn
 
 
